@@ -1,0 +1,4 @@
+# A world that the user may believe in.
+
+string[] world
+float64 score   # higher is likelier

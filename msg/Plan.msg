@@ -1,0 +1,12 @@
+# A shared policy: the steps from a start to the goal in one world.
+
+string ROBOT=robot   # what the robot intends to do
+string CHECK=check   # what it would do in the world it thinks the user has
+
+std_msgs/Header header
+string id        # equal for equal plans, whichever process made them; different otherwise
+string kind      # ROBOT or CHECK
+string atlas     # hash of the atlas it was made with
+string[] world   # as "name=value" entries, like every state and world (see Step)
+string[] start
+Step[] steps     # none at the goal, or if a check plan's world lacks the start

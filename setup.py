@@ -1,0 +1,23 @@
+"""The pip build: it drives the same CMakeLists.txt as colcon."""
+
+from pathlib import Path
+from xml.etree import ElementTree as ET
+
+from skbuild import setup
+
+ROOT = Path(__file__).parent
+
+
+def requirements(*names: str) -> list[str]:
+    """Read files of the requirements folder."""
+    texts = [(ROOT / "requirements" / f"{name}.txt").read_text() for name in names]
+    return [line for text in texts for line in text.splitlines() if not line.startswith("#")]
+
+
+setup(
+    version=ET.parse(ROOT / "package.xml").findtext("version"),
+    packages=[],
+    setup_requires=requirements("ros-build", "ros-run"),
+    install_requires=requirements("run", "ros-run"),
+    extras_require={"rl": requirements("rl")},
+)
