@@ -1,0 +1,68 @@
+"""Checks on names and numbers that users supply."""
+
+import difflib
+import math
+import reprlib
+from collections.abc import Collection, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from xar_ros.aliases import Goal
+from xar_ros.errors import XarError
+
+_LISTED = 20
+_QUOTER = reprlib.Repr()
+_QUOTER.maxstring = _QUOTER.maxother = 80
+_QUOTER.maxdict = 12
+
+
+def quoted(value: object) -> str:
+    """Show a user's value in a message: on one line, and cut short if it is long."""
+    return _QUOTER.repr(value)
+
+
+def folded(name: str) -> str:
+    """Reduce a name to what people mean by it: no letter case, and `_` the same as a space."""
+    return " ".join(name.replace("_", " ").casefold().split())
+
+
+def known_name(name: object, names: Collection[str], noun: str) -> str:
+    """Return the one of `names` that `name` spells, or raise an error that lists them."""
+    hint = ""
+    if isinstance(name, str):
+        if name in names:
+            return name
+        wanted = folded(name)
+        alike = [other for other in names if folded(other) == wanted]
+        if len(alike) == 1:
+            return alike[0]
+        close = alike or difflib.get_close_matches(name[:80], names, n=1)
+        hint = f" (did you mean {' or '.join(map(quoted, close))}?)" if close else ""
+    listed = ", ".join(list(names)[:_LISTED]) + (", ..." if len(names) > _LISTED else "")
+    raise XarError(f"unknown {noun} {quoted(name)}{hint}; known: {listed or 'none'}")
+
+
+def number(value: object, noun: str, low: float = 0.0, high: float = math.inf) -> float:
+    """Return `value` as a finite float between `low` and `high`."""
+    if not isinstance(value, Real) or not max(low, -1e300) <= value <= min(high, 1e300):  # type: ignore[operator]
+        limits = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise XarError(f"{noun} must be a number, {limits}; got {quoted(value)}")
+    return float(value)
+
+
+def whole_number(value: object, noun: str, low: int = 0) -> int:
+    """Return `value` as an int of at least `low`."""
+    if not isinstance(value, Integral) or int(value) < low:
+        raise XarError(f"{noun} must be a whole number, at least {low}; got {quoted(value)}")
+    return int(value)
+
+
+def place(value: Any) -> Goal:
+    """Return a name as it is, and a point, given as a pair or a mapping of x and y, as a tuple."""
+    if isinstance(value, str):
+        return value
+    try:
+        x, y = (value["x"], value["y"]) if isinstance(value, Mapping) else value
+        return number(x, "x", -math.inf), number(y, "y", -math.inf)
+    except (KeyError, TypeError, ValueError, XarError):
+        raise XarError(f"a place is a name or a point (x, y); got {quoted(value)}") from None

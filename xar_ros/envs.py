@@ -1,0 +1,8 @@
+"""Importing this module registers the Gymnasium environments.
+
+Gymnasium does so itself for `gymnasium.make("xar_ros.envs:xar_ros/DoorKey-v0")`.
+"""
+
+import gymnasium
+
+gymnasium.register("xar_ros/DoorKey-v0", "xar_ros.worlds.doorkey.env:DoorKeyEnv")

@@ -1,0 +1,137 @@
+"""The DoorKey worlds as transition tables."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from xar_ros.aliases import Arrays, Bools, Index, Ints, Row
+from xar_ros.checks import quoted
+from xar_ros.errors import XarError
+from xar_ros.worlds.doorkey.wording import DoorKeyWording
+from xar_ros.worlds.family import UNAVAILABLE, Family
+from xar_ros.worlds.space import Space
+
+if TYPE_CHECKING:
+    import gymnasium
+
+SIZES = range(5, 17)
+HEADINGS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+"""Where each `dir` points. MiniGrid's y runs downwards."""
+
+_PHASES = ((0, 0), (1, 0), (1, 1))  # (has_key, door_open); the door opens only with the key
+
+
+class DoorKey(Family):
+    """Fetch the key, open the door in the wall, and reach the lower right corner."""
+
+    kind = "doorkey"
+    actions = ("left", "right", "forward", "pickup", "open")
+
+    def __init__(self, size: int = 8) -> None:
+        if size not in SIZES:
+            raise XarError(f"DoorKey sizes run from {SIZES[0]} to {SIZES[-1]}; got {quoted(size)}")
+        self.size = size
+        self.name = "doorkey" if size == 8 else f"doorkey-{size}"
+        inner = range(1, size - 1)
+        self.states = Space(
+            "state",
+            ("x", "y", "dir", "has_key", "door_open"),
+            ((x, y, d, *phase) for x, y, d, phase in product(inner, inner, range(4), _PHASES)),
+        )
+        self.worlds = Space(
+            "world",
+            ("key_x", "key_y", "door_x", "door_y"),
+            (
+                (key_x, key_y, door_x, door_y)
+                for door_x, door_y in product(range(2, size - 2), range(1, size - 2))
+                for key_x, key_y in product(range(1, door_x), inner)
+            ),
+        )
+        self.default_robot = self.worlds.numbers[max(1, size - 5), size - 3, size - 3, size // 3]
+        self.default_start = 0
+        self._features = np.array(self.worlds.rows, np.int16).T
+        self._variables = np.array(self.states.rows, np.int16).T
+
+    @cached_property
+    def groups(self) -> dict[str, tuple[str, ...]]:
+        """The key and the door."""
+        return {"key": ("key_x", "key_y"), "door": ("door_x", "door_y")}
+
+    @property
+    def wording(self) -> DoorKeyWording:
+        """How to speak of keys and doors."""
+        return DoorKeyWording(self)
+
+    def _successors(self, worlds: Index, states: Index) -> Ints:
+        key_x, key_y, door_x, door_y = self._features[:, worlds]
+        x, y, heading, has_key, door_open = self._variables[:, states]
+        dx, dy = HEADINGS[heading, 0], HEADINGS[heading, 1]
+        front_x, front_y = x + dx, y + dy
+        at_key = (front_x == key_x) & (front_y == key_y) & (has_key == 0)
+        at_door = (front_x == door_x) & (front_y == door_y)
+        inside = (np.minimum(front_x, front_y) > 0) & (np.maximum(front_x, front_y) < self.size - 1)
+        free = inside & ~at_key & ((front_x != door_x) | (at_door & (door_open == 1)))
+        # States are numbered by x, y, dir and phase, in that order, so each action is an offset.
+        per_turn, per_cell = len(_PHASES), 4 * len(_PHASES)
+        offsets = np.broadcast_arrays(
+            ((heading + 3) % 4 - heading) * per_turn,
+            ((heading + 1) % 4 - heading) * per_turn,
+            free * (dx * (self.size - 2) + dy) * per_cell,
+            at_key,
+            at_door & (has_key > door_open),
+        )
+        table = np.stack(offsets, axis=-1, dtype=np.int32) + np.asarray(states, np.int32)[..., None]
+        live = self._has(worlds, states) & ~self.is_goal(worlds, states)
+        return np.where(live[..., None], table, np.int32(UNAVAILABLE))
+
+    def _has(self, worlds: Index, states: Index) -> Bools:
+        key_x, key_y, door_x, door_y = self._features[:, worlds]
+        x, y, heading, has_key, door_open = self._variables[:, states]
+        on_key = (x == key_x) & (y == key_y) & (has_key == 0)
+        beyond = (door_open == 1) & ((x != door_x) | (y == door_y))
+        # Nobody turns on the goal: it is entered downwards or, if there is room, rightwards.
+        arrives = (heading == 1) | ((heading == 0) & (door_x < self.size - 3))
+        return np.asarray(
+            np.where(x < door_x, ~on_key, beyond) & (arrives | ~self.is_goal(worlds, states))
+        )
+
+    def is_goal(self, worlds: Index, states: Index) -> Bools:
+        """Say whether each state is in the lower right corner."""
+        corner = (self._variables[:2, states] == self.size - 2).all(axis=0)
+        return np.asarray(corner & np.ones(np.shape(worlds), bool))
+
+    def is_start(self, worlds: Index, states: Index) -> Bools:
+        """Episodes begin left of the wall, without the key, as in MiniGrid."""
+        return np.asarray(self.has(worlds, states) & (self._variables[3, states] == 0))
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        """Return the size, from which all else follows."""
+        return {"size": self.size}, {}
+
+    @classmethod
+    def restore(cls, spec: dict[str, Any], arrays: Arrays) -> DoorKey:
+        """Rebuild the family of a stored size."""
+        return cls(spec["size"])
+
+    def make_env(self, world: Row) -> gymnasium.Env[Any, Any]:
+        """Return the world as a MiniGrid environment."""
+        from xar_ros.worlds.doorkey.env import DoorKeyEnv
+
+        return DoorKeyEnv(self.size, world)
+
+    def render_text(self, world: Row, state: Row | None = None) -> str:
+        """Draw walls (#), the key (K), the door (D, or / when open), the goal (G) and the robot."""
+        grid = np.full((self.size, self.size), "#")
+        grid[1:-1, 1:-1] = "."
+        key_x, key_y, door_x, door_y = self.worlds.rows[self.worlds.find(world)]
+        grid[:, int(door_x)] = "#"
+        grid[int(door_y), int(door_x)] = "/" if state and state["door_open"] else "D"
+        grid[int(key_y), int(key_x)] = "." if state and state["has_key"] else "K"
+        grid[-2, -2] = "G"
+        if state:
+            grid[int(state["y"]), int(state["x"])] = ">v<^"[int(state["dir"])]
+        return "\n".join(" ".join(line) for line in grid)

@@ -1,0 +1,39 @@
+"""Which family a user's source, or a stored atlas, stands for."""
+
+import os
+import re
+from pkgutil import resolve_name
+from typing import Any
+
+from xar_ros.aliases import Arrays
+from xar_ros.checks import known_name, quoted
+from xar_ros.errors import XarError
+from xar_ros.worlds.family import Family
+
+Source = str | os.PathLike[str] | Family
+
+_KINDS = {
+    "doorkey": "xar_ros.worlds.doorkey:DoorKey",
+}
+
+
+def _family_class(kind: str) -> Any:
+    return resolve_name(_KINDS[known_name(kind, _KINDS, "kind of world")])
+
+
+def load_family(source: Source) -> Family:
+    """Return the family that a name or a file describes."""
+    if isinstance(source, Family):
+        return source
+    family: Family
+    if match := re.fullmatch(r"doorkey(?:-(\d{1,9}))?", str(source).lower()):
+        family = _family_class("doorkey")(int(match[1] or 8))
+    else:
+        raise XarError(f"unknown world {quoted(str(source))}; use doorkey or doorkey-N")
+    return family
+
+
+def restore_family(kind: str, spec: dict[str, Any], arrays: Arrays) -> Family:
+    """Rebuild a family from what its `stored` method returned."""
+    family: Family = _family_class(kind).restore(spec, arrays)
+    return family

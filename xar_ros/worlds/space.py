@@ -1,0 +1,133 @@
+"""A numbered set of states or worlds."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xar_ros.aliases import Ints, Row, Value
+from xar_ros.checks import folded, known_name, quoted
+from xar_ros.errors import XarError
+
+_TRUTH = {"true": "1", "false": "0"}
+
+
+def _spelling(value: object) -> str:
+    """Give 1, 1.0, "1", True and "TRUE" one form."""
+    text = folded(str(value))
+    return _TRUTH.get(text, text.removesuffix(".0"))
+
+
+class Space(Sequence[dict[str, Value]]):
+    """Distinct rows of named values. Users see the rows as mappings, arrays use their numbers."""
+
+    def __init__(self, noun: str, names: Iterable[str], rows: Iterable[tuple[Value, ...]]) -> None:
+        self.noun = noun
+        self.names = tuple(names)
+        self.rows = tuple(rows)
+        self._columns: dict[str, NDArray[Any]] = {}
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> dict[str, Value]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[dict[str, Value]]: ...
+    def __getitem__(self, index: int | slice) -> dict[str, Value] | list[dict[str, Value]]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        return dict(zip(self.names, self.rows[index], strict=True))
+
+    def __contains__(self, row: object) -> bool:
+        return (
+            isinstance(row, Mapping)
+            and len(row) == len(self.names)
+            and tuple(row.get(name) for name in self.names) in self.numbers
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(self.rows)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} {self.noun}s of {', '.join(self.names)}>"
+
+    @cached_property
+    def numbers(self) -> dict[tuple[Value, ...], int]:
+        """The number of each row."""
+        return {row: number for number, row in enumerate(self.rows)}
+
+    @cached_property
+    def values(self) -> dict[str, list[Value]]:
+        """The values that each name takes, in order of first appearance."""
+        columns = zip(*self.rows, strict=True)
+        return {n: list(dict.fromkeys(c)) for n, c in zip(self.names, columns, strict=True)}
+
+    @cached_property
+    def codes(self) -> Ints:
+        """The rows as positions in `values`: an array of rows by names."""
+        codes = np.empty((len(self), len(self.names)), np.int32)
+        for i, name in enumerate(self.names):
+            position = {value: code for code, value in enumerate(self.values[name])}
+            codes[:, i] = [position[row[i]] for row in self.rows]
+        return codes
+
+    @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        """A hash of each row that is the same in every process."""
+        digests = (hashlib.blake2b(repr(row).encode(), digest_size=8).digest() for row in self.rows)
+        return np.frombuffer(b"".join(digests), "<u8")
+
+    def column(self, name: str) -> NDArray[Any]:
+        """Return one name's value in every row."""
+        if name not in self._columns:
+            i = self.names.index(name)
+            mixed = len({isinstance(value, str) for value in self.values[name]}) > 1
+            self._columns[name] = np.array([row[i] for row in self.rows], object if mixed else None)
+        return self._columns[name]
+
+    def named(self, row: object) -> dict[str, Any]:
+        """Return a user's mapping with its names spelt our way. Names may be missing."""
+        if not isinstance(row, Mapping):
+            raise XarError(f"a {self.noun} maps {quoted(self.names)} to values; got {quoted(row)}")
+        named = {known_name(n, self.names, f"{self.noun} variable"): v for n, v in row.items()}
+        if len(named) < len(row):
+            raise XarError(f"the {self.noun} {quoted(row)} gives one variable twice")
+        return named
+
+    def cleaned(self, row: object) -> dict[str, Value]:
+        """Return a user's mapping with its names and values spelt our way."""
+        return {name: self._value(name, value) for name, value in self.named(row).items()}
+
+    def find(self, row: Row) -> int:
+        """Return a row's number, or raise an error that says what is wrong with the row."""
+        try:
+            if len(row) == len(self.names):
+                return self.numbers[tuple(row[name] for name in self.names)]
+        except (KeyError, TypeError, IndexError):
+            pass
+        row = self.cleaned(row)
+        if missing := [name for name in self.names if name not in row]:
+            raise XarError(f"the {self.noun} {quoted(row)} lacks {', '.join(missing)}")
+        number = self.numbers.get(tuple(row[name] for name in self.names))
+        if number is None:
+            raise XarError(f"there is no {self.noun} {quoted(row)}")
+        return number
+
+    def _value(self, name: str, value: object) -> Value:
+        values = self.values[name]
+        if isinstance(value, Value) and value in values:
+            return values[values.index(value)]
+        spelling = _spelling(value)
+        alike = [other for other in values if _spelling(other) == spelling]
+        if len(alike) != 1:
+            raise XarError(
+                f"no {self.noun} has {name} = {quoted(value)}; {name} is one of {quoted(values)}"
+            )
+        return alike[0]

@@ -1,0 +1,21 @@
+"""The steps of several worlds as one sparse graph."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from xar_ros.aliases import Floats, Ints
+
+
+def step_graph(successors: Ints, costs: Floats | float = 1.0) -> csr_array:
+    """Join tables (worlds, states, actions) into one directed graph of worlds x states nodes.
+
+    Two actions with the same outcome stay two entries, so their costs are never added up.
+    """
+    worlds, states, actions = successors.shape
+    possible = np.flatnonzero(successors >= 0)
+    targets = successors + (np.arange(worlds, dtype=np.int32) * states)[:, None, None]
+    weights = np.broadcast_to(np.asarray(costs, np.float64), successors.shape).ravel()[possible]
+    ends = np.zeros(worlds * states + 1, np.int32)
+    np.cumsum(np.bincount(possible // actions, minlength=worlds * states), out=ends[1:])
+    columns = targets.ravel()[possible].astype(np.int32, copy=False)
+    return csr_array((weights, columns, ends), shape=(worlds * states,) * 2)
