@@ -1,0 +1,66 @@
+"""From world graphs to one vector per world."""
+
+from collections.abc import Callable
+from importlib import import_module
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from xar_ros.aliases import Floats, Progress, silent
+from xar_ros.atlas.labels import label_bags
+from xar_ros.worlds import Family
+
+EMBEDDINGS = ("graph2vec",)
+"""Each is a module of this package, with a WL `DEPTH`, its `DIMENSIONS` and a function `fit`."""
+
+RADIUS = 4.0
+"""The root mean square distance of the vectors from their mean: unit variance in 16 dimensions.
+Lambda multiplies a distance, so it means the same for every atlas only at a fixed scale."""
+
+_COMMONEST_ON_MAPS = 0.75
+"""Nearly all candidates on a map agree on each passage. What most of them share is left out, so
+that a world's labels grow with its mistakes and not with the number of passages."""
+
+
+def embed(family: Family, name: str, seed: int, progress: Progress = silent) -> Floats:
+    """Return the centred vectors of all worlds. Worlds with the same graph get the same vector."""
+    method = import_module(f"xar_ros.atlas.{name}")
+    bags = label_bags(family, method.DEPTH, _COMMONEST_ON_MAPS if family.derived else 1.0, progress)
+    first: dict[bytes, int] = {}
+    twins = [
+        first.setdefault(bags.indices[begin:end].tobytes(), world)
+        for world, (begin, end) in enumerate(pairwise(bags.indptr))
+    ]
+    distinct, position = np.unique(twins, return_inverse=True)
+    if len(distinct) == 1:
+        return np.zeros((len(family.worlds), method.DIMENSIONS))
+    fit: Callable[[csr_array, int, Progress], Floats] = method.fit
+    vectors = fit(bags[distinct], seed, progress).astype(np.float64)[position]
+    vectors -= vectors.mean(axis=0)
+    return np.asarray(vectors * (RADIUS / np.sqrt((vectors**2).sum(axis=1).mean())))
+
+
+def carried_vectors(old: Family, vectors: Floats, new: Family) -> Floats:
+    """Give vectors to the candidates of a related family, without embedding them again.
+
+    A world that `old` has keeps its vector. Another gets the sum of its features' effects, which
+    are fitted to the old vectors by least squares.
+    """
+    before = np.array([old.worlds.numbers.get(row, -1) for row in new.worlds.rows])
+    carried = vectors[before]
+    if (before < 0).any():
+        levels = [(name, value) for name, values in old.worlds.values.items() for value in values]
+        known, wanted = (
+            np.stack([family.worlds.column(name) == value for name, value in levels], axis=1)
+            for family in (old, new)
+        )
+        effects = np.linalg.lstsq(known.astype(float), vectors, rcond=None)[0]
+        carried[before < 0] = wanted[before < 0] @ effects
+    return carried
+
+
+def cosines(vectors: Floats, direction: Floats) -> Floats:
+    """Return each row's cosine similarity to `direction`; 0 where either has no length."""
+    lengths = np.linalg.norm(vectors, axis=-1) * np.linalg.norm(direction)
+    return np.asarray(vectors @ direction / np.where(lengths > 1e-9, lengths, np.inf))

@@ -1,0 +1,39 @@
+"""graph2vec (Narayanan et al.): doc2vec with a graph's WL labels as its words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+from scipy.sparse import csr_array
+
+from xar_ros.aliases import Floats, Progress
+
+DIMENSIONS = 16  # Sakai and Nagai, Experiment 1
+DEPTH = 2
+EPOCHS = 50
+LEARNING_RATE = 0.025
+_LONGEST = 10_000  # gensim ignores the rest of a longer document
+
+
+def _documents(bags: csr_array) -> Iterator[TaggedDocument]:
+    words = np.array([str(label) for label in range(bags.shape[1])], object)
+    for world in range(bags.shape[0]):
+        labels = words[bags.indices[bags.indptr[world] : bags.indptr[world + 1]]].tolist()
+        for first in range(0, max(len(labels), 1), _LONGEST):
+            yield TaggedDocument(labels[first : first + _LONGEST], [world])
+
+
+def fit(bags: csr_array, seed: int, progress: Progress) -> Floats:
+    """Return one vector per row of `bags`. One worker trains, since only then gensim repeats."""
+    documents = list(_documents(bags))
+    model = Doc2Vec(
+        vector_size=DIMENSIONS, dm=0, min_count=1, sample=0, workers=1, seed=seed % 2**31
+    )
+    model.build_vocab(documents)
+    rates = np.linspace(LEARNING_RATE, 1e-4, EPOCHS + 1)
+    for epoch in range(EPOCHS):
+        progress("embedding", epoch / EPOCHS)
+        model.alpha, model.min_alpha = rates[epoch], rates[epoch + 1]
+        model.train(documents, total_examples=len(documents), epochs=1)
+    progress("embedding", 1.0)
+    return np.asarray(model.dv.vectors)

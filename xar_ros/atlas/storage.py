@@ -1,0 +1,56 @@
+"""The atlas file: a NumPy archive of plain arrays, with a JSON header and no pickle."""
+
+import hashlib
+import io
+import json
+import zipfile
+from typing import Any
+
+import numpy as np
+
+from xar_ros.aliases import Arrays
+from xar_ros.errors import XarError
+
+FILE_NAME = "atlas.npz"
+FORMAT = "xar_ros atlas"
+VERSION = 1
+SIZE_LIMIT = 2 * 2**30
+"""Bytes, packed or unpacked."""
+
+
+def digest(header: dict[str, Any], arrays: Arrays) -> str:
+    """Hash the content, whatever the compression."""
+    content = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
+    for name, array in sorted(arrays.items()):
+        content.update(f"{name} {array.dtype.str} {array.shape}".encode())
+        content.update(array.tobytes())
+    return content.hexdigest()[:32]
+
+
+def pack(header: dict[str, Any], arrays: Arrays, content_hash: str) -> bytes:
+    """Return the bytes of an atlas file."""
+    label = {"format": FORMAT, "version": VERSION, "hash": content_hash, "atlas": header}
+    members: dict[str, Any] = {"header": np.frombuffer(json.dumps(label).encode(), np.uint8)}
+    file = io.BytesIO()
+    np.savez_compressed(file, **members, **arrays)
+    return file.getvalue()
+
+
+def unpack(data: bytes) -> tuple[dict[str, Any], Arrays, str]:
+    """Return the header, arrays and hash of an atlas file, having checked that they agree."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > SIZE_LIMIT:
+            raise XarError(f"it unpacks to more than the limit of {SIZE_LIMIT // 2**30} GiB")
+    with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+        arrays = dict(archive)
+    label = json.loads(arrays.pop("header").tobytes())
+    if label["format"] != FORMAT:
+        raise XarError("it is another kind of file")
+    if label["version"] != VERSION:
+        raise XarError(
+            f"it has format version {label['version']}, and this release reads version "
+            f"{VERSION}; upgrade xar_ros"
+        )
+    if digest(label["atlas"], arrays) != label["hash"]:
+        raise XarError("it is damaged: its content does not match its hash")
+    return label["atlas"], arrays, label["hash"]

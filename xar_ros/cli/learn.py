@@ -1,0 +1,30 @@
+"""Build an atlas: the graphs, vectors and policy of a family of worlds."""
+
+import argparse
+from pathlib import Path
+
+from xar_ros.cli._progress import progress_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("world", help="doorkey, doorkey-N, blocks, a building .yaml or a .csv")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--policy", default="planner", help="planner (default), ppo or dqn")
+    parser.add_argument("--embedding", default="graph2vec", help="graph2vec (default) or spectral")
+    parser.add_argument("--seed", type=int, default=0)
+
+
+def run(args: argparse.Namespace) -> None:
+    from xar_ros.atlas import Atlas
+
+    if args.output.exists() and not args.output.is_dir():
+        raise NotADirectoryError(f"{args.output} is a file; an atlas needs a folder")
+    with progress_bar() as progress:
+        atlas = Atlas.learn(args.world, args.policy, args.embedding, args.seed, progress)
+    atlas.save(args.output)
+    family, recipe = atlas.family, atlas.recipe
+    print(f"{family.name}: {len(family.worlds)} worlds, {len(family.states)} states")
+    if "policy_coverage" in recipe and not family.derived:
+        print(f"{recipe['policy']} tried {recipe['policy_coverage']:.1%} of the transitions")
+    print(f"{recipe['coverage']:.1%} of the transitions are known")
+    print(f"saved atlas {atlas.hash} in {args.output}")

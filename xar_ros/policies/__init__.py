@@ -1,0 +1,19 @@
+"""Policies: P(action | world, state)."""
+
+from pkgutil import resolve_name
+
+from xar_ros.checks import known_name
+from xar_ros.policies.planner import Planner
+from xar_ros.policies.policy import Policy, Route
+
+__all__ = ["POLICIES", "Planner", "Policy", "Route", "policy_class"]
+
+POLICIES = {
+    "planner": "xar_ros.policies.planner:Planner",
+}
+
+
+def policy_class(name: str) -> type[Policy]:
+    """Import the policy of this name."""
+    found: type[Policy] = resolve_name(POLICIES[known_name(name, POLICIES, "policy")])
+    return found
