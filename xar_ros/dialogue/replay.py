@@ -1,0 +1,71 @@
+"""From a log back to its dialogue."""
+
+from pathlib import Path
+
+from xar_ros.atlas import Atlas
+from xar_ros.checks import known_name, number, quoted
+from xar_ros.dialogue.dialogue import Dialogue
+from xar_ros.dialogue.log import Event, Log, atlas_folder, read_log
+from xar_ros.errors import XarError
+from xar_ros.estimation import METHODS, Method
+
+_CALLS = ("query", "query_via", "accept", "observe", "undo", "set_world", "set_goal", "close")
+"""The events that are a call of the `Dialogue` method of the same name."""
+
+
+def replay(
+    log: Path, atlas: Atlas | None = None, method: Method | None = None
+) -> tuple[Dialogue, list[Event]]:
+    """Return the dialogue as its log leaves it, and the log's header and events.
+
+    Args:
+        log: the file, which is only read.
+        atlas: the dialogue's atlas; by default the copy beside the log.
+        method: scores the same evidence in place of the logged method. A log alone never makes
+            us import code, so a dialogue that used a class of your own needs it here.
+    """
+    lines = read_log(log)
+    line, header = lines[0]
+    try:
+        dialogue = _begin(log, header, atlas, method)
+        for line, event in lines:  # noqa: B007
+            number(event["time"], "time")
+            if event is not header:
+                _apply(dialogue, event)
+    except XarError as error:
+        raise XarError(f"{log}, line {line}: {error}") from error
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise XarError(
+            f"{log}, line {line}: a field is missing or wrong: {quoted(error)}"
+        ) from error
+    return dialogue, [event for _, event in lines]
+
+
+def resume(log: Path, atlas: Atlas | None, method: Method | None) -> Dialogue:
+    """Replay a log, and have the dialogue keep writing to it."""
+    dialogue, events = replay(log, atlas, method)
+    if dialogue.options.stored()["method"] != events[0]["options"]["method"]:
+        raise XarError(f"{log} was made with the method {quoted(events[0]['options']['method'])}")
+    dialogue.log = Log.reopen(log, events)
+    return dialogue
+
+
+def _begin(log: Path, header: Event, atlas: Atlas | None, method: Method | None) -> Dialogue:
+    atlas = atlas or Atlas.load(atlas_folder(log, header["atlas"]))
+    if atlas.hash != header["atlas"]:
+        raise XarError(f"the dialogue used the atlas {quoted(header['atlas'])}, not {atlas.hash}")
+    options = dict(header["options"])
+    if method is None and options["method"] not in METHODS:
+        raise XarError(f"to import the method {quoted(options['method'])}, name it yourself")
+    options["method"] = method or options["method"]
+    return Dialogue(atlas, **options, log=None, about=header["about"])
+
+
+def _apply(dialogue: Dialogue, event: Event) -> None:
+    name = known_name(event["event"], ("share", *_CALLS), "event")
+    details = {key: value for key, value in event.items() if key not in ("event", "time")}
+    if name == "share":
+        world, kind = details.pop("world"), details.pop("kind")
+        dialogue.adopt(**details, check_world=world if kind == "check" else None)
+    else:
+        getattr(dialogue, name)(**details)

@@ -1,0 +1,59 @@
+"""Drawing a robot's world, a user's world and a start for a simulated dialogue."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xar_ros.aliases import Floats, Row
+from xar_ros.atlas import Atlas
+from xar_ros.errors import XarError
+
+_ATTEMPTS = 1_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Two different worlds, and a start that both have."""
+
+    robot: Row
+    user: Row
+    start: Row
+
+
+def draw_trial(
+    atlas: Atlas, rng: np.random.Generator, *, similar: bool = False, prior: Floats | None = None
+) -> Trial:
+    """Draw any two worlds (Experiment 3) or, if `similar`, two with one difference (Experiment 4).
+
+    The user's world follows `prior`, if given. On a map, the robot's world is the map's own.
+    """
+    family = atlas.family
+    for _ in range(_ATTEMPTS):
+        robot = family.default_robot if family.derived else int(rng.integers(len(atlas.worlds)))
+        mistakes = family.differing(robot).sum(axis=1)
+        weights = (mistakes == 1 if similar else mistakes > 0) * (1.0 if prior is None else prior)
+        if not weights.any():
+            continue
+        user = int(rng.choice(len(weights), p=weights / weights.sum()))
+        both = np.array([[robot], [user]])
+        solvable = atlas.planner.endorses(both, family.all_states).any(axis=-1)
+        starts = np.flatnonzero((family.is_start(both, family.all_states) & solvable).all(axis=0))
+        if len(starts):
+            return Trial(atlas.worlds[robot], atlas.worlds[user], family.states[rng.choice(starts)])
+    raise XarError(f"{family.name} has no two such worlds that share a start")
+
+
+def draw_objector(atlas: Atlas, robot: Row, start: Row, rng: np.random.Generator) -> Row:
+    """Draw a user's world in which the robot's plan from `start` is not optimal."""
+    atlas = atlas.around(robot)
+    family = atlas.family
+    route = atlas.route(atlas.worlds.find(robot), family.state_number(start))
+    best = atlas.planner.endorses(family.all_worlds[:, None], route.states)
+    can_start = best[:, :1].any(axis=(1, 2))
+    objects = (best.any(axis=-1) > route.pick(best)).any(axis=1) & can_start
+    objects[atlas.worlds.find(robot)] = False
+    if not objects.any():
+        raise XarError("the robot's plan is optimal in every known world, so nobody would object")
+    return atlas.worlds[int(rng.choice(np.flatnonzero(objects)))]

@@ -1,0 +1,59 @@
+"""From evidence to a ranking of worlds."""
+
+from pkgutil import resolve_name
+
+from xar_ros.checks import known_name, quoted
+from xar_ros.errors import XarError
+from xar_ros.estimation.and_search import And1, And2
+from xar_ros.estimation.cav import BinaryCav, Cav
+from xar_ros.estimation.estimator import Estimator, Setting
+from xar_ros.estimation.evidence import Acceptance, Answer, Observation, Query, Via
+from xar_ros.estimation.probability import Probability
+
+__all__ = [
+    "DEFAULT_METHOD",
+    "METHODS",
+    "Acceptance",
+    "Answer",
+    "Estimator",
+    "Method",
+    "Observation",
+    "Query",
+    "Setting",
+    "Via",
+    "estimator_class",
+    "method_name",
+]
+
+Method = str | type[Estimator]
+
+METHODS: dict[str, type[Estimator]] = {
+    "cav": Cav,
+    "cav-binary": BinaryCav,
+    "probability": Probability,
+    "and1": And1,
+    "and2": And2,
+}
+DEFAULT_METHOD = "cav"
+
+
+def estimator_class(method: Method) -> type[Estimator]:
+    """Return the estimator for one of our names, for `module:Class`, or for the class itself."""
+    found: object = method
+    if isinstance(method, str):
+        if ":" not in method:
+            return METHODS[known_name(method, METHODS, "method")]
+        try:
+            found = resolve_name(method)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise XarError(f"cannot import the method {quoted(method)}: {error}") from error
+    if not (isinstance(found, type) and issubclass(found, Estimator)):
+        raise XarError(f"the method {quoted(method)} is not a subclass of xar_ros.Estimator")
+    return found
+
+
+def method_name(method: Method) -> str:
+    """Return the text that `estimator_class` turns back into this method."""
+    found = estimator_class(method)
+    ours = [name for name, estimator in METHODS.items() if estimator is found]
+    return ours[0] if ours else f"{found.__module__}:{found.__qualname__}"

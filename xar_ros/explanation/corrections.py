@@ -1,0 +1,79 @@
+"""The smallest change to a person's world that makes the robot's plan optimal in it."""
+
+from itertools import product
+
+import numpy as np
+
+from xar_ros.aliases import Bools, Ints, Row
+from xar_ros.atlas import Atlas
+from xar_ros.explanation.situation import Difference
+from xar_ros.policies import Route
+
+_MOST_MIXED = 8
+
+
+def mixtures(atlas: Atlas, believed: Row, robot: Row) -> list[Row]:
+    """Return the worlds that correcting `believed` can lead to and a `derived` atlas may lack."""
+    unlike = [name for name in robot if believed[name] != robot[name]]
+    if not atlas.family.derived or len(unlike) > _MOST_MIXED:
+        return [robot, believed]
+    choices = product(*((robot[name], believed[name]) for name in unlike))
+    return [{**robot, **dict(zip(unlike, values, strict=True))} for values in choices]
+
+
+class Corrector:
+    """Finds corrections for one plan of the robot's."""
+
+    def __init__(self, atlas: Atlas, robot: int, start: int, route: Route) -> None:
+        self._atlas, self._robot, self._start, self._route = atlas, robot, start, route
+        worlds = atlas.worlds
+        self._features = [name for names in atlas.family.groups.values() for name in names]
+        self._codes = worlds.codes[:, [worlds.names.index(name) for name in self._features]]
+        self._unlike = self._codes != self._codes[robot]
+        self._convinced = np.zeros(len(worlds), bool)
+        self._judged = np.zeros(len(worlds), bool)
+        self._found: dict[int, list[Difference]] = {}
+
+    def corrections(self, believed: int) -> list[Difference]:
+        """Return the fewest features to set right, so that the plan is optimal in the result."""
+        if believed not in self._found:
+            changed = self._codes != self._codes[believed]
+            reachable = np.flatnonzero(~(changed & self._unlike).any(axis=1))
+            enough = reachable[self.convinces(reachable)]
+            least = enough[changed[enough].sum(axis=1).argmin()]
+            self._found[believed] = self._listed(believed, changed[least])
+        return self._found[believed]
+
+    def mistakes(self, believed: int) -> list[Difference]:
+        """Return all features that differ, whether they matter or not."""
+        return self._listed(believed, self._unlike[believed])
+
+    def shares(self, worlds: Ints, differences: list[Difference]) -> Bools:
+        """Say which worlds hold all these mistaken values."""
+        held = [self._atlas.worlds.column(name)[worlds] == value for name, value, _ in differences]
+        return np.asarray(np.all(held, axis=0))
+
+    def convinces(self, worlds: Ints) -> Bools:
+        """Say in which worlds the plan runs the same way to a goal, and no step can be bettered.
+
+        A learned policy's step that is not optimal even in the robot's world is not held against
+        any other.
+        """
+        new = worlds[~self._judged[worlds]]
+        if len(new):
+            family, route = self._atlas.family, self._route
+            judged = np.append(new, self._robot)[:, None]
+            reached = route.pick(family.successors(judged, route.states))
+            optimal = route.pick(self._atlas.planner.endorses(judged, route.states))
+            end = int(reached[-1, -1]) if len(route) else self._start
+            same = ((reached == reached[-1]) & (optimal >= optimal[-1]))[:-1].all(axis=1)
+            arrives = (
+                family.is_goal(new, end) == family.is_goal(self._robot, end) if end >= 0 else True
+            )
+            self._convinced[new], self._judged[new] = same & arrives, True
+        return self._convinced[worlds]
+
+    def _listed(self, believed: int, marked: Bools) -> list[Difference]:
+        held, actual = self._atlas.worlds[believed], self._atlas.worlds[self._robot]
+        names = (self._features[i] for i in np.flatnonzero(marked))
+        return [(name, held[name], actual[name]) for name in names]
