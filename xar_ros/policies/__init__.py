@@ -10,6 +10,8 @@ __all__ = ["POLICIES", "Planner", "Policy", "Route", "policy_class"]
 
 POLICIES = {
     "planner": "xar_ros.policies.planner:Planner",
+    "ppo": "xar_ros.policies.ppo:Ppo",
+    "dqn": "xar_ros.policies.dqn:Dqn",
 }
 
 

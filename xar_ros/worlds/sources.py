@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -14,7 +15,11 @@ Source = str | os.PathLike[str] | Family
 
 _KINDS = {
     "doorkey": "xar_ros.worlds.doorkey:DoorKey",
+    "building": "xar_ros.worlds.building:Building",
+    "recorded": "xar_ros.worlds.recorded:Recorded",
+    "blocks": "xar_ros.worlds.blocks:Blocks",
 }
+_SUFFIXES = {".yaml": "building", ".yml": "building", ".csv": "recorded", ".tsv": "recorded"}
 
 
 def _family_class(kind: str) -> Any:
@@ -28,8 +33,15 @@ def load_family(source: Source) -> Family:
     family: Family
     if match := re.fullmatch(r"doorkey(?:-(\d{1,9}))?", str(source).lower()):
         family = _family_class("doorkey")(int(match[1] or 8))
+    elif str(source).lower() == "blocks":
+        family = _family_class("blocks")()
+    elif kind := _SUFFIXES.get(Path(source).suffix.lower()):
+        family = _family_class(kind).read(Path(source))
     else:
-        raise XarError(f"unknown world {quoted(str(source))}; use doorkey or doorkey-N")
+        raise XarError(
+            f"unknown world {quoted(str(source))}; use doorkey, doorkey-N, blocks, "
+            "a building .yaml or a transitions .csv"
+        )
     return family
 
 
