@@ -1,0 +1,115 @@
+"""What the policies with a network share. Training needs torch; using the weights does not."""
+
+from __future__ import annotations
+
+import random
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from xar_ros.aliases import Arrays, Floats, Index, Ints
+from xar_ros.errors import XarError
+from xar_ros.policies.policy import Policy
+from xar_ros.worlds import Family
+
+if TYPE_CHECKING:
+    import torch
+
+_ROWS_AT_ONCE = 4096
+
+
+def require_rl(policy: str) -> None:
+    """Raise an error that says what to install, unless the extra `rl` is there."""
+    try:
+        import_module("torch")
+        import_module("stable_baselines3")
+    except ImportError as error:
+        raise XarError(
+            f"training {policy} needs torch and stable-baselines3 ({error}); install the extra "
+            "`rl`: run `pip install '.[rl]'` in the xar_ros source folder"
+        ) from error
+
+
+def best_device() -> str:
+    """Name the device to train on: CUDA where it is present."""
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+@contextmanager
+def isolated_training() -> Iterator[None]:
+    """Train on one thread, and put back the global random generators afterwards.
+
+    Sums then round alike whatever the number of cores, and the seeds that stable-baselines3 sets
+    do not reach the calling program.
+    """
+    import torch
+
+    threads, python, numpy = torch.get_num_threads(), random.getstate(), np.random.get_state()  # noqa: NPY002
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng(devices=range(min(1, torch.cuda.device_count()))):
+            yield
+    finally:
+        torch.set_num_threads(threads)
+        random.setstate(python)
+        np.random.set_state(numpy)  # noqa: NPY002
+
+
+def to_arrays(module: torch.nn.Module) -> Arrays:
+    """Copy a network's weights into plain arrays."""
+    return {name: tensor.cpu().numpy().copy() for name, tensor in module.state_dict().items()}
+
+
+def load_arrays(module: torch.nn.Module, weights: Arrays) -> None:
+    """Give a network the weights that `to_arrays` returned."""
+    import torch
+
+    module.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+
+
+def dense(weights: Arrays, layers: Sequence[str], inputs: Floats) -> Floats:
+    """Apply the named `torch.nn.Linear` layers in NumPy, with a ReLU between each two."""
+    for depth, layer in enumerate(layers):
+        inputs = np.maximum(inputs, 0) if depth else inputs
+        inputs = inputs @ weights[f"{layer}.weight"].T + weights[f"{layer}.bias"]
+    return inputs
+
+
+class NetworkPolicy(Policy):
+    """The softmax of a network's scores over the available actions, each computed only once."""
+
+    def __init__(self, family: Family) -> None:
+        super().__init__(family)
+        shape = (len(family.worlds), len(family.states))
+        self._chances = np.zeros((*shape, len(family.actions)), np.float32)
+        self._known = np.zeros(shape, bool)
+
+    @abstractmethod
+    def logits(self, worlds: Ints, states: Ints) -> Floats:
+        """Score each action (the last axis), given two flat arrays of equal length."""
+
+    def probabilities(self, worlds: Index, states: Index) -> Floats:
+        """Return each action's probability, running the network where it has not run before."""
+        missing = ~self._known[worlds, states]
+        if missing.any():
+            all_worlds, all_states = (a[missing] for a in np.broadcast_arrays(worlds, states))
+            for first in range(0, len(all_worlds), _ROWS_AT_ONCE):
+                part = slice(first, first + _ROWS_AT_ONCE)
+                self._evaluate(all_worlds[part], all_states[part])
+        return np.asarray(self._chances[worlds, states], float)
+
+    def _evaluate(self, worlds: Ints, states: Ints) -> None:
+        from scipy.special import softmax
+
+        available = self.family.with_experience(None).successors(worlds, states) >= 0
+        live = available.any(axis=-1) & self.family.has(worlds, states)
+        if live.any():
+            logits = np.where(available[live], self.logits(worlds[live], states[live]), -np.inf)
+            self._chances[worlds[live], states[live]] = softmax(logits, axis=-1)
+        self._known[worlds, states] = True
