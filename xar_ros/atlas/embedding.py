@@ -11,7 +11,7 @@ from xar_ros.aliases import Floats, Progress, silent
 from xar_ros.atlas.labels import label_bags
 from xar_ros.worlds import Family
 
-EMBEDDINGS = ("graph2vec",)
+EMBEDDINGS = ("graph2vec", "spectral")
 """Each is a module of this package, with a WL `DEPTH`, its `DIMENSIONS` and a function `fit`."""
 
 RADIUS = 4.0

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.estimation.and_search import And1, And2
+from xar_ros.estimation.bayes import Bayes
 from xar_ros.estimation.cav import BinaryCav, Cav
 from xar_ros.estimation.estimator import Estimator, Setting
 from xar_ros.estimation.evidence import Acceptance, Answer, Observation, Query, Via
@@ -28,13 +29,14 @@ __all__ = [
 Method = str | type[Estimator]
 
 METHODS: dict[str, type[Estimator]] = {
+    "bayes": Bayes,
     "cav": Cav,
     "cav-binary": BinaryCav,
     "probability": Probability,
     "and1": And1,
     "and2": And2,
 }
-DEFAULT_METHOD = "cav"
+DEFAULT_METHOD = "bayes"
 
 
 def estimator_class(method: Method) -> type[Estimator]:

@@ -43,9 +43,9 @@ class Answer:
 
     def overlooked(self, atlas: Atlas, *, exact: bool = False) -> Ints:
         """Count the accepted steps that are not among the best choices."""
-        worlds = atlas.family.all_worlds[:, None]
-        best = self._judge(atlas, exact).endorses(worlds, self.accepted.states)
-        return np.asarray((best.any(axis=-1) > self.accepted.pick(best)).sum(axis=-1))
+        worlds, steps = atlas.family.all_worlds[:, None], self.accepted
+        opposed = self.judge(atlas, exact).opposes(worlds, steps.states, steps.actions)
+        return np.asarray(np.count_nonzero(opposed, axis=1))
 
     def fits(self, atlas: Atlas) -> Bools:
         """Say in which worlds a person who never errs could have answered so."""
@@ -53,7 +53,8 @@ class Answer:
             self.granted(atlas, exact=True) & (self.overlooked(atlas, exact=True) == 0)
         )
 
-    def _judge(self, atlas: Atlas, exact: bool) -> Policy:
+    def judge(self, atlas: Atlas, exact: bool) -> Policy:
+        """Return the planner if `exact`, or else the atlas's policy, for this answer's goal."""
         atlas = atlas.toward(self.goal)
         return atlas.planner if exact else atlas.policy
 
@@ -74,11 +75,11 @@ class _Choice(Answer):
         return atlas.family.has(atlas.family.all_worlds, self.state)
 
     def support(self, atlas: Atlas) -> Floats:
-        policy = self._judge(atlas, exact=False)
+        policy = self.judge(atlas, exact=False)
         return policy.probabilities(atlas.family.all_worlds, self.state)[:, self.action]
 
     def granted(self, atlas: Atlas, *, exact: bool = False) -> Bools:
-        return self._judge(atlas, exact).endorses(atlas.family.all_worlds, self.state)[
+        return self.judge(atlas, exact).endorses(atlas.family.all_worlds, self.state)[
             :, self.action
         ]
 

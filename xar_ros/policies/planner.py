@@ -56,6 +56,13 @@ class Planner(Policy):
         bits = np.unpackbits(self._best[worlds, states], axis=-1, count=len(self.family.actions))
         return bits.view(bool)
 
+    def opposes(self, worlds: Index, states: Ints, actions: Ints) -> Bools:
+        if self._best.shape[-1] > 1:
+            return super().opposes(worlds, states, actions)
+        self.solve(worlds)
+        best = self._best.ravel()[worlds * len(self.family.states) + states]
+        return np.asarray((best != 0) & (best & (128 >> actions).astype(np.uint8) == 0))
+
     def probabilities(self, worlds: Index, states: Index) -> Floats:
         """Share the probability among the optimal actions."""
         best = self.endorses(worlds, states)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -81,21 +82,54 @@ class Policy(ABC):
             "use the planner to change them"
         )
 
-    def moves(self, worlds: Index, states: Index) -> tuple[Ints, Ints]:
-        """Return the action a plan takes in each state, and where it leads: below 0 for nowhere."""
-        successors = self.family.successors(worlds, states)
-        useful = (successors >= 0) & (successors != np.asarray(states)[..., None])
-        chances = self.probabilities(worlds, states) * useful
-        actions = chances.argmax(axis=-1)
-        reached = np.take_along_axis(successors, actions[..., None], axis=-1)[..., 0]
-        return actions, np.where(chances.any(axis=-1), reached, -1)
+    def opposes(self, worlds: Index, states: Ints, actions: Ints) -> Bools:
+        """Say where the policy has best actions, and the given one is not among them."""
+        best = self.endorses(worlds, states)
+        chosen = np.broadcast_to(actions, best.shape[:-1])[..., None]
+        return np.asarray(best.any(axis=-1) > np.take_along_axis(best, chosen, axis=-1)[..., 0])
 
     def route(self, world: int, start: int) -> Route:
         """Follow the likeliest actions until the goal, a dead end or a state already visited."""
-        actions, reached = self.moves(world, self.family.all_states)
-        visited: dict[int, None] = {}
-        while reached[start] >= 0 and start not in visited:
-            visited[start] = None
-            start = int(reached[start])
-        states = np.array(list(visited), np.intp)
-        return Route(states, actions[states])
+        states, actions = (column[:, 0] for column in self.rollouts(np.array([world]), start))
+        distinct = len(np.unique(states[actions >= 0]))
+        return Route(states[:distinct], actions[:distinct])
+
+    def rollouts(self, worlds: Ints, starts: Index) -> tuple[Ints, Ints]:
+        """Follow many routes at once; return their states and actions, as steps by routes.
+
+        A route that has ended stays in its last state, with the action -1. A loop is cut off soon
+        after it closes, by Brent's test.
+        """
+        count, moves = len(self.family.states), self._moves
+        first = worlds * count
+        here = mark = np.broadcast_to(starts, worlds.shape)
+        looped = np.zeros(len(worlds), bool)
+        states, actions = [], []
+        while True:
+            move = moves[first + here]
+            if not move[:, 0].all():
+                move = moves[first + here] = self._decide(worlds, here)
+            states.append(here)
+            actions.append(move[:, 0])
+            here = move[:, 1]
+            looped |= here == mark
+            if looped.all() or move[:, 0].max() == 1:
+                return np.array(states, np.intp), np.array(actions, np.intp) - 2
+            if len(states).bit_count() == 1:
+                mark = here
+
+    @cached_property
+    def _moves(self) -> Ints:
+        """What `_decide` gave for each world and state, or 0 until it is asked."""
+        return np.zeros((len(self.family.worlds) * len(self.family.states), 2), np.int32)
+
+    def _decide(self, worlds: Ints, states: Ints) -> Ints:
+        """Return the likeliest action that moves on, plus 2, and its outcome; else 1 and `states`."""
+        successors = self.family.successors(worlds, states)
+        useful = (successors >= 0) & (successors != states[:, None])
+        chances = self.probabilities(worlds, states) * useful
+        actions = chances.argmax(axis=1)
+        move = np.stack([actions + 2, successors[np.arange(len(states)), actions]], axis=1)
+        ended = ~chances.any(axis=1)
+        move[ended, 0], move[ended, 1] = 1, states[ended]
+        return move

@@ -1,0 +1,77 @@
+"""Choosing the check plan that is expected to end the dialogue soonest."""
+
+import numpy as np
+
+from xar_ros.aliases import Floats, Ints
+from xar_ros.atlas import Atlas
+
+_WEIGHED = 128
+"""At most this many of the likeliest worlds are asked how they would answer."""
+_NEGLIGIBLE = 1e-3
+"""A world this much less likely than the best is not asked."""
+_SHOWN = 32
+"""At most this many of them are tried as the world to show."""
+_PROBED_WORLDS, _PROBED_STARTS = 8, 48
+"""With `probe`, the best few are tried again from this many other starts."""
+_UPDATES_PER_NAT = 0.5
+"""How many further updates a nat of remaining doubt costs."""
+
+
+def best_question(
+    atlas: Atlas, worlds: Ints, chances: Floats, start: int, *, probe: bool
+) -> tuple[int, int]:
+    """Return the world to show and its plan's start, given worlds in order of their `chances`."""
+    count = max(1, np.count_nonzero(chances[:_WEIGHED] > _NEGLIGIBLE * chances[0]))
+    worlds, chances = worlds[:count], chances[:count] + 1e-300
+    chances /= chances.sum()
+    shown = np.arange(min(count, _SHOWN))
+    starts = np.full(len(shown), start)
+    costs = _expected_updates(atlas, worlds, chances, shown, starts)
+    if probe and count > 1:
+        leaders = np.argsort(costs, kind="stable")[:_PROBED_WORLDS]
+        others = _probes(atlas, worlds, chances)
+        more_shown, more_starts = leaders.repeat(len(others)), np.tile(others, len(leaders))
+        more = _expected_updates(atlas, worlds, chances, more_shown, more_starts)
+        shown, starts = np.append(shown, more_shown), np.append(starts, more_starts)
+        costs = np.append(costs, more)
+    best = np.argmin(costs.round(9))
+    return int(worlds[shown[best]]), int(starts[best])
+
+
+def _expected_updates(
+    atlas: Atlas, worlds: Ints, chances: Floats, shown: Ints, starts: Ints
+) -> Floats:
+    """Estimate the updates that follow each plan.
+
+    None follow if the shown world is the person's. Otherwise one does, and more in proportion to
+    the entropy among the worlds that give the same answer: the same step and the same action.
+    """
+    actions_count, plans = len(atlas.family.actions), np.arange(len(shown))
+    states, actions = atlas.policy.rollouts(worlds[shown], starts)
+    steps, position = np.unique(
+        states * actions_count + np.maximum(actions, 0), return_inverse=True
+    )
+    at, taken = np.divmod(steps[:, None], actions_count)
+    opposed = atlas.planner.opposes(worlds, at, taken)[position.reshape(states.shape)]
+    opposed[actions < 0] = False
+    first, objects = opposed.argmax(axis=0), opposed.any(axis=0)
+    wish = atlas.planner.endorses(worlds, states[first, plans[:, None]]).argmax(axis=-1)
+    answer_count = len(states) * actions_count + 1
+    answers = objects * (first * actions_count + wish + 1) + plans[:, None] * answer_count
+
+    others = np.tile(chances, (len(shown), 1))
+    others[plans, shown] = 0
+    mass = np.bincount(answers.ravel(), others.ravel())[answers]
+    doubt = (others * np.log((mass + 1e-300) / chances)).sum(axis=1)
+    empty = actions[0] < 0  # a plan without steps asks nothing, so it comes last among equals
+    return np.asarray(others.sum(axis=1) + _UPDATES_PER_NAT * doubt + 1e-6 * empty)
+
+
+def _probes(atlas: Atlas, worlds: Ints, chances: Floats) -> Ints:
+    """Return an even spread of the starts that the person is likeliest to have."""
+    family = atlas.family
+    states = family.all_states[:: max(1, len(family.states) // 2_000)]
+    share = chances @ family.is_start(worlds[:, None], states)
+    common = states[share >= 0.8 * share.max()]
+    picks = np.linspace(0, len(common) - 1, min(len(common), _PROBED_STARTS))
+    return common[picks.round().astype(int)]
