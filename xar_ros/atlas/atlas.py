@@ -160,6 +160,14 @@ class Atlas:
             f"{quoted(family.worlds[world])}"
         )
 
+    def with_embedding(self, embedding: str, progress: Progress = silent) -> Atlas:
+        """Return the same graphs and policy with the vectors of another embedding."""
+        embedding = known_name(embedding, EMBEDDINGS, "embedding")
+        if embedding == self.recipe["embedding"]:
+            return self
+        vectors = embed(self.family, embedding, self.recipe["seed"], progress)
+        return Atlas(self.family, vectors, self.recipe | {"embedding": embedding}, self._weights)
+
     def toward(self, goal: Goal | None) -> Atlas:
         """Return the same worlds and vectors with another goal; None keeps the goal."""
         if goal is None or goal == self.family.goal:

@@ -1,5 +1,7 @@
 """From evidence to a ranking of worlds."""
 
+import sys
+from pathlib import Path
 from pkgutil import resolve_name
 
 from xar_ros.checks import known_name, quoted
@@ -45,6 +47,8 @@ def estimator_class(method: Method) -> type[Estimator]:
     if isinstance(method, str):
         if ":" not in method:
             return METHODS[known_name(method, METHODS, "method")]
+        if (here := str(Path.cwd())) not in sys.path:
+            sys.path.append(here)  # last, so that the user's folder shadows nothing
         try:
             found = resolve_name(method)
         except (ImportError, AttributeError, ValueError) as error:
