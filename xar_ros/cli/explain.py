@@ -1,0 +1,112 @@
+"""Estimate a person's world from a file of their queries, and explain the difference.
+
+The file is a CSV with one answer a row. Its columns are any of:
+  action     "here, do this", with the state's variables or a step of the robot's plan (from 0)
+  via        "why not this way?": a passage, a place or a point such as "3.5 12"
+  observed   an action that the person took themselves, with the state's variables
+  weight     how much an action or a via counts (default 1)
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from dataclasses import asdict
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from xar_ros.errors import XarError
+
+if TYPE_CHECKING:
+    from xar_ros.dialogue import Dialogue
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    pairs: dict[str, Any] = {"action": "append", "metavar": "NAME=VALUE,..."}
+    parser.add_argument("atlas", type=Path, metavar="DIR", help="a folder that `xar learn` made")
+    parser.add_argument("--queries", type=Path, required=True, metavar="FILE")
+    parser.add_argument("--robot", **pairs, help="the robot's world, where it is not the default")
+    parser.add_argument("--start", **pairs, help="the robot's state")
+    parser.add_argument("--goal", help="a place or a point, where the goal can be chosen")
+    parser.add_argument("--method", help="bayes (default), cav, probability, and1, and2, MOD:CLASS")
+    parser.add_argument("--seed", type=int, default=0, help="decides ties between worlds")
+    parser.add_argument(
+        "--closeness", type=float, default=1.0, help="the pull towards the robot's world (1)"
+    )
+    parser.add_argument("--style", default="contrast", help="contrast (default) or words")
+    parser.add_argument("--top", type=int, default=5, metavar="N", help="worlds to list (5)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(args: argparse.Namespace) -> None:
+    from xar_ros.atlas import Atlas
+    from xar_ros.checks import whole_number
+    from xar_ros.dialogue import Dialogue
+    from xar_ros.dialogue.queries import answer_from_file, parse_place
+    from xar_ros.estimation import DEFAULT_METHOD
+
+    top = whole_number(args.top, "--top", low=1)
+    atlas = Atlas.load(args.atlas)
+    usual = atlas.worlds[atlas.family.default_robot]
+    dialogue = Dialogue(
+        atlas,
+        args.robot and atlas.family.whole_world(_pairs(args.robot, "--robot"), usual),
+        args.start and _pairs(args.start, "--start"),
+        args.goal and parse_place(args.goal),
+        method=args.method or DEFAULT_METHOD,
+        seed=args.seed,
+        closeness=args.closeness,
+        style=args.style,
+    )
+    plan = answer_from_file(dialogue, args.queries)
+    explanation = dialogue.explain()
+    report = {
+        "robot_world": dialogue.robot,
+        "start": dialogue.start,
+        "plan": [{"state": state, "action": action} for state, action in plan.steps],
+        "method": dialogue.options.stored()["method"],
+        "probabilistic": dialogue.probabilistic,
+        "estimate": [asdict(candidate) for candidate in dialogue.estimate()[:top]],
+        "estimated_world": dialogue.situation().believed,
+        "explanation": explanation.text,
+        "kind": explanation.kind,
+        "differences": explanation.differences,
+        "confidence": explanation.confidence,
+    }
+    print(json.dumps(report) if args.json else _text(report, dialogue))
+
+
+def _pairs(arguments: list[str], option: str) -> dict[str, Any]:
+    from xar_ros.tabular import number_or_text
+
+    pairs = {}
+    for pair in ",".join(arguments).split(","):
+        name, equals, value = map(str.strip, pair.partition("="))
+        if not equals or name in pairs:
+            raise XarError(f"{option} takes NAME=VALUE pairs, each name once; got {pair!r}")
+        pairs[name] = number_or_text(value)
+    return pairs
+
+
+def _text(report: dict[str, Any], dialogue: Dialogue) -> str:
+    from tabulate import tabulate
+
+    row, robot = dialogue.atlas.family.wording.row, report["robot_world"]
+    runs = []
+    for action, group in groupby(enumerate(report["plan"]), lambda step: step[1]["action"]):
+        (first, step), *rest = group
+        runs.append([f"{first}-{rest[-1][0]}" if rest else str(first), action, row(step["state"])])
+    worlds = []
+    for candidate in report["estimate"]:
+        unlike = {name: value for name, value in candidate["world"].items() if value != robot[name]}
+        worlds.append([f"{candidate['score']:.3f}", row(unlike) or "(the same world)"])
+    score = "probability" if report["probabilistic"] else "score"
+    parts = (
+        f"The robot's world: {row(robot)}",
+        tabulate(runs, ["step", "action", "from"], disable_numparse=True),
+        f"The person's world, by {report['method']}:",
+        tabulate(worlds, [score, "where it differs from the robot's"], disable_numparse=True),
+        report["explanation"],
+    )
+    return "\n\n".join(parts)
