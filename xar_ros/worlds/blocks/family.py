@@ -1,0 +1,68 @@
+"""The block task as transition tables: one world for each goal shape."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from xar_ros.aliases import Arrays, Bools, Index, Ints, Row
+from xar_ros.worlds.blocks import rules, views
+from xar_ros.worlds.blocks.wording import BlocksWording
+from xar_ros.worlds.family import UNAVAILABLE, Family
+from xar_ros.worlds.space import Space
+
+
+class Blocks(Family):
+    """Stack and take blocks on a 4x4 board until a shape stands.
+
+    Only the 16 board actions are here; a change of goal is a change of world. A move that the
+    stacking rules forbid leaves the board as it is.
+    """
+
+    kind = name = "blocks"
+    actions = rules.BOARD_ACTIONS
+    drift = 0.1
+
+    def __init__(self) -> None:
+        columns = (f"h{column}" for column in range(rules.SIZE))
+        self.states = Space("state", columns, map(tuple, rules.HEIGHTS.tolist()))
+        self.worlds = Space("world", ("goal",), ((name,) for name in rules.SHAPES))
+        self.default_robot = self.worlds.numbers["tower",]
+        self.default_start = int(rules.STARTS[1])  # the first block belongs to every shape
+
+    @property
+    def wording(self) -> BlocksWording:
+        """How to speak of shapes."""
+        return BlocksWording(self)
+
+    def _successors(self, worlds: Index, states: Index) -> Ints:
+        reached = rules.NEXT_BOARD[states, : rules.FIRST_CHANGE]
+        return np.where(self.is_goal(worlds, states)[..., None], UNAVAILABLE, reached)
+
+    def _has(self, worlds: Index, states: Index) -> Bools:
+        return np.ones(np.broadcast(worlds, states).shape, bool)
+
+    def is_goal(self, worlds: Index, states: Index) -> Bools:
+        """Say whether each board is its world's shape."""
+        return np.asarray(rules.FINISHED[worlds] == states)
+
+    def is_start(self, worlds: Index, states: Index) -> Bools:
+        """Episodes begin with one block."""
+        return np.asarray(self.has(worlds, states) & np.isin(states, rules.STARTS))
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        """Return nothing: there is only one block task."""
+        return {}, {}
+
+    @classmethod
+    def restore(cls, spec: dict[str, Any], arrays: Arrays) -> Blocks:
+        """Return the block task."""
+        return cls()
+
+    def render_text(self, world: Row, state: Row | None = None) -> str:
+        """Draw the shape's blocks (#), those it still lacks (o) and those too many (x)."""
+        goal = self.worlds.find(world)
+        board = self.states.find(state) if state else int(rules.FINISHED[goal])
+        marks = np.array(list(".xo#"))[views.cells(goal, board) @ (1, 2)]
+        return "\n".join(" ".join(line) for line in marks)

@@ -1,0 +1,39 @@
+"""The exact optimum of the task for one agent, to compare learners with."""
+
+import numpy as np
+
+from xar_ros.aliases import Floats, Ints
+from xar_ros.checks import number
+from xar_ros.worlds.blocks import rules
+
+_GOALS = np.arange(len(rules.SHAPES))
+
+
+def optimal_values(discount: float = rules.DISCOUNT) -> Floats:
+    """Return Q by goal, board and action, from value iteration without the step limit."""
+    discount = number(discount, "the discount", high=0.999)
+    boards, actions = np.arange(len(rules.HEIGHTS))[:, None], np.arange(len(rules.ACTIONS))
+    goals, reached, rewards, done = rules.move(_GOALS[:, None, None], boards, actions)
+    best = np.zeros(rewards.shape[:2])
+    while True:
+        values = rewards + discount * ~done * best[goals, reached]
+        before, best = best, values.max(axis=-1)
+        if np.abs(best - before).max() < 1e-9:
+            return np.asarray(values)
+
+
+def starts() -> tuple[Ints, Ints]:
+    """Return the goals and boards of all 16 starts: each shape with each first block."""
+    return _GOALS.repeat(len(rules.STARTS)), np.tile(rules.STARTS, len(_GOALS))
+
+
+def fewest_steps_share(choices: Ints) -> float:
+    """Return the share of the starts from which a policy builds its shape in the fewest steps.
+
+    `choices` holds its action by goal and board. A change of goal counts as a failure.
+    """
+    goals, boards = starts()
+    left = rules.DISTANCE[goals, boards]
+    for step in range(left.max()):
+        boards = np.where(step < left, rules.NEXT_BOARD[boards, choices[goals, boards]], boards)
+    return float(np.mean(boards == rules.FINISHED[goals]))

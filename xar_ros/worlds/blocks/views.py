@@ -1,0 +1,23 @@
+"""What an agent sees: the board and its own goal shape."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xar_ros.aliases import Index
+from xar_ros.worlds.blocks.rules import FINISHED, HEIGHTS, SIZE
+
+PIXELS = 84
+
+_FILLED = HEIGHTS[:, None, :] > np.arange(SIZE)[::-1, None]
+
+
+def cells(goals: Index, boards: Index) -> NDArray[np.uint8]:
+    """Return 1 for each block: rows from the top, by columns, by the board and the goal shape."""
+    layers = np.broadcast_arrays(_FILLED[boards], _FILLED[FINISHED[goals]])
+    return np.stack(layers, axis=-1).view(np.uint8)
+
+
+def images(goals: Index, boards: Index) -> NDArray[np.uint8]:
+    """Return the same as two 84x84 images of white blocks on black."""
+    side = PIXELS // SIZE
+    return (cells(goals, boards) * np.uint8(255)).repeat(side, axis=-2).repeat(side, axis=-3)
