@@ -1,0 +1,120 @@
+"""What a study needs from each dialogue's log."""
+
+import json
+import statistics
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from xar_ros.atlas import Atlas
+from xar_ros.dialogue.dialogue import Dialogue
+from xar_ros.dialogue.log import Event, read_log
+from xar_ros.dialogue.replay import replay
+from xar_ros.errors import XarError
+from xar_ros.estimation import Method
+from xar_ros.tabular import csv_text
+
+COLUMNS = (
+    "log",
+    "participant",
+    "condition",
+    "atlas",
+    "method",
+    "logged_method",
+    "updates",
+    "answers",
+    "response_times",
+    "mean_response_time",
+    "duration",
+    "true_world_rank",
+    "outcome",
+    "robot_world",
+    "user_world",
+    "estimated_world",
+    "best_score",
+    "explanation",
+)
+_ANSWERS = ("query", "query_via", "accept", "observe")
+
+Summary = dict[str, Any]
+
+
+def summaries(
+    logs: Iterable[Path], atlas: Atlas | None = None, method: Method | None = None, top: int = 5
+) -> list[Summary]:
+    """Replay logs, and return each one's `COLUMNS` and the `top` worlds of its `estimate`.
+
+    If any log is unusable, the error names all such logs. See `replay` for the other arguments.
+    """
+    found, faults = [], []
+    loaded: dict[str, Atlas] = {}
+    for log in logs:
+        try:
+            wanted = str(read_log(log)[0][1].get("atlas"))
+            dialogue, events = replay(log, atlas or loaded.get(wanted), method)
+            found.append(_summary(log, dialogue, events, top))
+        except XarError as error:
+            faults.append(str(error))
+        else:
+            if dialogue.atlas.hash == wanted:
+                loaded[wanted] = dialogue.atlas
+    if faults:
+        raise XarError("\n".join(faults))
+    return found
+
+
+def summaries_as_csv(rows: Iterable[Summary]) -> str:
+    """Return a CSV table with a row per dialogue. Worlds and lists are JSON."""
+    return csv_text(COLUMNS, ([_cell(row[name]) for name in COLUMNS] for row in rows))
+
+
+def response_times(events: list[Event]) -> list[float]:
+    """Return the seconds from a plan's sharing to each answer to it that was not taken back."""
+    shared: dict[str, float] = {}
+    waits: list[float | None] = []
+    for event in events[1:]:
+        plan = str(event.get("plan_id"))
+        if event["event"] == "share":
+            shared[plan] = event["time"]
+        elif event["event"] in _ANSWERS:
+            waits.append(round(event["time"] - shared[plan], 3) if plan in shared else None)
+        elif event["event"] == "undo":
+            del waits[-1:]
+    return [wait for wait in waits if wait is not None]
+
+
+def _summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Summary:
+    header, about, ranking = events[0], dialogue.about, dialogue.estimate()
+    method, logged = dialogue.options.stored()["method"], header["options"].get("method")
+    user, waits = about.get("user_world") or None, response_times(events)
+    try:
+        user = user and dialogue.atlas.family.whole_world(user, header["options"].get("robot"))
+    except (XarError, TypeError) as error:
+        raise XarError(f"{log}: the header's user_world: {error}") from error
+    return {
+        "log": str(log),
+        "participant": about.get("participant"),
+        "condition": about.get("condition"),
+        "atlas": header["atlas"],
+        "method": method,
+        "logged_method": logged,
+        # Another method would have shown other plans, so its count cannot be known.
+        "updates": dialogue.updates if method == logged else None,
+        "answers": len(dialogue.answers),
+        "response_times": waits,
+        "mean_response_time": round(statistics.fmean(waits), 3) if waits else None,
+        "duration": round(events[-1]["time"] - header["time"], 3),
+        "true_world_rank": user and ranking.rank(user),
+        "outcome": dialogue.outcome or "unfinished",
+        "robot_world": dialogue.robot,
+        "user_world": user,
+        "estimated_world": dialogue.situation().believed,
+        "best_score": ranking[0].score,
+        "explanation": dialogue.explain().text,
+        "estimate": [asdict(candidate) for candidate in ranking[:top]],
+    }
+
+
+def _cell(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value

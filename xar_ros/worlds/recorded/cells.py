@@ -1,0 +1,87 @@
+"""What the cells of a transitions file mean."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from xar_ros.aliases import Ints, Value
+from xar_ros.checks import folded, number, quoted
+from xar_ros.errors import XarError
+from xar_ros.tabular import Column, Table, number_or_text, parse_number
+
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False, 1: True, 0: False}
+_NO_NUMBER = re.compile(r"nan|[+-]?inf(inity)?|#?n/a|#.+[!?]", re.IGNORECASE)
+_LONGEST_NAME = 200
+
+
+def truth(text: str) -> bool:
+    """Read true or false, yes or no, 1 or 0."""
+    meaning = _TRUTH.get(number_or_text(text.casefold()))
+    if meaning is None:
+        raise XarError(f"expected true or false; got {quoted(text)}")
+    return meaning
+
+
+def cost(text: str) -> float:
+    """Read a step's cost, which is 1 where the cell is empty."""
+    amount = parse_number(text or "1")
+    return number(text if amount is None else amount, "the value", low=1e-6, high=1e9)
+
+
+def label(text: str) -> Value:
+    """Read an integer or a name. A fraction is a name, too."""
+    if not text:
+        raise XarError("the cell is empty")
+    name = " ".join(text.split())
+    if "\n" in text or len(name) > _LONGEST_NAME or not name.isprintable():
+        raise XarError(
+            f"a name is one line of at most {_LONGEST_NAME} printable characters; "
+            f"got {quoted(text)}"
+        )
+    value = number_or_text(name)
+    return value if isinstance(value, int) else name
+
+
+def discrete(text: str) -> Value:
+    """Read a state variable's value: an integer or a name."""
+    value = label(text)
+    if isinstance(value, str) and isinstance(number_or_text(value), float):
+        raise XarError(f"{quoted(text)} is no integer or name; round it to a cell's number")
+    return value
+
+
+def coded(
+    table: Table, columns: Sequence[Column], read: Callable[[str], Value] = label
+) -> tuple[list[Value], Ints]:
+    """Return the values of these columns, and each row's value by number, column after column.
+
+    Spellings that differ only in letter case, or in `_` for a space, take the commonest one.
+    """
+    converted = [table.converted(column, read) for column in columns]
+    uses: dict[Value, int] = {}
+    for column, values in zip(columns, converted, strict=True):
+        for value, count in zip(values, np.bincount(column.codes).tolist(), strict=True):
+            uses[value] = uses.get(value, 0) + count
+    if any(isinstance(value, int) for value in uses):
+        for column in columns:
+            table.converted(column, _refuse_failed_number)
+    distinct: list[Value] = []
+    position: dict[Value, int] = {}
+    by_meaning: dict[Value, int] = {}
+    for value in sorted(uses, key=uses.__getitem__, reverse=True):
+        meaning = folded(unicodedata.normalize("NFKC", value)) if isinstance(value, str) else value
+        position[value] = by_meaning.setdefault(meaning, len(distinct))
+        if position[value] == len(distinct):
+            distinct.append(value)
+    codes = [
+        np.array([position[value] for value in values], np.int32)[column.codes]
+        for column, values in zip(columns, converted, strict=True)
+    ]
+    return distinct, np.concatenate(codes)
+
+
+def _refuse_failed_number(text: str) -> None:
+    if _NO_NUMBER.fullmatch(text):
+        raise XarError(f"{quoted(text)} stands where other rows have an integer")

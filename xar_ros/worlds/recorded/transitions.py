@@ -1,0 +1,49 @@
+"""Numbered transitions, and how many a family may have."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.errors import XarError
+
+MOST_WORLDS = 10_000
+MOST_ACTIONS = 1_000
+MOST_ENTRIES = 50_000_000
+"""Worlds times states times actions: the size of a family's table."""
+
+
+class Transitions(NamedTuple):
+    """One entry per recorded step, in the order of the file."""
+
+    world: Ints
+    state: Ints
+    action: Ints
+    reached: Ints
+    goal: Bools
+    """Whether the state reached is a goal."""
+    cost: Floats
+
+
+def check_size(worlds: int, states: int, actions: int) -> None:
+    """Refuse a family whose table is too large to keep."""
+    if worlds > MOST_WORLDS or actions > MOST_ACTIONS or worlds * states * actions > MOST_ENTRIES:
+        raise XarError(
+            f"{worlds:,} worlds, {states:,} states and {actions:,} actions; the limits are "
+            f"{MOST_WORLDS:,} worlds, {MOST_ACTIONS:,} actions and {MOST_ENTRIES:,} for the "
+            "product of the three"
+        )
+
+
+def numbered(*columns: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct rows of these columns as they first appear. Also return where that is."""
+    import pandas as pd
+
+    key, span = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        size = int(column.max()) + 1
+        if span * size >= 2**63:
+            key, span = pd.factorize(key)[0].astype(np.int64), len(key)
+        key, span = key * size + column, span * size
+    numbers = pd.factorize(key)[0].astype(np.int32)
+    return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
