@@ -17,7 +17,6 @@ endif
 BIN := $(abspath $(VENV))/bin
 COLCON := PATH="$(BIN):$$PATH" "$(BIN)/python" -m colcon
 IN_WORKSPACE := source install/local_setup.bash &&
-export ROS_AUTOMATIC_DISCOVERY_RANGE ?= LOCALHOST
 
 .PHONY: demo ui build test lint bench clean
 
@@ -52,6 +51,7 @@ install/.built: $(VENV)/.workspace CMakeLists.txt package.xml xar_ros/__init__.p
 		$(shell find msg srv action launch resource xar_ros -type d -not -name __pycache__)
 	$(COLCON) build --paths . --merge-install --symlink-install \
 		--cmake-args -DPython3_EXECUTABLE="$(BIN)/python" --no-warn-unused-cli >&2
+	@find install -xtype l -delete
 	@touch $@
 
 $(VENV)/pyvenv.cfg:

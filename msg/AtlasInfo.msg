@@ -4,7 +4,8 @@ std_msgs/Header header
 string hash          # empty until there is an atlas
 string source        # what it was learned from
 uint32 worlds        # how many it holds
-uint64 transitions   # distinct steps heard on the topic transitions
+uint64 steps_heard   # on the topic transitions
+uint64 steps_known   # distinct steps known, those heard since it was learned included
 bool learning
 string stage         # while learning: what is being done
 float32 progress     # while learning: how much of that stage is done, 0 to 1

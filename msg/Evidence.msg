@@ -8,6 +8,5 @@ string OBSERVE=observe   # the user did this themselves
 string kind
 string[] state        # QUERY and OBSERVE
 string action         # QUERY and OBSERVE
-string via            # VIA: a name, or empty for a point
-float64[] via_point   # VIA: x and y in metres
+Place via             # VIA
 float64 weight

@@ -7,6 +7,8 @@ std_msgs/Header header
 string id        # equal for equal plans, whichever process made them; different otherwise
 string kind      # ROBOT or CHECK
 string atlas     # hash of the atlas it was made with
+string run       # lasts while the robot or its executor does; not part of the id
 string[] world   # as "name=value" entries, like every state and world (see Step)
+Place goal       # empty unless set_goal has chosen one
 string[] start
 Step[] steps     # none at the goal, or if a check plan's world lacks the start

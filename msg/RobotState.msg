@@ -1,6 +1,11 @@
 # Where the robot is. Published on every change; silence means that it stands still.
 
 std_msgs/Header header
-string episode   # changes when the robot's node starts or a simulator is reset
-string[] state   # empty while the robot does not know where it is
-string[] world   # that of the last plan or reset it saw, if any; a restarted executor resumes in it
+string episode    # changes when the robot's node starts or a simulator is reset
+uint64 sequence   # grows within an episode, so that a late message can be told from a new one
+string[] state    # empty while the robot does not know where it is
+
+# What the robot was last told by a plan or a reset, if anything. A restarted executor resumes here.
+string run
+string[] world
+Place goal

@@ -3,6 +3,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["ros_fixtures"]
+
 settings.register_profile(
     "repeatable",
     derandomize=True,

@@ -1,0 +1,89 @@
+"""Query to explanation across processes, start-up time, and what idle nodes cost."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+import psutil
+from std_srvs.srv import Empty
+from tabulate import tabulate
+
+from xar_ros import Atlas
+from xar_ros.nodes.client import Client
+from xar_ros.nodes.demo import private_namespace
+
+NODES = ("world_model", "sim_env", "policy_executor", "user_model", "explainer")
+ROUNDS = 300
+IDLE_SECONDS = 5.0
+EMPTY_SERVER = """
+import sys, rclpy, std_srvs.srv
+rclpy.init(args=sys.argv)
+node = rclpy.create_node("baseline")
+node.create_service(std_srvs.srv.Empty, "empty", lambda request, response: response)
+rclpy.spin(node)
+"""
+
+
+@contextmanager
+def process(code: str, *ros_args: str) -> Iterator[psutil.Process]:
+    command = [sys.executable, "-c", code, "--ros-args", *ros_args]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as child:
+        try:
+            yield psutil.Process(child.pid)
+        finally:
+            child.terminate()
+
+
+def milliseconds(timed: Callable[[], object], between: Callable[[], object]) -> list[str]:
+    times = []
+    for _ in range(ROUNDS):
+        begun = time.perf_counter()
+        timed()
+        times.append(time.perf_counter() - begun)
+        between()
+        time.sleep(0.01)
+    return [f"{1000 * value:.1f} ms" for value in np.percentile(times, [50, 99])]
+
+
+def main() -> None:
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    Atlas.cached("doorkey")
+    namespace, rng = private_namespace(), np.random.default_rng(0)
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        options = "-r", f"__ns:={namespace}", "-p", f"folder:={folder}"
+        client = stack.enter_context(Client(namespace))
+        begun = time.perf_counter()
+        nodes = [
+            stack.enter_context(process(f"import xar_ros.nodes.{name} as n; n.main()", *options))
+            for name in NODES
+        ]
+        steps = len(client.plan().steps)
+        start_up = time.perf_counter() - begun
+        stack.enter_context(process(EMPTY_SERVER, *options))
+        empty = client.node.create_client(Empty, "empty")
+        client.node.executor.wake()
+        empty.wait_for_service(30)
+
+        def query() -> None:
+            client.query(int(rng.integers(steps)), str(rng.choice(["left", "right", "pickup"])))
+
+        rows = [
+            ["Empty service round trip", *milliseconds(lambda: empty.call(Empty.Request()), list)],
+            ["Query to explanation", *milliseconds(query, client.undo)],
+            ["Start to first plan, warm", f"{start_up:.1f} s"],
+        ]
+        before = sum(sum(node.cpu_times()[:2]) for node in nodes)
+        time.sleep(IDLE_SECONDS)
+        used = sum(sum(node.cpu_times()[:2]) for node in nodes) - before
+        rows.append(["Five idle nodes, of one core", f"{used / IDLE_SECONDS:.1%}"])
+    print(tabulate(rows, ["DoorKey, one process per node", "Median", "99%"], "github"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""Run a dialogue between the robot and a simulated user, over ROS.
+
+All nodes run in this process. The first run learns the atlas, and later ones find it in the cache.
+"""
+
+import argparse
+import json
+import tempfile
+from functools import partial
+from importlib.util import find_spec
+
+from xar_ros.errors import XarError
+
+_SETTINGS = {
+    "world": "a family, a building .yaml, a transitions .csv or an atlas folder (default: doorkey)",
+    "method": "how to estimate the user's world",
+    "policy": "the robot's policy (default: planner)",
+    "embedding": "how world graphs become vectors (default: graph2vec)",
+    "robot_world": "the robot's world, as 'key_x=1, key_y=2'",
+    "user_world": "what the user has wrong, as 'key_x=1, key_y=2' (default: drawn by the seed)",
+    "start": "the robot's start, as 'x=1, y=1, ...'",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    for name, text in _SETTINGS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", help=text)
+    parser.add_argument("--seed", type=int, default=0, help="decides the user's world and choices")
+    parser.add_argument("--log", metavar="DIR", help="keep the dialogue's log below this folder")
+    parser.add_argument("--json", action="store_true", help="print only a summary, as JSON")
+
+
+def run(args: argparse.Namespace) -> None:
+    if not (find_spec("rclpy") and find_spec("xar_ros.msg")):
+        raise XarError("the ROS messages are not built; use `make demo` or `pip install .`")
+    from xar_ros.checks import number
+    from xar_ros.nodes.demo import play
+    from xar_ros.nodes.folders import fresh_name
+
+    settings = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
+    settings["seed"] = int(number(args.seed, "the seed", high=2**31 - 1))
+    with tempfile.TemporaryDirectory(prefix="xar-") as scratch:
+        settings |= {"folder": f"{args.log or scratch}/{fresh_name()}", "step_seconds": 0.001}
+        summary = play(settings, (lambda _: None) if args.json else partial(print, flush=True))
+    if args.json:
+        print(json.dumps(summary))

@@ -1,0 +1,233 @@
+"""Between the core's values and messages.
+
+Everything is cast here, because a NumPy number in a message field can abort the process.
+"""
+
+import array
+import hashlib
+import json
+import math
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from numbers import Integral
+
+from xar_ros import explanation
+from xar_ros.aliases import Goal, Row, Value
+from xar_ros.aliases import Step as Move
+from xar_ros.atlas import Atlas
+from xar_ros.checks import quoted
+from xar_ros.dialogue import Dialogue
+from xar_ros.errors import XarError
+from xar_ros.estimation import Answer, Observation, Query, Via, method_name
+from xar_ros.msg import (
+    Difference,
+    Estimate,
+    Evidence,
+    Explanation,
+    Hypothesis,
+    Place,
+    Plan,
+    Situation,
+    Step,
+)
+from xar_ros.policies import Route
+from xar_ros.worlds import Family
+from xar_ros.worlds.placement import placement
+
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_ENTRY = re.compile(rf"({_QUOTED}\s*|[^=]*)=(.*)", re.DOTALL)
+_ENTRIES = re.compile(rf"(?:{_QUOTED}|[^,])+")
+_INTEGER = re.compile(r"[+-]?\d{1,30}")
+_DECIMAL = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
+_PLAIN = re.compile(r'[^\W\d][^=,"\x00-\x1f]*(?<!\s)')
+_ENTRY_LIMIT = 1000
+_ENTRIES_KEPT = 8192
+
+
+def value_to_ros(value: Value) -> str:
+    """Write a value so that `value_from_ros` gives it back, with its type."""
+    if isinstance(value, str):
+        return str(value) if _PLAIN.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+    return str(int(value)) if isinstance(value, Integral) else repr(float(value))
+
+
+def value_from_ros(text: str) -> Value:
+    """Read an integer, a decimal number or a name."""
+    text = text.strip()
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    return float(text) if _DECIMAL.fullmatch(text) else _unquoted(text)
+
+
+def _unquoted(text: str) -> str:
+    try:
+        return str(json.loads(text)) if text.startswith('"') else text
+    except ValueError:
+        raise XarError(f"{quoted(text)} is badly quoted") from None
+
+
+def row_to_ros(row: Row | None) -> list[str]:
+    """Write a state or a world as "name=value" entries."""
+    return [_entry_to_ros(name, value) for name, value in (row or {}).items()]
+
+
+@lru_cache(_ENTRIES_KEPT, typed=True)
+def _entry_to_ros(name: str, value: Value) -> str:
+    return f"{value_to_ros(name)}={value_to_ros(value)}"
+
+
+@lru_cache(_ENTRIES_KEPT)
+def _entry_from_ros(entry: str) -> tuple[str, Value]:
+    match = _ENTRY.fullmatch(entry.strip()) if len(entry) <= _ENTRY_LIMIT else None
+    if not match:
+        raise XarError(f"{quoted(entry)} is not a short entry of the form name=value")
+    return _unquoted(match[1].strip()), value_from_ros(match[2])
+
+
+def row_from_ros(entries: Iterable[str]) -> dict[str, Value]:
+    """Read "name=value" entries."""
+    row: dict[str, Value] = {}
+    for name, value in map(_entry_from_ros, entries):
+        if name in row:
+            raise XarError(f"{quoted(name)} is given twice")
+        row[name] = value
+    return row
+
+
+def row_from_text(text: str) -> dict[str, Value]:
+    """Read entries separated by commas, as parameters hold them."""
+    return row_from_ros(entry for entry in _ENTRIES.findall(text) if entry.strip())
+
+
+def place_to_ros(place: Goal | None) -> Place:
+    """Write a name or a point."""
+    if place is None or isinstance(place, str):
+        return Place(name=str(place or ""))
+    return Place(point=[float(coordinate) for coordinate in place])
+
+
+def place_from_ros(place: Place) -> Goal | None:
+    """Read a name or a point; None if neither is given."""
+    if not len(place.point):
+        return str(place.name) or None
+    if place.name:
+        raise XarError("give a name or a point, not both")
+    if len(place.point) != 2 or not all(map(math.isfinite, place.point)):
+        raise XarError(f"a point is x and y in metres; got {quoted(list(place.point))}")
+    return place.point[0], place.point[1]
+
+
+def step_from_ros(step: Step) -> tuple[Row, str, Row]:
+    """Read a step as its state, its action and the state it leads to."""
+    return row_from_ros(step.state), step.action, row_from_ros(step.next_state)
+
+
+def moves_from_ros(steps: Iterable[Step]) -> list[Move]:
+    """Read steps as (state, action) pairs."""
+    return [(row_from_ros(step.state), step.action) for step in steps]
+
+
+def plan_to_ros(
+    kind: str, atlas: str, family: Family, world: Row, start: Row, moves: Sequence[Move]
+) -> Plan:
+    """Write a plan in a world of `family`. Its id is a hash of its content."""
+    plan = Plan(kind=kind, atlas=atlas, world=row_to_ros(world), start=row_to_ros(start))
+    plan.goal = place_to_ros(family.goal)
+    placed, number = placement(family, world)
+    route = Route.of(placed, list(moves))
+    reached = route.pick(placed.successors(number, route.states))
+    plan.steps = [
+        Step(state=row_to_ros(state), action=str(action), next_state=row_to_ros(placed.states[to]))
+        for (state, action), to in zip(moves, reached.tolist(), strict=True)
+    ]
+    content = [kind, atlas, plan.world, family.goal, plan.start, route.actions.tolist()]
+    plan.id = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
+    return plan
+
+
+def evidence_to_ros(family: Family, answer: Answer) -> Evidence:
+    """Write one of the user's answers."""
+    evidence = Evidence(kind=Evidence.ACCEPT, weight=float(answer.weight))
+    if isinstance(answer, Via):
+        evidence.kind, evidence.via = Evidence.VIA, place_to_ros(answer.place)
+    elif isinstance(answer, Query | Observation):
+        evidence.kind = Evidence.QUERY if answer.objects else Evidence.OBSERVE
+        evidence.state = row_to_ros(family.states[answer.state])
+        evidence.action = family.actions[answer.action]
+    return evidence
+
+
+def estimate_to_ros(dialogue: Dialogue, atlas: Atlas, listed: int) -> Estimate:
+    """Write a dialogue that began on `atlas`, with its `listed` best worlds and last answers."""
+    ranking, family = dialogue.estimate(), dialogue.atlas.family
+    aligned = dialogue.atlas.worlds.rows[: len(atlas.worlds)] == atlas.worlds.rows
+    scores = ranking.scores[: len(atlas.worlds) if aligned else 0]
+    return Estimate(
+        atlas=atlas.hash,
+        method=method_name(dialogue.options.method),
+        style=dialogue.options.style,
+        participant=str(dialogue.about.get("participant", "")),
+        condition=str(dialogue.about.get("condition", "")),
+        robot_plan_id=dialogue.robot_plan.id if dialogue.robot_plan else "",
+        plan_id=dialogue.plan.id if dialogue.plan else "",
+        answered=bool(dialogue.answered),
+        objection_open=bool(dialogue.objecting),
+        settled=bool(dialogue.settled),
+        finished=bool(dialogue.finished),
+        updates=int(dialogue.updates),
+        answers=len(dialogue.answers),
+        evidence=[evidence_to_ros(family, answer) for answer in dialogue.answers[-listed:]],
+        ranking=[Hypothesis(world=row_to_ros(c.world), score=c.score) for c in ranking[:listed]],
+        scores=array.array("d", scores.astype(float).tobytes()),
+        probabilities=bool(dialogue.probabilistic),
+        situation=situation_to_ros(dialogue.situation()),
+    )
+
+
+def situation_to_ros(situation: explanation.Situation) -> Situation:
+    """Write the explainer's input."""
+    state, action = situation.suggestion or (None, "")
+    return Situation(
+        robot_world=row_to_ros(situation.robot),
+        goal=place_to_ros(situation.goal),
+        start=row_to_ros(situation.start),
+        steps=[Step(state=row_to_ros(at), action=str(taken)) for at, taken in situation.steps],
+        believed=row_to_ros(situation.believed),
+        confidence=_or_nan(situation.confidence),
+        fit=situation.fit,
+        suggestion=Step(state=row_to_ros(state), action=str(action)),
+        via=place_to_ros(situation.via),
+    )
+
+
+def situation_from_ros(message: Situation) -> explanation.Situation:
+    """Read the explainer's input."""
+    return explanation.Situation(
+        robot=row_from_ros(message.robot_world),
+        goal=place_from_ros(message.goal),
+        start=row_from_ros(message.start),
+        steps=moves_from_ros(message.steps),
+        believed=row_from_ros(message.believed),
+        confidence=None if math.isnan(message.confidence) else message.confidence,
+        fit=message.fit,
+        suggestion=moves_from_ros([message.suggestion])[0] if message.suggestion.action else None,
+        via=place_from_ros(message.via),
+    )
+
+
+def explanation_to_ros(said: explanation.Explanation) -> Explanation:
+    """Write what the robot says."""
+    return Explanation(
+        kind=said.kind,
+        text=said.text,
+        confidence=_or_nan(said.confidence),
+        differences=[
+            Difference(feature=name, believed=value_to_ros(believed), actual=value_to_ros(actual))
+            for name, believed, actual in said.differences
+        ],
+    )
+
+
+def _or_nan(number: float | None) -> float:
+    return math.nan if number is None else float(number)

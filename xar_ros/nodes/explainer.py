@@ -1,0 +1,65 @@
+"""The node that puts each estimate into words."""
+
+import math
+from typing import Any
+
+from xar_ros.errors import XarError
+from xar_ros.explanation import explain
+from xar_ros.msg import Estimate, Explanation, Result
+from xar_ros.nodes import qos
+from xar_ros.nodes.atlas_feed import AtlasFeed
+from xar_ros.nodes.base import XarNode
+from xar_ros.nodes.conversions import explanation_to_ros, situation_from_ros
+from xar_ros.nodes.results import ResultError
+from xar_ros.nodes.runner import run
+from xar_ros.srv import Explain
+
+
+class Explainer(XarNode):
+    """Publishes `explanation` and serves `explain`. It keeps nothing but the latest estimate."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("explainer", **options)
+        self._estimate = Estimate()
+        self._publisher = self.create_publisher(Explanation, "xar/explanation", qos.LATCHED)
+        self._feed = AtlasFeed(self, lambda _: self._on_estimate(self._estimate))
+        self.create_subscription(Estimate, "xar/estimate", self._on_estimate, qos.LATCHED)
+        self.serve(Explain, "xar/explain", self._explain)
+
+    def waiting_for(self) -> str:
+        if self._feed.atlas is None:
+            return "the atlas"
+        return "" if self._estimate.atlas == self._feed.atlas.hash else "an estimate"
+
+    def _on_estimate(self, estimate: Estimate) -> None:
+        self._estimate = estimate
+        if self.waiting_for():
+            return
+        try:
+            explanation = self._words(estimate.style)
+        except XarError as error:
+            explanation = self._stamped(
+                Explanation(kind=Explanation.FAILED, text=str(error), confidence=math.nan)
+            )
+        self._publisher.publish(explanation)
+
+    def _explain(self, request: Explain.Request, response: Explain.Response) -> None:
+        self._feed.require()
+        if self.waiting_for():
+            raise ResultError(Result.NOT_READY, "user_model has published no estimate yet")
+        response.explanation = self._words(request.style or self._estimate.style)
+
+    def _words(self, style: str) -> Explanation:
+        situation = situation_from_ros(self._estimate.situation)
+        return self._stamped(explanation_to_ros(explain(self._feed.require(), situation, style)))
+
+    def _stamped(self, explanation: Explanation) -> Explanation:
+        explanation.header = self.header()
+        explanation.revision = self._estimate.revision
+        explanation.dialogue = self._estimate.dialogue
+        return explanation
+
+
+def main() -> int:
+    """Run the node."""
+    return run(Explainer)

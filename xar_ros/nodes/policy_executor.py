@@ -1,0 +1,253 @@
+"""The node that shares the robot's plan and drives it."""
+
+from typing import Any
+
+from rclpy.action import ActionClient
+from rclpy.task import Future
+from std_msgs.msg import Empty
+
+from xar_ros.action import Act, Execute
+from xar_ros.aliases import Goal, Row
+from xar_ros.atlas import Atlas
+from xar_ros.errors import XarError
+from xar_ros.msg import Estimate, Place, Plan, Result, RobotState, Transitions
+from xar_ros.nodes import qos
+from xar_ros.nodes.actions import GoalCall, GoalServer
+from xar_ros.nodes.atlas_feed import AtlasFeed
+from xar_ros.nodes.base import XarNode
+from xar_ros.nodes.conversions import place_from_ros, plan_to_ros, row_from_ros, row_from_text
+from xar_ros.nodes.folders import fresh_name
+from xar_ros.nodes.results import ResultError, check_plan_id
+from xar_ros.nodes.runner import run
+from xar_ros.srv import SetGoal, SetWorld
+
+_HEARTBEAT_SECONDS = 0.2
+_WORTH_REPLANNING = (Result.OK, Result.BLOCKED, Result.ABORTED, Result.TIMED_OUT)
+
+
+class PolicyExecutor(XarNode):
+    """Publishes `plan` and `transitions`, and serves `execute`, `set_world` and `set_goal`.
+
+    It knows the robot only through `state` and `act`. The robot moves only while `execute` runs,
+    and the latest estimate names the current plan and has no open objection.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("policy_executor", **options)
+        self._first_world: Row = row_from_text(
+            self.parameter("robot_world", "", "The robot's world, as 'key_x=1, key_y=2'.")
+        )
+        self._max_replans = self.parameter(
+            "max_replans", 5, "How often one drive may end up elsewhere and go on.", (0, 1000)
+        )
+        self._patience = self.parameter(
+            "robot_timeout", 10.0, "Seconds to wait for the robot to take a goal.", (0.1, 3600.0)
+        )
+        self._world: Row = {}
+        self._goal: Goal | None = None
+        self._family_name, self._run = "", fresh_name()
+        self._robot = RobotState()
+        self._estimate = Estimate()
+        self._plan = Plan()
+        self._path: list[Row] = []
+        self._call: GoalCall | None = None
+        self._call_world: list[str] = []
+        self._stopped: Future | None = None
+        self._steps_done = self._replans = self._silent_beats = 0
+        self._reported: dict[str, Any] = {}
+
+        self._plans = self.create_publisher(Plan, "xar/plan", qos.LATCHED)
+        self._transitions = self.create_publisher(Transitions, "xar/transitions", qos.BATCHES)
+        self._heartbeats = self.create_publisher(Empty, "xar/heartbeat", qos.EVENTS)
+        self._timer = self.every(_HEARTBEAT_SECONDS, self._beat, start=False)
+        self._feed = AtlasFeed(self, self._on_atlas)
+        self.create_subscription(RobotState, "xar/state", self._on_state, qos.LATCHED)
+        self.create_subscription(Estimate, "xar/estimate", self._on_estimate, qos.LATCHED)
+        self._act = ActionClient(self, Act, "xar/act")
+        self._drive = GoalServer(self, Execute, "xar/execute", self._on_execute, self._advance)
+        self.serve(SetWorld, "xar/set_world", self._set_world)
+        self.serve(SetGoal, "xar/set_goal", self._set_goal)
+
+    def waiting_for(self) -> str:
+        if self._feed.atlas is None:
+            return "the atlas"
+        return "" if self._robot.state else "the robot's state"
+
+    def details(self) -> dict[str, object]:
+        return {"plan": self._plan.id, "driving": self._call is not None}
+
+    def on_stop(self) -> Future | None:
+        self._stopped = Future() if self._call else None
+        self._finish(Result.ABORTED, "the executor is shutting down")
+        return self._stopped
+
+    def _on_atlas(self, atlas: Atlas) -> None:
+        if self._family_name not in ("", atlas.family.name):
+            self._first_world, self._world, self._goal = {}, {}, None
+        self._family_name, self._path = atlas.family.name, []
+        self._keep_plan_current()
+
+    def _on_estimate(self, estimate: Estimate) -> None:
+        self._estimate = estimate
+        self._advance()
+
+    def _on_state(self, robot: RobotState) -> None:
+        if robot.episode != self._robot.episode:
+            self._run = robot.run or self._run
+            if robot.world:
+                self._world, self._goal = row_from_ros(robot.world), place_from_ros(robot.goal)
+            self._robot, self._call, self._path = robot, None, []
+            self._finish(Result.ABORTED, "the robot was reset or restarted")
+        elif robot.sequence > self._robot.sequence:
+            self._robot = robot
+        self._keep_plan_current()
+
+    def _position(self) -> int | None:
+        """Return how many steps of the plan lie behind the robot; None if it is off the plan."""
+        state = row_from_ros(self._robot.state)
+        return self._path.index(state) if state in self._path else None
+
+    def _keep_plan_current(self) -> None:
+        """Plan again if the robot stands off the plan. While it drives, it may stray."""
+        if self._position() is not None:
+            self.report()
+        elif not self.waiting_for() and not (self._call and self._path):
+            try:
+                self._share(self._world or self._first_world, self._goal)
+            except XarError as error:
+                self.report(error)
+                self._finish(Result.BLOCKED, str(error))
+        self._advance()
+
+    def _share(self, changes: Row, goal: Goal | None) -> None:
+        """Plan from where the robot is. Nothing changes if there is no such plan."""
+        known = self._feed.require()
+        if not self._robot.state:
+            raise ResultError(Result.NOT_READY, "the robot has not said where it is")
+        atlas = known.toward(goal)
+        base = self._world or atlas.worlds[atlas.family.default_robot]
+        world = atlas.family.whole_world(changes, base)
+        start = row_from_ros(self._robot.state)
+        moves = atlas.plan(world, start)
+        self._plan = plan_to_ros(Plan.ROBOT, known.hash, atlas.family, world, start, moves)
+        self._path = [start, *(row_from_ros(step.next_state) for step in self._plan.steps)]
+        self._world, self._goal = world, goal
+        self._plan.header, self._plan.run = self.header(), self._run
+        self._plans.publish(self._plan)
+        self.report()
+
+    def _set_world(self, request: SetWorld.Request, response: SetWorld.Response) -> None:
+        self._share(row_from_ros(request.world), self._goal)
+        response.plan_id = self._plan.id
+        self._advance()
+
+    def _set_goal(self, request: SetGoal.Request, response: SetGoal.Response) -> None:
+        goal = place_from_ros(Place(name=request.goal, point=request.point))
+        if goal is None:
+            raise XarError("give the goal's name or a point")
+        if "goal" in self._feed.require().worlds.names:  # the worlds differ in their goal
+            self._share({"goal": request.goal}, None)
+        else:
+            self._share(self._world, goal)
+        response.plan_id = self._plan.id
+        self._advance()
+
+    def _on_execute(self, goal: Execute.Goal) -> None:
+        self._feed.require()
+        if not self._path or not self._robot.state or self.problem:
+            reason = self.problem or "the robot has not said where it is"
+            raise ResultError(Result.NOT_READY, f"there is no plan: {reason}")
+        check_plan_id(goal.plan_id, self._plan.id)
+        self._steps_done = self._replans = self._silent_beats = 0
+        self._reported = {}
+        self._timer.reset()
+        self._advance()
+
+    def _advance(self) -> None:
+        """Do what the present situation calls for. Every event ends here."""
+        drive, estimate = self._drive.goal, self._estimate
+        if drive is None:
+            return
+        cleared = estimate.robot_plan_id == self._plan.id and not estimate.objection_open
+        position = self._position()
+        if self._call:
+            if drive.is_cancel_requested or not cleared or self._call.goal.plan_id != self._plan.id:
+                self._call.cancel()
+        elif drive.is_cancel_requested:
+            self._finish(Result.CANCELED, "stopped on request")
+        elif position is None:
+            self._finish(Result.LOST, "the robot does not know where it is")
+        elif position == len(self._plan.steps):
+            self._finish(Result.OK, "the robot has reached the goal")
+        elif cleared and self._act.server_is_ready():
+            goal = Act.Goal(plan_id=self._plan.id, steps=self._plan.steps[position:])
+            self._call, self._call_world = (
+                GoalCall(self._act, goal, self._on_acted),
+                self._plan.world,
+            )
+        self._report_progress(position)
+
+    def _report_progress(self, position: int | None) -> None:
+        progress = {
+            "phase": Execute.Feedback.DRIVING if self._call else Execute.Feedback.WAITING,
+            "plan_id": self._plan.id,
+            "step": self._reported.get("step", 0) if position is None else position,
+            "steps": len(self._plan.steps),
+            "state": self._robot.state,
+        }
+        if progress != self._reported:
+            self._reported = progress
+            self._drive.feedback(**progress)
+
+    def _on_acted(self, call: GoalCall, outcome: Act.Result) -> None:
+        if outcome.taken:
+            batch = Transitions(header=self.header(), world=self._call_world, steps=outcome.taken)
+            self._transitions.publish(batch)
+        if self._stopped:
+            self._stopped.set_result(None)
+        if call is not self._call:
+            return
+        self._call, code = None, outcome.result.code
+        self._steps_done += outcome.steps_done
+        robot = outcome.robot
+        if robot.episode == self._robot.episode and robot.sequence > self._robot.sequence:
+            self._robot = robot
+        if not (call.canceling and code == Result.CANCELED) and not self._may_go_on(call, outcome):
+            self._finish(code or Result.ABORTED, outcome.result.text or "the robot keeps straying")
+        self._keep_plan_current()
+
+    def _may_go_on(self, call: GoalCall, outcome: Act.Result) -> bool:
+        """Say whether a run ended well, or elsewhere than expected, which another plan can mend."""
+        steps, code = call.goal.steps, outcome.result.code
+        if outcome.robot.episode != self._robot.episode or code not in _WORTH_REPLANNING:
+            return False
+        unfinished = code != Result.OK and outcome.steps_done < len(steps)
+        expected = steps[outcome.steps_done].state if unfinished else steps[-1].next_state
+        if row_from_ros(outcome.robot.state) == row_from_ros(expected):
+            return bool(code == Result.OK)
+        self._replans += 1
+        return self._replans <= self._max_replans
+
+    def _beat(self) -> None:
+        if self._call:
+            self._heartbeats.publish(Empty())
+        elif self._drive.goal is None:
+            self._timer.cancel()
+            return
+        answering = self._act.server_is_ready() and (self._call is None or self._call.accepted)
+        self._silent_beats = 0 if answering else self._silent_beats + 1
+        if self._silent_beats * _HEARTBEAT_SECONDS > self._patience:
+            self._finish(Result.LOST, "the robot does not answer on the action xar/act")
+            self._call = None
+        self._advance()
+
+    def _finish(self, code: int, text: str) -> None:
+        if self._call:
+            self._call.cancel()
+        result = Result(code=code, text=text)
+        self._drive.finish(result, state=self._robot.state, steps_done=self._steps_done)
+
+
+def main() -> int:
+    """Run the node."""
+    return run(PolicyExecutor)

@@ -1,0 +1,145 @@
+"""Running nodes: one as an executable, or several inside a program."""
+
+import contextlib
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar
+
+import rclpy
+from rclpy.exceptions import NameValidationException, ParameterException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from xar_ros.errors import XarError
+from xar_ros.nodes.base import XarNode
+
+_Node = TypeVar("_Node", bound=Node)
+_STOP_SECONDS = 2.0
+_SETUP_ERRORS = (
+    NameValidationException,
+    ParameterException,
+    rclpy_implementation.RCLError,
+    rclpy_implementation.UnknownROSArgsError,
+)
+
+
+def keep_discovery_local() -> None:
+    """Keep DDS discovery on this machine, unless the user has chosen a range.
+
+    Sourcing a ROS installation sets SUBNET by itself, so there that is nobody's choice, and only
+    XAR_DISCOVERY_RANGE can ask for it.
+    """
+    found = os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE")
+    if found == "SUBNET" and "ROS_DISTRO" in os.environ:
+        found = None
+    chosen = os.environ.get("XAR_DISCOVERY_RANGE") or found
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = chosen or "LOCALHOST"
+
+
+class Runner:
+    """A ROS context of its own, whose nodes spin on one background thread until it is closed.
+
+    An exception in a callback is logged and kept as `fault`, and the nodes carry on.
+    """
+
+    def __init__(self, args: Sequence[str] = (), domain_id: int | None = None) -> None:
+        keep_discovery_local()
+        self.nodes: list[Node] = []
+        self.fault: Exception | None = None
+        self._context = rclpy.Context()
+        try:
+            rclpy.init(
+                args=list(args),
+                context=self._context,
+                domain_id=domain_id,
+                signal_handler_options=SignalHandlerOptions.NO,
+            )
+        except _SETUP_ERRORS as error:
+            raise XarError(f"cannot start ROS: {error}") from error
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._closed = False
+        self._thread = threading.Thread(target=self._spin, name="ros", daemon=True)
+        self._thread.start()
+
+    def add(self, make: Callable[..., _Node], *args: Any, **options: Any) -> _Node:
+        """Make a node in this context, and start it."""
+        try:
+            node = make(*args, context=self._context, **options)
+        except _SETUP_ERRORS as error:
+            raise XarError(str(error)) from error
+        self.nodes.append(node)
+        self._executor.add_node(node)
+        if isinstance(node, XarNode):
+            node.soon(node.on_start)
+        return node
+
+    def close(self) -> None:
+        """Let the nodes wind down, then end them."""
+        if self._closed:
+            return
+        for node in reversed(self.nodes):
+            if isinstance(node, XarNode):
+                self._stop(node)
+        self._closed = True
+        self._executor.create_task(lambda: None)  # spin_once returns only after a callback
+        self._thread.join()
+        self._executor.shutdown()
+        for node in self.nodes:
+            node.destroy_node()
+        self._context.try_shutdown()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _stop(self, node: XarNode) -> None:
+        stopped = threading.Event()
+
+        def stop() -> None:
+            if pending := node.on_stop():
+                pending.add_done_callback(lambda _: stopped.set())
+            else:
+                stopped.set()
+
+        node.soon(stop)
+        stopped.wait(_STOP_SECONDS)
+
+    def _spin(self) -> None:
+        while not self._closed:
+            try:
+                self._executor.spin_once()
+            except XarError as error:
+                self.nodes[0].get_logger().warning(f"ignored a message: {error}")
+            except Exception as error:  # noqa: BLE001
+                self.fault = error
+                self.nodes[0].get_logger().error(traceback.format_exc())
+
+
+def wait_for_signal() -> None:
+    """Block the main thread until Ctrl-C or SIGTERM, and ignore any that follow."""
+    received = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: received.set())
+    # A signal that lands on one of DDS's threads does not interrupt an endless wait.
+    while not received.wait(0.5):
+        pass
+
+
+def run(make: Callable[..., XarNode]) -> int:
+    """Be the `main` of one node's executable."""
+    try:
+        with contextlib.suppress(KeyboardInterrupt), Runner(sys.argv) as runner:
+            runner.add(make)
+            wait_for_signal()
+    except XarError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0

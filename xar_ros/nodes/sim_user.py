@@ -1,0 +1,231 @@
+"""The node that plays a person with a world of their own."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from rclpy.action import ActionClient
+
+from xar_ros.action import Execute
+from xar_ros.atlas import Atlas
+from xar_ros.dialogue import SimulatedUser
+from xar_ros.dialogue.trials import draw_objector
+from xar_ros.errors import XarError
+from xar_ros.msg import Estimate, Explanation, Plan, Result
+from xar_ros.nodes import narration, qos
+from xar_ros.nodes.actions import GoalCall
+from xar_ros.nodes.atlas_feed import AtlasFeed
+from xar_ros.nodes.base import XarNode
+from xar_ros.nodes.conversions import (
+    moves_from_ros,
+    place_from_ros,
+    row_from_ros,
+    row_from_text,
+    row_to_ros,
+)
+from xar_ros.nodes.runner import run
+from xar_ros.srv import Ask, Respond
+
+_TICK_SECONDS = 0.1
+_PATIENCE_TICKS = 20
+_PASSING = (Result.NOT_READY, Result.OUTDATED, Result.BUSY, Result.ABORTED, Result.LOST)
+"""Results after which it is worth trying again."""
+
+
+class SimUser(XarNode):
+    """Answers plans until the dialogue is finished, hears the explanation and lets the robot go.
+
+    Each move follows from the latest messages alone, so any node may be restarted in between.
+
+    Attributes:
+        done: set when the robot has reached the goal.
+        summary: the worlds, the updates and the explanation with which the dialogue ended.
+    """
+
+    def __init__(self, say: Callable[[str], None] | None = None, **options: Any) -> None:
+        """Tell the dialogue to `say`, by default to the node's log."""
+        super().__init__("sim_user", **options)
+        self._world = row_from_text(
+            self.parameter("user_world", "", "What they have wrong, as 'key_x=1'; empty: draw it.")
+        )
+        self._seed = self.parameter("seed", 0, "Decides their world and choices.", (0, 2**31 - 1))
+        self._slip = self.parameter("slip", 0.0, "The chance of a wrong objection.", (0.0, 1.0))
+        self.done = threading.Event()
+        self.summary: dict[str, Any] = {}
+        self._say = say or (lambda text: self.get_logger().info(text))
+        self._said: set[object] = set()
+        self._user: SimulatedUser | None = None
+        self._dialogue = ""
+        self._latest: dict[str, Any] = {}
+        self._pending: Any = None
+        self._ticks = self._revision = 0
+
+        self._feed = AtlasFeed(self, lambda _: self._advance())
+        topics = {
+            "plan": Plan,
+            "check_plan": Plan,
+            "estimate": Estimate,
+            "explanation": Explanation,
+        }
+        for topic, kind in topics.items():
+            self._latest[topic] = kind()
+            self.create_subscription(kind, f"xar/{topic}", self._keeper(topic), qos.LATCHED)
+        moves = {"query": Ask, "accept": Respond, "next_check": Respond, "finish": Respond}
+        self._moves = {
+            name: self.create_client(kind, f"xar/{name}", qos_profile=qos.REQUESTS)
+            for name, kind in moves.items()
+        }
+        self._execute = ActionClient(self, Execute, "xar/execute")
+        self._timer = self.every(_TICK_SECONDS, self._tick, start=False)
+
+    def waiting_for(self) -> str:
+        return "" if self._user else "the robot's plan"
+
+    def _keeper(self, topic: str) -> Callable[[Any], None]:
+        def keep(message: Any) -> None:
+            self._latest[topic] = message
+            self._advance()
+
+        return keep
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        if self._ticks > _PATIENCE_TICKS:
+            self._pending = None
+        self._advance()
+
+    def _advance(self) -> None:
+        atlas, estimate = self._feed.atlas, self._latest["estimate"]
+        if atlas is None or estimate.atlas != atlas.hash or not estimate.robot_plan_id:
+            return
+        try:
+            if estimate.dialogue != self._dialogue:
+                self._meet(atlas, estimate)
+            idle = self._pending is None and estimate.revision >= self._revision
+            if self._user and idle and not self.done.is_set() and not self.problem:
+                self._move(self._user, atlas, estimate)
+        except XarError as error:
+            self._give_up(error)
+
+    def _meet(self, atlas: Atlas, estimate: Estimate) -> None:
+        situation = estimate.situation
+        self._dialogue, self._user, self._pending = estimate.dialogue, None, None
+        self._said.clear()
+        self.done.clear()
+        self.report()
+        atlas = atlas.toward(place_from_ros(situation.goal))
+        robot, start = row_from_ros(situation.robot_world), row_from_ros(situation.start)
+        if self._world:
+            world = atlas.family.whole_world(self._world, robot)
+        else:
+            world = dict(draw_objector(atlas, robot, start, np.random.default_rng(self._seed)))
+        self._user = SimulatedUser(atlas, world, self._seed, slip=self._slip)
+        self._timer.reset()
+        for title, shown in (("The robot's world", robot), ("The simulated user's world", world)):
+            title_line = f"{title}: {atlas.family.wording.row(shown)}"
+            self._say(
+                narration.picture(atlas.family, title_line, row_to_ros(shown), situation.start)
+            )
+
+    def _move(self, user: SimulatedUser, atlas: Atlas, estimate: Estimate) -> None:
+        explanation = self._latest["explanation"]
+        if not estimate.answered:
+            for plan in (self._latest["plan"], self._latest["check_plan"]):
+                if plan.id == estimate.plan_id:
+                    self._answer(user, atlas, plan, estimate)
+            return
+        self._tell((estimate.answers, "estimate"), narration.estimation(atlas.family, estimate))
+        if estimate.objection_open and _wants_a_check(user, atlas, estimate):
+            self._request("next_check", estimate)
+        elif explanation.revision >= estimate.revision:
+            self._hear(user, estimate, explanation)
+            if estimate.objection_open:
+                self._request("finish", estimate)
+            elif self._execute.server_is_ready():
+                goal = Execute.Goal()
+                self._await(GoalCall(self._execute, goal, self._on_driven, self._on_feedback))
+
+    def _answer(self, user: SimulatedUser, atlas: Atlas, plan: Plan, estimate: Estimate) -> None:
+        if not self._moves["query"].service_is_ready():
+            return
+        objection = user.objection(moves_from_ros(plan.steps))
+        by_place = plan.start == estimate.situation.start
+        self._tell((plan.id, "plan"), narration.sharing(atlas.family, plan, estimate.updates))
+        self._tell((plan.id, "answer"), narration.answer(atlas.family, plan, objection, by_place))
+        if objection is None:
+            self._request("accept", estimate)
+        elif objection.via and by_place:
+            self._request("query", estimate, via=objection.via)
+        else:
+            self._request("query", estimate, step=objection.step, action=objection.action)
+
+    def _hear(self, user: SimulatedUser, estimate: Estimate, explanation: Explanation) -> None:
+        self._tell(explanation.text, "\n" + narration.speech("Robot", explanation.text) + "\n")
+        if estimate.objection_open or "summary" not in self._said:
+            self._said.add("summary")
+            self.summary = {
+                "robot_world": row_from_ros(estimate.situation.robot_world),
+                "user_world": user.world,
+                "estimated_world": row_from_ros(estimate.situation.believed),
+                "updates": estimate.updates,
+                "explanation": explanation.text,
+            }
+
+    def _request(self, move: str, estimate: Estimate, **fields: Any) -> None:
+        client = self._moves[move]
+        if client.service_is_ready():
+            request = client.srv_type.Request(plan_id=estimate.plan_id, **fields)
+            request.request_id = f"sim_user/{estimate.revision}"
+            self._await(client.call_async(request))
+            self._pending.add_done_callback(self._on_reply)
+
+    def _await(self, pending: Any) -> None:
+        self._pending, self._ticks = pending, 0
+
+    def _on_reply(self, future: Any) -> None:
+        response = future.result()
+        if future is self._pending and self._succeeded(response.result):
+            self._pending, self._revision = None, response.revision
+            self._advance()
+
+    def _on_feedback(self, _: Execute.Feedback) -> None:
+        self._ticks = 0
+
+    def _on_driven(self, _: GoalCall, outcome: Execute.Result) -> None:
+        if self._succeeded(outcome.result) and not self.done.is_set():
+            title = f"The robot has reached the goal after {outcome.steps_done} steps."
+            family, world = self._feed.require().family, self._latest["plan"].world
+            self._say(narration.picture(family, title, world, outcome.state))
+            self._timer.cancel()
+            self.done.set()
+
+    def _succeeded(self, result: Result) -> bool:
+        if result.code != Result.OK and result.code not in _PASSING:
+            self._give_up(result.text)
+        return bool(result.code == Result.OK)
+
+    def _give_up(self, reason: object) -> None:
+        self._timer.cancel()
+        self.report(reason)
+
+    def _tell(self, key: object, text: str) -> None:
+        if key not in self._said:
+            self._said.add(key)
+            self._say(text)
+
+
+def _wants_a_check(user: SimulatedUser, atlas: Atlas, estimate: Estimate) -> bool:
+    """Go on until the dialogue is finished, or each world could have been shown.
+
+    The paper's methods settle on any accepted plan. As in its Experiment 3, the user then goes on
+    until the plan is that of their own world.
+    """
+    settled_early = estimate.settled and not estimate.probabilities
+    mistaken = settled_early and row_from_ros(estimate.situation.believed) != user.world
+    return bool((mistaken or not estimate.finished) and estimate.updates < len(atlas.worlds))
+
+
+def main() -> int:
+    """Run the node."""
+    return run(SimUser)

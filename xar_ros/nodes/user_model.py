@@ -1,0 +1,240 @@
+"""The node that holds the dialogue and its log, and estimates the user's world."""
+
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from xar_ros.atlas import Atlas
+from xar_ros.checks import known_name
+from xar_ros.dialogue import Dialogue
+from xar_ros.dialogue.log import read_log
+from xar_ros.errors import XarError
+from xar_ros.estimation import DEFAULT_METHOD, METHODS
+from xar_ros.msg import Estimate, Place, Plan, Result
+from xar_ros.nodes import qos
+from xar_ros.nodes.atlas_feed import AtlasFeed
+from xar_ros.nodes.base import XarNode
+from xar_ros.nodes.conversions import (
+    estimate_to_ros,
+    moves_from_ros,
+    place_from_ros,
+    plan_to_ros,
+    row_from_ros,
+    row_to_ros,
+)
+from xar_ros.nodes.folders import fresh_name, runs_folder
+from xar_ros.nodes.results import ResultError, check_plan_id
+from xar_ros.nodes.runner import run
+from xar_ros.srv import Ask, Observe, ResetDialogue, ResetEnv, Respond, SetWorld
+
+_Move = Callable[[Dialogue, Any], None]
+
+
+class UserModel(XarNode):
+    """Serves the moves of the dialogue, and publishes `estimate` and `check_plan`.
+
+    It takes the executor's plan as given. After a restart it carries on from its newest log.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("user_model", **options)
+        declare = self.parameter
+        self._own_method = declare("method", "", "An estimator, or module:Class; empty: default.")
+        cap = declare("max_updates", -1, "The most check plans to show; -1: no cap.", (-1, 10**6))
+        self._options: dict[str, Any] = {
+            "method": self._own_method or DEFAULT_METHOD,
+            "seed": declare("seed", 0, "Decides ties between worlds.", (0, 2**31 - 1)),
+            "closeness": declare("closeness", 1.0, "The pull to the robot's world.", (0.0, 1e6)),
+            "probe": declare("probe", False, "Let the method choose where check plans start."),
+            "stop": declare("stop", "settled", "The stopping rule: settled, accepted or never."),
+            "max_updates": None if cap < 0 else cap,
+            "style": declare("style", "contrast", "The explanation's style: contrast or words."),
+        }
+        self._listed = declare("listed", 10, "Worlds and answers an estimate lists.", (1, 10**6))
+        self._folder = declare("folder", "", "Where logs go; empty for one folder per run.")
+        self._dialogue: Dialogue | None = None
+        self._name = ""
+        self._plan = Plan()
+        self._check_id = ""
+        self._revision = 0
+
+        self._estimates = self.create_publisher(Estimate, "xar/estimate", qos.LATCHED)
+        self._check_plans = self.create_publisher(Plan, "xar/check_plan", qos.LATCHED)
+        self._feed = AtlasFeed(self, self._on_atlas)
+        self.create_subscription(Plan, "xar/plan", self._on_plan, qos.LATCHED)
+        self._reset_env = self.create_client(ResetEnv, "xar/reset_env", qos_profile=qos.REQUESTS)
+        self._set_world = self.create_client(SetWorld, "xar/set_world", qos_profile=qos.REQUESTS)
+        self._serve_move(Ask, "xar/query", _query)
+        self._serve_move(Observe, "xar/observe", _observe)
+        self._serve_move(Respond, "xar/accept", _accept)
+        self._serve_move(Respond, "xar/undo", _undo)
+        self._serve_move(Respond, "xar/next_check", _next_check)
+        self._serve_move(Respond, "xar/finish", _finish)
+        self.serve(ResetDialogue, "xar/reset_dialogue", self._reset)
+
+    def waiting_for(self) -> str:
+        if self._feed.atlas is None:
+            return "the atlas"
+        return "" if self._dialogue and self._dialogue.robot_plan else "the robot's plan"
+
+    def details(self) -> dict[str, object]:
+        return {"log": self._dialogue.log.path} if self._dialogue and self._dialogue.log else {}
+
+    def _on_atlas(self, _: Atlas) -> None:
+        self._dialogue = None
+        self._on_plan(self._plan)
+
+    def _on_plan(self, plan: Plan) -> None:
+        self._plan, atlas = plan, self._feed.atlas
+        if atlas is None or plan.atlas != atlas.hash:
+            return
+        self._folder = self._folder or str(runs_folder() / Path(plan.run).name)
+        world, start = row_from_ros(plan.world), row_from_ros(plan.start)
+        goal = place_from_ros(plan.goal)
+        try:
+            dialogue = self._dialogue or self._resume(atlas) or self._begin(world, start, goal=goal)
+            if dialogue.robot != world:
+                dialogue.set_world(world, start=start)
+            if goal is not None and dialogue.goal != goal:
+                dialogue.set_goal(goal, start=start)
+            if dialogue.robot_plan is None or dialogue.robot_plan.id != plan.id:
+                dialogue.adopt(moves_from_ros(plan.steps), start=start, plan_id=plan.id)
+            self._publish(dialogue)
+            self.report()
+        except XarError as error:
+            self.report(error)
+
+    def _resume(self, atlas: Atlas) -> Dialogue | None:
+        log = max(Path(self._folder).glob("[0-9]*T*.jsonl"), default=None)
+        header = read_log(log)[0][1] if log else {}
+        if log is None or header.get("atlas") != atlas.hash:
+            return None
+        own = header.get("options", {}).get("method") not in METHODS
+        dialogue = Dialogue.resume(log, atlas, self._own_method if own else None)
+        self.get_logger().info(f"carrying on from {log}")
+        return self._hold(dialogue, log.stem)
+
+    def _begin(self, *placement: Any, **options: Any) -> Dialogue:
+        name = fresh_name()
+        log = Path(self._folder, f"{name}.jsonl")
+        dialogue = Dialogue(self._feed.require(), *placement, log=log, **self._options | options)
+        self.get_logger().info(f"logging to {log}")
+        return self._hold(dialogue, name)
+
+    def _hold(self, dialogue: Dialogue, name: str) -> Dialogue:
+        self._dialogue, self._name = dialogue, name
+        self._options.update(method=dialogue.options.method, seed=dialogue.options.seed)
+        return dialogue
+
+    def _serve_move(self, kind: Any, name: str, move: _Move) -> None:
+        def handle(request: Any, response: Any) -> None:
+            self._feed.require()
+            dialogue = self._dialogue
+            if dialogue is None:
+                raise ResultError(Result.NOT_READY, self.problem or "no plan has been shared yet")
+            if request.request_id not in dialogue.requests:
+                named = getattr(request, "plan_id", "")
+                if not dialogue.robot_plan or named != dialogue.robot_plan.id:
+                    check_plan_id(named, dialogue.plan.id if dialogue.plan else "")
+                move(dialogue, request)
+                self._publish(dialogue)
+            response.revision = self._revision
+
+        self.serve(kind, name, handle)
+
+    def _reset(self, request: ResetDialogue.Request, response: ResetDialogue.Response) -> None:
+        family, simulated = self._feed.require().family, self._reset_env.service_is_ready()
+        if not self._plan.id or not (simulated or self._set_world.service_is_ready()):
+            raise ResultError(Result.NOT_READY, "policy_executor is not ready")
+        if request.start and not simulated:
+            raise XarError("only a simulator can be put at a start; none serves reset_env")
+        world = family.whole_world(
+            row_from_ros(request.robot_world), row_from_ros(self._plan.world)
+        )
+        about: dict[str, Any] = {"participant": request.participant, "condition": request.condition}
+        if request.user_world:
+            about["user_world"] = family.whole_world(row_from_ros(request.user_world), world)
+        options: dict[str, Any] = {} if request.seed == -1 else {"seed": request.seed}
+        if request.method:  # a request never makes us import code
+            names = {*METHODS, self._own_method or DEFAULT_METHOD}
+            options["method"] = known_name(request.method, sorted(names), "method")
+        start = row_from_ros(request.start if simulated else self._plan.start) or None
+        dialogue = self._begin(
+            world, start, place_from_ros(self._plan.goal), about=about, **options
+        )
+        self._publish(dialogue)
+        self.report()
+        response.dialogue, response.revision = self._name, self._revision
+
+        # Either call makes the executor share its plan again, which the new dialogue waits for.
+        if simulated:
+            reset = ResetEnv.Request(world=row_to_ros(world), start=request.start)
+            self._reset_env.call_async(reset).add_done_callback(self._on_robot_reset)
+        else:
+            change = SetWorld.Request(world=row_to_ros(world))
+            self._set_world.call_async(change).add_done_callback(self._on_robot_reset)
+
+    def _on_robot_reset(self, future: Any) -> None:
+        if (result := future.result().result).code != Result.OK:
+            self._on_plan(self._plan)
+            self.report(f"the robot could not be reset: {result.text}")
+
+    def _publish(self, dialogue: Dialogue) -> None:
+        atlas = self._feed.require()
+        estimate = estimate_to_ros(dialogue, atlas, self._listed)
+        self._revision = max(self._revision + 1, time.time_ns() // 1000)
+        estimate.header, estimate.dialogue = self.header(), self._name
+        estimate.revision = self._revision
+        shown = dialogue.plan if dialogue.plan and dialogue.plan.kind == Plan.CHECK else None
+        if (shown.id if shown else "") != self._check_id:
+            check = Plan(kind=Plan.CHECK)
+            if shown:
+                content = shown.family, shown.world, shown.start, shown.steps
+                check = plan_to_ros(Plan.CHECK, atlas.hash, *content)
+                check.id = shown.id
+            check.header, self._check_id = estimate.header, check.id
+            self._check_plans.publish(check)
+        self._estimates.publish(estimate)
+
+
+def _query(dialogue: Dialogue, request: Ask.Request) -> None:
+    via = place_from_ros(Place(name=request.via, point=request.via_point))
+    ids = {"plan_id": request.plan_id, "request": request.request_id}
+    if [request.step != -1, bool(request.state), via is not None].count(True) != 1:
+        raise XarError("give exactly one of step, state, via and via_point")
+    if via is None:
+        where = row_from_ros(request.state) or request.step
+        dialogue.query(where, request.action, request.weight, **ids)
+    elif request.action:
+        raise XarError("a via takes no action")
+    else:
+        dialogue.query_via(via, request.weight, **ids)
+
+
+def _observe(dialogue: Dialogue, request: Observe.Request) -> None:
+    dialogue.observe(row_from_ros(request.state), request.action, request=request.request_id)
+
+
+def _accept(dialogue: Dialogue, request: Respond.Request) -> None:
+    dialogue.accept(plan_id=request.plan_id, request=request.request_id)
+
+
+def _undo(dialogue: Dialogue, request: Respond.Request) -> None:
+    dialogue.undo(request=request.request_id)
+
+
+def _next_check(dialogue: Dialogue, request: Respond.Request) -> None:
+    if dialogue.robot_plan is None:
+        raise ResultError(Result.NOT_READY, "the robot's own plan has not been shared yet")
+    dialogue.share(plan_id=uuid.uuid4().hex[:16], request=request.request_id)
+
+
+def _finish(dialogue: Dialogue, request: Respond.Request) -> None:
+    dialogue.close(request=request.request_id)
+
+
+def main() -> int:
+    """Run the node."""
+    return run(UserModel)
