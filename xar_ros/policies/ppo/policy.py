@@ -1,0 +1,59 @@
+"""A trained PPO network as a policy, in NumPy."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from xar_ros.aliases import Arrays, Floats, Ints, Progress
+from xar_ros.errors import XarError
+from xar_ros.policies.networks import NetworkPolicy, dense, require_rl
+from xar_ros.policies.ppo.encoding import Encoding
+from xar_ros.worlds import Family
+from xar_ros.worlds.experience import Experience
+
+VERSION = 1
+"""Of the weights: their layers and the `Encoding` that they read."""
+PAIR_LIMIT = 40_000_000
+"""The most worlds times states that PPO trains on."""
+
+_LAYERS = ("0", "2", "4")
+
+
+class Ppo(NetworkPolicy):
+    """One network for all worlds, trained by proximal policy optimisation (Schulman et al.)."""
+
+    name = "ppo"
+
+    def __init__(self, family: Family, weights: Arrays) -> None:
+        super().__init__(family)
+        self._encode = Encoding(family)
+        # In double precision, a stored probability does not depend on the batch that computed it.
+        self._weights = {name: array.astype(float) for name, array in weights.items()}
+
+    @classmethod
+    def learn(cls, experience: Experience, seed: int, progress: Progress) -> Arrays:
+        """Train, or go on from this family and seed's checkpoint, and return the actor's layers."""
+        family = experience.family
+        if len(family.worlds) * len(family.states) > PAIR_LIMIT:
+            raise XarError(
+                f"{family.name} has {len(family.worlds):,} worlds of {len(family.states):,} states, "
+                f"and ppo is limited to {PAIR_LIMIT:,} pairs of them; use the planner"
+            )
+        require_rl(cls.name)
+        from xar_ros.policies.ppo.training import train
+
+        return {"version": np.array(VERSION), **train(experience, seed, progress)}
+
+    @classmethod
+    def restore(cls, family: Family, weights: Arrays) -> Ppo:
+        """Return the policy with these weights."""
+        if weights["version"] != VERSION:
+            raise XarError(
+                f"its ppo weights have version {weights['version']}, and this release reads "
+                f"version {VERSION}; upgrade xar_ros"
+            )
+        return cls(family, weights)
+
+    def logits(self, worlds: Ints, states: Ints) -> Floats:
+        """Run the actor."""
+        return dense(self._weights, _LAYERS, self._encode(worlds, states))

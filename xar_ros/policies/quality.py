@@ -1,0 +1,47 @@
+"""How well a policy does, measured against the planner."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from xar_ros.aliases import Floats, Ints
+from xar_ros.policies.planner import Planner
+from xar_ros.policies.policy import Policy
+
+
+class Quality(NamedTuple):
+    """Over all starts, in all worlds, from which the goal can be reached."""
+
+    solved: float
+    """The share from which the policy's own route reaches it."""
+    excess: float
+    """How much more those routes cost in all than the best: 0.02 is 2% more."""
+
+
+def route_costs(policy: Policy, batch: Ints) -> Floats:
+    """Return the cost of `Policy.route` by world and start: infinite if it misses the goal."""
+    family, worlds, states = policy.family, batch[:, None], policy.family.all_states
+    actions, reached = policy.moves(worlds, states)
+    prices = np.broadcast_to(family.costs(worlds, states), (*actions.shape, len(family.actions)))
+    costs = np.take_along_axis(prices, actions[..., None], axis=-1)[..., 0] * (reached >= 0)
+    ends = np.where(reached >= 0, reached, states)
+    rows = np.arange(len(batch))[:, None]
+    for _ in range(len(states).bit_length()):  # each pass doubles the number of steps followed
+        costs, ends = costs + costs[rows, ends], ends[rows, ends]
+    return np.where(family.is_goal(worlds, ends), costs, np.inf)
+
+
+def quality(policy: Policy) -> Quality:
+    """Follow the policy from every start of every world."""
+    family, planner = policy.family, Planner(policy.family)
+    starts = solved = 0
+    spent = needed = 0.0
+    for batch in family.batches():
+        wanted = family.is_start(batch[:, None], family.all_states)
+        own, best = (route_costs(p, batch)[wanted] for p in (policy, planner))
+        arrived = np.isfinite(own)
+        starts += int(np.isfinite(best).sum())
+        solved += int(arrived.sum())
+        spent += own[arrived].sum()
+        needed += best[arrived].sum()
+    return Quality(solved / starts if starts else 1.0, float(spent / needed - 1) if needed else 0.0)
