@@ -1,0 +1,93 @@
+"""The building file."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from xar_ros.checks import folded, quoted
+from xar_ros.worlds.building.document import Document, Metres, numbers
+
+MOST_PASSAGES = 200
+MOST_PLACES = 500
+_LONGEST_NAME = 80
+
+Point = Annotated[tuple[Metres, Metres], numbers("x", "y")]
+Area = tuple[tuple[float, float], tuple[float, float]]
+"""A lower left and an upper right corner."""
+
+
+def _ordered(area: Area) -> Area:
+    (left, right), (bottom, top) = map(sorted, zip(*area, strict=True))
+    return (left, bottom), (right, top)
+
+
+def _name_or_point(value: Any) -> Any:
+    try:
+        return value if isinstance(value, str) else TypeAdapter(Point).validate_python(value)
+    except ValidationError:
+        raise ValueError(f"should be a place's name or [x, y]; got {quoted(value)}") from None
+
+
+Spot = Annotated[str | tuple[float, float], BeforeValidator(_name_or_point)]
+
+
+class Passage(Document):
+    """What a person may be wrong about, and how it really is."""
+
+    area: Annotated[tuple[Point, Point], numbers("[x, y]", "[x, y]"), AfterValidator(_ordered)]
+    open: bool
+
+
+class Description(Document):
+    """All that a building file says. Lengths are in metres, and points in the map frame."""
+
+    map: str
+    cell_size: float = Field(0.25, ge=0.01, le=10)
+    robot_radius: float = Field(ge=0, le=5)
+    places: dict[str, Point] = Field({}, max_length=MOST_PLACES)
+    start: Spot
+    goal: Spot
+    passages: dict[str, Passage] = Field({}, max_length=MOST_PASSAGES)
+    max_mistakes: int = Field(2, ge=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_no_map(cls, content: Any) -> Any:
+        if isinstance(content, Mapping) and "image" in content and "map" not in content:
+            raise ValueError(
+                "is a map_server file; write a building file that names it as its `map`, "
+                "with a `robot_radius`, a `start` and a `goal`"
+            )
+        return content
+
+    @field_validator("places", "passages", mode="before")
+    @classmethod
+    def _names_are_distinct(cls, named: Any) -> Any:
+        seen = set()
+        for name in named if isinstance(named, Mapping) else ():
+            fits = isinstance(name, str) and folded(name) and len(name) <= _LONGEST_NAME
+            if not (fits and " ".join(name.split()).isprintable()):
+                raise ValueError(f"{quoted(name)} is no name of 1 to {_LONGEST_NAME} characters")
+            if folded(name) in seen:
+                raise ValueError(f"{quoted(name)} is given twice")
+            seen.add(folded(name))
+        return named
+
+    @model_validator(mode="after")
+    def _passage_names_are_free(self) -> Self:
+        places = set(map(folded, self.places))
+        for name in self.passages:
+            if folded(name) in places:
+                raise ValueError(f"passages: {name}: a place has the same name")
+            if folded(name) == "goal":
+                raise ValueError(f"passages: {name}: this name is kept for the goal")
+        return self

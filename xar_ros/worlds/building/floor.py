@@ -1,0 +1,156 @@
+"""The cells of a map where a round robot fits, and the moves between them.
+
+Cells lie along the axes of the map frame, so compass moves keep their meaning on a turned map. A
+move is allowed if the box that its two cell centres span stays a robot's radius away from every
+pixel that is not free. That one rule keeps the robot from thin walls, narrow gaps and corners.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.errors import XarError
+from xar_ros.worlds.building.document import naming
+from xar_ros.worlds.building.occupancy import FREE, OccupancyMap, point_text
+from xar_ros.worlds.family import UNAVAILABLE
+
+COMPASS = {
+    "east": (1, 0),
+    "north": (0, 1),
+    "west": (-1, 0),
+    "south": (0, -1),
+    "northeast": (1, 1),
+    "northwest": (-1, 1),
+    "southwest": (-1, -1),
+    "southeast": (1, -1),
+}
+MOVES = np.array(list(COMPASS.values()))
+STANDING = 1 << len(MOVES)
+"""In a cell's bits: being there. The lower bits stand for the moves from there."""
+
+MOST_CELLS = 300_000
+MOST_CELLS_SPANNED = 4_000_000
+_WIDEST_RADIUS = 20
+_TOUCH = 1e-6
+"""Metres: what is closer than this touches."""
+
+
+class Floor:
+    """The cells that the robot can reach from its start while all passages are open.
+
+    Attributes:
+        points: each cell's centre.
+        neighbours: where each move leads from each cell, or UNAVAILABLE.
+        lengths: each move's length.
+    """
+
+    def __init__(self, grid: OccupancyMap, cell: float, radius: float, start: ArrayLike) -> None:
+        self.map, self.cell, self.radius = grid, cell, radius
+        self.lengths: Floats = np.hypot(*MOVES.T) * cell
+        if radius > _WIDEST_RADIUS * cell:
+            raise XarError(f"cell_size: must be at least 1/{_WIDEST_RADIUS} of robot_radius")
+        outline = grid.outline()
+        self._walls = KDTree(outline, balanced_tree=False)
+        first = np.floor((outline.min(axis=0) - grid.origin[:2]) / cell) - 1
+        corner = grid.origin[:2] + (first + 0.5) * cell
+        clear = self._clear_boxes((outline - corner) / cell)
+
+        cells = 2 * np.argwhere(clear[::2, ::2])
+        unfree = grid.at(corner + cells * cell / 2) != FREE
+        clear[tuple(cells[unfree].T)] = False
+        cells = cells[~unfree]
+        self._settle(corner + cells * cell / 2)
+        with naming("start"):
+            home = self.snap(start)
+        parts = ndimage.label(clear)[0][tuple(cells.T)]
+        cells = cells[parts == parts[home]]
+        _limit(len(cells), MOST_CELLS, "the robot can reach")
+        self._settle(corner + cells * cell / 2)
+
+        numbers = np.full(clear.shape, UNAVAILABLE, np.int32)
+        numbers[tuple(cells.T)] = np.arange(len(cells))
+        between, beyond = (tuple((cells[:, None] + far * MOVES).T) for far in (1, 2))
+        self.neighbours: Ints = np.where(clear[between], numbers[beyond], UNAVAILABLE).T.copy()
+
+    def snap(self, point: ArrayLike) -> int:
+        """Return the nearest cell that no wall parts from a point."""
+        self.map.check_free(point)
+        reach = self.radius + 1.5 * self.cell
+        # The nudge gives a point on a border to the cell that begins there.
+        distances, near = self._cells.query(np.add(point, _TOUCH), 16, distance_upper_bound=reach)
+        near = near[np.isfinite(distances)]
+        near = near[self.map.sees(point, self.points[near])]
+        if not len(near):
+            raise XarError(
+                f"{point_text(point)} cannot be reached by a robot of radius {self.radius:g} m "
+                f"on cells of {self.cell:g} m, even with all passages open"
+            )
+        return int(near[0])
+
+    def clearance(self, point: ArrayLike) -> float:
+        """Return the distance from a point to the nearest wall."""
+        return float(self._walls.query(point)[0])
+
+    def inside(self, area: ArrayLike) -> Ints:
+        """Return the cells in an area. A thin one is widened, so that no route steps over it."""
+        return np.flatnonzero(_gaps(self.points, self.points, self._widened(area)) < _TOUCH)
+
+    def blocked_by(self, area: ArrayLike) -> tuple[Ints, Ints]:
+        """Return the cells that an obstacle on this area affects, and the bits that each loses."""
+        reach = self.radius + 3 * self.cell
+        cells = np.flatnonzero(_gaps(self.points, self.points, area) < reach)
+        here = self.points[cells, None]
+        there = here + np.vstack([MOVES, (0, 0)]) * self.cell
+        box = np.minimum(here, there), np.maximum(here, there)
+        blocked = _gaps(*box, area) < self.radius - _TOUCH
+        blocked |= _gaps(*box, self._widened(area)) < _TOUCH
+        bits = blocked @ (1 << np.arange(len(MOVES) + 1))
+        return cells[bits > 0], bits[bits > 0]
+
+    def _widened(self, area: ArrayLike) -> Floats:
+        low, high = np.asarray(area)
+        margin = np.maximum(self.cell - (high - low), 0) / 2
+        return np.array([low - margin, high + margin])
+
+    def _settle(self, points: Floats) -> None:
+        self.points: Floats = points.round(6) + 0.0
+        self._cells = KDTree(self.points, balanced_tree=False)
+
+    def _clear_boxes(self, outline: Floats) -> Bools:
+        """Mark the boxes that keep clear of the outline's pixels, whose unit is the cell.
+
+        Box (u, v) spans the cell centres from u/2 and v/2 rounded down to the same rounded up. So
+        it is a centre, a straight move, or the square of two diagonal moves.
+        """
+        width, height = (int(size) + 4 for size in outline.max(axis=0))
+        _limit(width * height, MOST_CELLS_SPANNED, "the map's free space spans")
+        half = self.map.half_pixel / self.cell
+        radius = max(self.radius - _TOUCH, _TOUCH) / self.cell
+        x, y = outline.T
+        changes = np.zeros((2 * width + 1, 2 * height), np.int32)
+        lowest = 2 * np.floor(y - half - radius).astype(int) + 1
+        for rise in range(4 * int(half + radius) + 7):
+            v = lowest + rise
+            gap = np.maximum(v // 2 - y - half, y - half - (v + 1) // 2).clip(0)
+            near = (gap < radius) & (v >= 0) & (v < 2 * height)
+            reach = half + np.sqrt(radius**2 - gap[near] ** 2)
+            begin, end = 2 * np.floor(x[near] - reach) + 1, 2 * np.ceil(x[near] + reach)
+            for u, change in ((begin, 1), (end, -1)):
+                np.add.at(changes, (u.clip(0, 2 * width).astype(int), v[near]), np.int32(change))
+        return np.asarray(changes.cumsum(axis=0, dtype=np.int32)[:-1] == 0)
+
+
+def _gaps(low: Floats, high: Floats, area: ArrayLike) -> Floats:
+    """Return the distances from boxes to an area."""
+    corners = np.asarray(area)
+    apart = np.maximum(corners[0] - high, low - corners[1]).clip(0)
+    return np.asarray(np.hypot(apart[..., 0], apart[..., 1]))
+
+
+def _limit(cells: int, most: int, subject: str) -> None:
+    if cells > most:
+        raise XarError(
+            f"cell_size: {subject} {cells:,} cells, and the limit is {most:,}; use larger cells"
+        )

@@ -1,0 +1,180 @@
+"""Occupancy grids, read from map_server files by the rules of Nav2's `map_io.cpp`."""
+
+from __future__ import annotations
+
+import io
+import math
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image
+from pydantic import BeforeValidator, Field
+
+from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.errors import XarError
+from xar_ros.files import read_bytes
+from xar_ros.worlds.building.document import Document, Metres, beside, naming, numbers
+
+FREE, OCCUPIED, UNKNOWN = 0, 100, -1
+MOST_PIXELS = 40_000_000
+
+_SAVED_UNKNOWN = 205
+"""The grey that map savers write for unknown space, and `free_thresh: 0.25` would read as free."""
+_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF")
+
+
+def point_text(point: ArrayLike) -> str:
+    """Write a point to the millimetre."""
+    x, y = np.round(np.asarray(point, float), 3) + 0.0
+    return f"({x:.10g}, {y:.10g})"
+
+
+class MapFile(Document):
+    """The YAML half of a map."""
+
+    foreign_keys = True
+
+    image: str
+    resolution: float = Field(ge=0.001, le=10)
+    origin: Annotated[tuple[Metres, Metres, Metres], numbers("x", "y", "yaw")]
+    occupied_thresh: float = Field(ge=0, le=1)
+    free_thresh: float = Field(ge=0, le=1)
+    negate: bool | int = False
+    mode: Annotated[
+        Literal["trinary", "scale", "raw"],
+        BeforeValidator(lambda mode: mode.lower() if isinstance(mode, str) else mode),
+    ] = "trinary"
+
+    def occupancies(self) -> NDArray[np.int8]:
+        """Return the occupancy of each of the 256 greys."""
+        grey = np.arange(256)
+        if self.mode == "raw":
+            return np.where(grey <= OCCUPIED, grey, UNKNOWN).astype(np.int8)
+        if self.free_thresh > self.occupied_thresh:
+            raise XarError("free_thresh: is above occupied_thresh, so walls would count as free")
+        level = (grey if self.negate else 255 - grey) / 255
+        table = np.full(256, UNKNOWN, np.int8)
+        if self.mode == "scale":
+            limits = self.free_thresh, self.occupied_thresh
+            table[:] = np.interp(level, limits, (FREE, OCCUPIED)).round()
+        table[level >= self.occupied_thresh] = OCCUPIED
+        table[level <= self.free_thresh] = FREE
+        if table[_SAVED_UNKNOWN] == FREE and not self.negate:
+            table[_SAVED_UNKNOWN] = UNKNOWN
+        return table
+
+
+@dataclass(frozen=True, eq=False)
+class OccupancyMap:
+    """A map as in `nav_msgs/OccupancyGrid`. Points are arrays that end in x and y, in metres."""
+
+    grid: NDArray[np.int8]
+    """Rows from the bottom, by columns: 0 is free, 100 occupied and -1 unknown."""
+    resolution: float
+    origin: tuple[float, float, float]
+    """The x, y and yaw of the grid's lower left corner in the map frame."""
+
+    @classmethod
+    def read(cls, path: Path) -> OccupancyMap:
+        """Read a map_server YAML file and its image."""
+        file = MapFile.read(path)
+        with naming(path):
+            occupancies = file.occupancies()
+            with naming("image"):
+                grey, opaque = _read_image(beside(path, file.image))
+        grid = occupancies[grey]
+        if file.mode != "raw":
+            grid[~opaque] = UNKNOWN
+        return cls(grid[::-1].copy(), file.resolution, file.origin)
+
+    def to_pixels(self, points: ArrayLike) -> Floats:
+        """Return the column and row of points; a pixel spans from its number to the next."""
+        return np.asarray((np.asarray(points) - self.origin[:2]) @ self._axes.T / self.resolution)
+
+    def to_points(self, pixels: ArrayLike) -> Floats:
+        """Undo `to_pixels`."""
+        return np.asarray(np.asarray(pixels) * self.resolution @ self._axes + self.origin[:2])
+
+    def contains(self, points: ArrayLike) -> Bools:
+        """Say which points lie on the map."""
+        pixels = self.to_pixels(points)
+        return np.asarray(((pixels >= 0) & (pixels < self.grid.shape[::-1])).all(axis=-1))
+
+    def at(self, points: ArrayLike) -> Ints:
+        """Return the occupancy at points; it is unknown off the map."""
+        pixels = self.to_pixels(points).clip(0, np.subtract(self.grid.shape[::-1], 1)).astype(int)
+        return np.where(self.contains(points), self.grid[pixels[..., 1], pixels[..., 0]], UNKNOWN)
+
+    def check_free(self, point: ArrayLike) -> None:
+        """Refuse a point that is not in free space."""
+        if not self.contains(point):
+            low, high = map(point_text, self.bounds)
+            raise XarError(f"{point_text(point)} is off the map, which spans {low} to {high}")
+        if (occupancy := self.at(point)) != FREE:
+            where = "in unknown space" if occupancy == UNKNOWN else "inside a wall or an obstacle"
+            raise XarError(f"{point_text(point)} is {where}")
+
+    def sees(self, point: ArrayLike, others: Floats) -> Bools:
+        """Say which of the others a straight line from `point` reaches over free pixels alone."""
+        ways = others - point
+        samples = 2 + int(4 * np.abs(ways).max(initial=0) / self.resolution)
+        line = np.linspace(0, 1, samples)[:, None, None] * ways + point
+        return np.asarray((self.at(line) == FREE).all(axis=0))
+
+    def under(self, area: ArrayLike) -> tuple[Ints, Ints]:
+        """Return the rows and columns of the pixels under a lower left and upper right corner."""
+        low, high = np.asarray(area)
+        corners = self.to_pixels([low, high, (low[0], high[1]), (high[0], low[1])])
+        first = (corners.min(axis=0) - 1).clip(0, self.grid.shape[::-1]).astype(int)
+        last = (corners.max(axis=0) + 1).clip(0, self.grid.shape[::-1]).astype(int)
+        pixels = np.mgrid[first[0] : last[0], first[1] : last[1]].reshape(2, -1).T
+        reach = np.maximum((high - low) / 2, 2e-6) + self.half_pixel - 1e-6
+        inside = (np.abs(self.to_points(pixels + 0.5) - (low + high) / 2) < reach).all(axis=1)
+        return pixels[inside, 1], pixels[inside, 0]
+
+    def outline(self) -> Floats:
+        """Return the centres of the pixels, on the map or around it, where free space ends."""
+        free = np.pad(self.grid == FREE, 2)
+        borders = free[:-2, 1:-1] | free[2:, 1:-1] | free[1:-1, :-2] | free[1:-1, 2:]
+        return self.to_points(np.argwhere(borders & ~free[1:-1, 1:-1])[:, ::-1] - 0.5)
+
+    @property
+    def bounds(self) -> Floats:
+        """The lower left and upper right corner of the map's bounding box in the map frame."""
+        height, width = self.grid.shape
+        corners = self.to_points([(0, 0), (width, 0), (0, height), (width, height)])
+        return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+    @property
+    def half_pixel(self) -> float:
+        """How far a pixel reaches from its centre along the axes of the map frame."""
+        return float(np.abs(self._axes[0]).sum() * self.resolution / 2)
+
+    @cached_property
+    def _axes(self) -> Floats:
+        cos, sin = math.cos(self.origin[2]), math.sin(self.origin[2])
+        return np.array([(cos, sin), (-sin, cos)])
+
+
+def _read_image(path: Path) -> tuple[NDArray[np.uint8], Bools]:
+    """Return each pixel's grey, and whether it is opaque."""
+    data = read_bytes(path, 4 * MOST_PIXELS + 2**20)
+    too_large = f"{path}: has more than the limit of {MOST_PIXELS:,} pixels; crop it"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if image.width * image.height <= MOST_PIXELS:
+            if image.mode.startswith("I"):  # 16 bits, which `convert` would clip instead of scale
+                image = Image.fromarray((np.asarray(image) / 257).round().astype(np.uint8))
+            pixels = np.asarray(image.convert("RGBA").convert("LA"))
+            return pixels[..., 0], pixels[..., 1] == 255
+    except Image.DecompressionBombError as error:
+        raise XarError(too_large) from error
+    except Exception as error:  # each of Pillow's decoders fails in its own ways
+        raise XarError(f"{path}: is damaged, or not a PGM, PNG or like image") from error
+    raise XarError(too_large)
