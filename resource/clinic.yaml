@@ -13,12 +13,12 @@ places:               # metres, in the map frame
 start: reception
 goal: pharmacy
 passages:             # what a person may be wrong about, and how it really is
-  north door: {area: [[3.2, 8.8], [4.8, 9.2]], open: false}
-  ward door: {area: [[7.8, 5.3], [8.2, 6.7]], open: true}
-  staff door: {area: [[10.3, 8.8], [11.7, 9.2]], open: false}
+  north door: {area: [[3.2, 8.9], [4.8, 9.1]], open: false}
+  ward door: {area: [[7.9, 5.3], [8.1, 6.7]], open: true}
+  staff door: {area: [[10.3, 8.9], [11.7, 9.1]], open: false}
   east corridor: {area: [[13.1, 5.5], [15.9, 6.5]], open: true}
-  lab door: {area: [[17.3, 2.8], [18.7, 3.2]], open: true}
-  fire door: {area: [[21.3, 8.8], [22.7, 9.2]], open: true}
-  pharmacy door: {area: [[7.3, 11.8], [8.7, 12.2]], open: true}
-  store door: {area: [[13.8, 13.3], [14.2, 14.7]], open: false}
+  lab door: {area: [[17.3, 2.9], [18.7, 3.1]], open: true}
+  fire door: {area: [[21.3, 8.9], [22.7, 9.1]], open: true}
+  pharmacy door: {area: [[7.3, 11.9], [8.7, 12.1]], open: true}
+  store door: {area: [[13.9, 13.3], [14.1, 14.7]], open: false}
 max_mistakes: 2

@@ -1,0 +1,1 @@
+"""What people see: drawings of worlds, and the web page."""

@@ -1,0 +1,121 @@
+"""Pictures of a world with its plan, so that people can check their files."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import Affine2D
+
+from xar_ros.aliases import Floats, Row
+from xar_ros.errors import XarError
+from xar_ros.policies import Planner
+from xar_ros.worlds import Family
+from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
+from xar_ros.worlds.doorkey import DoorKey
+from xar_ros.worlds.placement import placement, start_in
+
+_WALL, _UNKNOWN, _FLOOR = 0.2, 0.75, "#dcebf7"
+_PLAN, _KEY = "#0b5cad", "#b8860b"
+_PASSAGES = {"open": ("#00806a", None), "closed": ("#c43d00", "xxxx")}
+
+
+def draw(family: Family, world: Row | None = None, start: Row | None = None) -> Figure:
+    """Draw a world, by default the family's own, with the shortest route from `start`."""
+    if family.kind not in _PAINTERS:
+        raise XarError(f"{family.name} has no picture; only buildings and DoorKey have one")
+    family, number = placement(family, world or {}, family.worlds[family.default_robot])
+    first = start_in(family, number, start)
+    route = Planner(family).route(number, first)
+    states = np.append(first, route.pick(family.successors(number, route.states)))
+    path = np.stack([family.states.column(name)[states] for name in "xy"], axis=1)
+    cost = family.costs(number, first)[route.actions].sum()
+    arrives = family.is_goal(number, states[-1])
+
+    with rc_context({"text.parse_math": False}):  # a name with dollar signs is no formula
+        figure = Figure(layout="compressed")
+        axes = figure.subplots()
+        _PAINTERS[family.kind](axes, family, family.worlds[number])
+        label = f"plan: {family.wording.cost(cost)}" if arrives else "the goal cannot be reached"
+        axes.plot(*path.T, color=_PLAN, linewidth=2, label=label)
+        axes.plot(*path[0], "o", color=_PLAN, markersize=10, label="start")
+        axes.set_title(family.name)
+        axes.set_aspect("equal")
+        figure.legend(loc="outside lower center", ncols=7, frameon=False)
+    return figure
+
+
+def _paint_building(axes: Axes, building: Building, world: Row) -> None:
+    grid, (x, y, yaw) = building.map.grid, building.map.origin
+    shades = np.where(grid == UNKNOWN, np.float32(_UNKNOWN), np.where(grid == FREE, 1, _WALL))
+    frame = Affine2D().scale(building.map.resolution).rotate(yaw).translate(x, y)
+    axes.imshow(
+        shades,
+        cmap="gray",
+        vmin=0,
+        vmax=1,
+        origin="lower",
+        extent=(0, grid.shape[1], 0, grid.shape[0]),
+        transform=frame + axes.transData,
+    )
+    _paint_cells(axes, building.points, building.cell_size)
+    for name, ((left, bottom), (right, top)) in building.areas.items():
+        colour, hatch = _PASSAGES[str(world[name])]
+        look: dict[str, Any] = {"facecolor": (colour, 0.3), "edgecolor": colour, "hatch": hatch}
+        axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **look))
+        _name(axes, name, ((left + right) / 2, top), colour)
+    for value, (colour, hatch) in _PASSAGES.items():
+        axes.fill([], [], facecolor=(colour, 0.3), edgecolor=colour, hatch=hatch, label=value)
+    for name, point in building.places.items():
+        axes.plot(*point, ".", color="black", zorder=3)
+        _name(axes, name, point, "black")
+    _paint_goal(axes, building.points[building.goal_state])
+
+    outline = building.map.outline()
+    low, high = outline.min(axis=0) - 1, outline.max(axis=0) + 1
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel="x (m)", ylabel="y (m)")
+    axes.set_facecolor(str(_UNKNOWN))
+    axes.minorticks_on()
+    inches = (high - low) * np.clip((high - low).max() / 3, 10, 20) / (high - low).max()
+    axes.figure.set_size_inches(max(inches[0], 8), inches[1] + 1.2)  # type: ignore[union-attr]
+
+
+def _paint_cells(axes: Axes, points: Floats, size: float) -> None:
+    low, high = points.min(axis=0) - size / 2, points.max(axis=0) + size / 2
+    columns, rows = ((points - low) // size).astype(int).T
+    image = np.zeros((rows.max() + 1, columns.max() + 1, 4), np.float32)
+    image[rows, columns] = to_rgba(_FLOOR)
+    axes.imshow(image, origin="lower", extent=(low[0], high[0], low[1], high[1]))
+    axes.fill([], [], color=_FLOOR, label="where the robot fits")
+
+
+def _paint_doorkey(axes: Axes, family: DoorKey, world: Row) -> None:
+    key, door = ((int(world[f"{n}_x"]), int(world[f"{n}_y"])) for n in ("key", "door"))
+    shades = np.pad(np.ones((family.size - 2,) * 2), 1, constant_values=_WALL)
+    shades[:, door[0]] = _WALL
+    axes.imshow(shades, cmap="gray", vmin=0, vmax=1)
+    axes.add_patch(Rectangle((door[0] - 0.5, door[1] - 0.5), 1, 1, color=_KEY, label="door"))
+    axes.plot(*key, "D", color=_KEY, markersize=12, label="key")
+    _paint_goal(axes, np.full(2, family.size - 2))
+    axes.set(xticks=range(family.size), yticks=range(family.size), xlabel="x", ylabel="y")
+
+
+def _paint_goal(axes: Axes, point: Floats) -> None:
+    axes.plot(*point, "*", color=_PLAN, markersize=16, label="goal")
+
+
+def _name(axes: Axes, name: str, point: tuple[float, float], colour: str) -> None:
+    box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
+    above: dict[str, Any] = {"xytext": (0, 11), "textcoords": "offset points", "ha": "center"}
+    axes.annotate(name, point, color=colour, fontsize=9, bbox=box, **above)
+
+
+_PAINTERS: dict[str, Callable[[Axes, Any, Row], None]] = {
+    Building.kind: _paint_building,
+    DoorKey.kind: _paint_doorkey,
+}
