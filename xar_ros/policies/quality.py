@@ -18,17 +18,14 @@ class Quality(NamedTuple):
     """How much more those routes cost in all than the best: 0.02 is 2% more."""
 
 
-def route_costs(policy: Policy, batch: Ints) -> Floats:
-    """Return the cost of `Policy.route` by world and start: infinite if it misses the goal."""
-    family, worlds, states = policy.family, batch[:, None], policy.family.all_states
-    actions, reached = policy.moves(worlds, states)
-    prices = np.broadcast_to(family.costs(worlds, states), (*actions.shape, len(family.actions)))
-    costs = np.take_along_axis(prices, actions[..., None], axis=-1)[..., 0] * (reached >= 0)
-    ends = np.where(reached >= 0, reached, states)
-    rows = np.arange(len(batch))[:, None]
-    for _ in range(len(states).bit_length()):  # each pass doubles the number of steps followed
-        costs, ends = costs + costs[rows, ends], ends[rows, ends]
-    return np.where(family.is_goal(worlds, ends), costs, np.inf)
+def route_costs(policy: Policy, worlds: Ints, starts: Ints) -> Floats:
+    """Return the cost of `Policy.route` from each start: infinite if it misses the goal."""
+    family, costs = policy.family, np.zeros(len(worlds))
+    routes, shape = np.arange(len(worlds)), (len(worlds), len(family.actions))
+    states, actions = policy.rollouts(worlds, starts)
+    for here, chosen in zip(states, actions, strict=True):
+        costs += np.broadcast_to(family.costs(worlds, here), shape)[routes, chosen] * (chosen >= 0)
+    return np.where(family.is_goal(worlds, states[-1]), costs, np.inf)
 
 
 def quality(policy: Policy) -> Quality:
@@ -37,8 +34,8 @@ def quality(policy: Policy) -> Quality:
     starts = solved = 0
     spent = needed = 0.0
     for batch in family.batches():
-        wanted = family.is_start(batch[:, None], family.all_states)
-        own, best = (route_costs(p, batch)[wanted] for p in (policy, planner))
+        rows, states = np.nonzero(family.is_start(batch[:, None], family.all_states))
+        own, best = (route_costs(p, batch[rows], states) for p in (policy, planner))
         arrived = np.isfinite(own)
         starts += int(np.isfinite(best).sum())
         solved += int(arrived.sum())

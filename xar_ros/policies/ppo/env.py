@@ -58,7 +58,7 @@ class FamilyEnv(VecEnv):
         return self._restart(np.arange(self.num_envs))
 
     def step_async(self, actions: Ints) -> None:
-        self._actions = actions
+        self._actions[:] = actions
 
     def step_wait(self) -> VecEnvStepReturn:
         family, worlds, states, actions = self.family, self._worlds, self._states, self._actions

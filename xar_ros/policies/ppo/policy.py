@@ -36,8 +36,8 @@ class Ppo(NetworkPolicy):
         family = experience.family
         if len(family.worlds) * len(family.states) > PAIR_LIMIT:
             raise XarError(
-                f"{family.name} has {len(family.worlds):,} worlds of {len(family.states):,} states, "
-                f"and ppo is limited to {PAIR_LIMIT:,} pairs of them; use the planner"
+                f"{family.name} has {len(family.worlds):,} worlds of {len(family.states):,} "
+                f"states, and ppo is limited to {PAIR_LIMIT:,} pairs of them; use the planner"
             )
         require_rl(cls.name)
         from xar_ros.policies.ppo.training import train
