@@ -1,0 +1,89 @@
+"""Experiment 11: whether an estimate given 0.9 is right nine times in ten."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from xar_ros.atlas import Atlas
+from xar_ros.dialogue import Dialogue, SimulatedUser
+from xar_ros.estimation import Setting, estimator_class
+from xar_ros.experiments import statistics
+from xar_ros.experiments.plots import draw_intervals, panels
+from xar_ros.experiments.results import Plot, Record, Result, Table
+from xar_ros.experiments.study import Study, trial_rng
+from xar_ros.experiments.updates import with_own
+
+EDGES = (0.0, 0.2, 0.4, 0.6, 0.75, 0.85, 0.95, 1.0)
+USERS = {"never errs": {}, "slips in 10% of objections": {"slip": 0.1}}
+_MOST_ANSWERS = 10
+
+
+def calibration(study: Study) -> Result:
+    """Run Experiment 11."""
+    arms = with_own(study, {"bayes": {"method": "bayes"}})
+    figure, (axes,) = panels(size=(5.2, 4.6))
+    axes.plot((0, 1), (0, 1), "--", color="grey", label="perfect")
+    rows, records = [], []
+    for label, options in arms.items():
+        if not estimator_class(options["method"]).probabilistic:
+            continue
+        for name, user in USERS.items():
+            trials = study.run(partial(_trial, options, user))
+            names = {"method": label, "user": name}
+            bins = reliability(trials)
+            rows += [names | row for row in bins]
+            given, right = ([row[column] for row in bins] for column in ("mean given", "right"))
+            draw_intervals(axes, given, right, f"{label}; the user {name}")
+            records += [
+                names | {"trial": i, "answers": answers, "given": chance, "right": hit}
+                for i, trial in enumerate(trials)
+                for answers, (chance, hit) in enumerate(trial, 1)
+            ]
+    axes.set(xlabel="probability given to the likeliest world", ylabel="share right")
+    axes.legend(loc="lower right", fontsize="small")
+    return Result(
+        "The user's world is drawn from the method's own prior, so it may be the robot's. After "
+        f"each answer, until the dialogue settles or has {_MOST_ANSWERS}, the likeliest world is "
+        "compared with the user's. Only a dialogue's first estimate in each range counts, so that "
+        "the estimates of a row are independent.",
+        {"reliability": Table("How often the likeliest world is the user's", rows)},
+        {"reliability": Plot("Points above the diagonal are too modest.", figure)},
+        records,
+    )
+
+
+def reliability(trials: list[list[tuple[float, bool]]]) -> list[Record]:
+    """Return a row for each range of probability that some trial's estimates reach."""
+    rows = []
+    for low, high in pairwise(EDGES):
+        within = ([e for e in trial if low < min(e[0], 1) <= high] for trial in trials)
+        if firsts := [estimates[0] for estimates in within if estimates]:
+            given, right = zip(*firsts, strict=True)
+            row: Record = {"given": f"{low:.2f} to {high:.2f}", "estimates": len(firsts)}
+            rows.append(
+                row | {"mean given": float(np.mean(given)), "right": statistics.share(right)}
+            )
+    return rows
+
+
+def _trial(
+    options: Mapping[str, Any], habits: Mapping[str, Any], atlas: Atlas, seed: int
+) -> list[tuple[float, bool]]:
+    family, rng = atlas.family, trial_rng(seed)
+    robot = int(rng.integers(len(family.worlds)))
+    start = int(rng.choice(np.flatnonzero(family.is_start(robot, family.all_states))))
+    prior = estimator_class(options["method"])(Setting(atlas, robot, start)).scores([])
+    world = family.worlds[int(rng.choice(len(prior), p=prior))]
+    user = SimulatedUser(atlas, world, seed, **habits)
+    dialogue = Dialogue(atlas, family.worlds[robot], family.states[start], seed=seed, **options)
+    estimates = []
+    for _ in range(_MOST_ANSWERS):
+        user.answer(dialogue, dialogue.share())
+        best = dialogue.estimate()[0]
+        estimates.append((best.score, best.world == world))
+        if dialogue.settled:
+            break
+    return estimates

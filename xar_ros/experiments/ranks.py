@@ -1,0 +1,178 @@
+"""Experiments 2 and 5: where the optimal world ranks after one query."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from xar_ros.aliases import Bools, Ints, Row
+from xar_ros.atlas import Atlas
+from xar_ros.dialogue import Dialogue
+from xar_ros.errors import XarError
+from xar_ros.estimation import Answer, Estimator
+from xar_ros.estimation.cav import Cav
+from xar_ros.estimation.ranking import Ranking
+from xar_ros.experiments import statistics
+from xar_ros.experiments.grid import draw_scores
+from xar_ros.experiments.plots import draw_cumulative, draw_intervals, panels
+from xar_ros.experiments.results import Plot, Record, Result, Table
+from xar_ros.experiments.study import PAPER_FAMILY, Study, trial_rng
+from xar_ros.experiments.updates import Arms, with_own
+
+ACTIONS = {"key": "pickup", "door": "open"}
+"""What the paper's queries ask for."""
+
+TABLE_1 = {"cav": (0.35, 0.49, 0.60), "random": (0.06, 0.08, 0.11)}
+TABLE_1_MEANS = {"cav": 7.1, "random": 23.1}
+TABLE_4 = {
+    300: (0.40, 0.62, 0.69),
+    250: (0.44, 0.61, 0.64),
+    200: (0.42, 0.51, 0.62),
+    150: (0.40, 0.51, 0.55),
+    100: (0.35, 0.46, 0.54),
+    50: (0.09, 0.18, 0.26),
+}
+_ATTEMPTS = 1_000
+
+
+@dataclass(frozen=True)
+class Question:
+    """A query, and the least change to the robot's world that satisfies it."""
+
+    robot: Row
+    state: Row
+    action: str
+    optimal: Row
+
+    def ranking(self, atlas: Atlas, seed: int, options: Mapping[str, Any]) -> Ranking:
+        """Put the query to a new dialogue, and return its estimate."""
+        dialogue = Dialogue(atlas, self.robot, seed=seed, **options)
+        dialogue.query(self.state, self.action)
+        return dialogue.estimate()
+
+
+def draw_question(atlas: Atlas, rng: np.random.Generator, thing: str | None = None) -> Question:
+    """Move the key or the door, and ask to take or open it there."""
+    family = atlas.family
+    for _ in range(_ATTEMPTS):
+        moved = thing or str(rng.choice(list(ACTIONS)))
+        robot = int(rng.integers(len(family.worlds)))
+        alone = (family.differing(robot) == [name == moved for name in family.groups]).all(axis=1)
+        if not alone.any():
+            continue
+        optimal = int(rng.choice(np.flatnonzero(alone)))
+        best = atlas.planner.endorses(optimal, family.all_states)
+        states = np.flatnonzero(best[:, family.action_number(ACTIONS[moved])])
+        if len(states):
+            state = family.states[int(rng.choice(states))]
+            return Question(family.worlds[robot], state, ACTIONS[moved], family.worlds[optimal])
+    raise XarError(f"{family.name} has no two worlds that differ in the key or the door alone")
+
+
+def rank_optimal(
+    study: Study, arms: Arms, atlas: Atlas | None = None
+) -> tuple[dict[str, Ints], list[Record]]:
+    """Return each arm's rank of the optimal world in each trial, and the trials."""
+    questions, found = zip(*study.run(partial(_trial, arms), atlas), strict=True)
+    records = [
+        {"trial": i, **{name: str(part) for name, part in vars(question).items()}, **ranks}
+        for i, (question, ranks) in enumerate(zip(questions, found, strict=True))
+    ]
+    return {label: np.array([ranks[label] for ranks in found]) for label in arms}, records
+
+
+def optimal_world(study: Study) -> Result:
+    """Run Experiment 2."""
+    arms = with_own(study, {"cav": {"method": "cav"}, "random": {"method": "and1"}})
+    ranks, records = rank_optimal(study, arms)
+    rows = []
+    for label, values in ranks.items():
+        row = {"method": label, **_summary(values, TABLE_1.get(label))}
+        if label in TABLE_1_MEANS:
+            row["paper mean rank"] = TABLE_1_MEANS[label]
+        if label != "cav":
+            row["t"], row["p"] = statistics.paired(values, ranks["cav"])
+        rows.append(row)
+    figure, (axes,) = panels()
+    draw_cumulative(axes, ranks, "rank of the optimal world")
+    return Result(
+        "A query asks to take a key or open a door where the robot's world has none. The optimal "
+        "world moves that one thing there. `random` shuffles the worlds that satisfy the query.",
+        {"ranks": Table("The optimal world's rank (Table 1)", rows)},
+        {"scores": _score_maps(study), "ranks": Plot("How soon the optimal world comes.", figure)},
+        records,
+    )
+
+
+def samples(study: Study) -> Result:
+    """Run Experiment 5."""
+    worlds = len(study.atlas.worlds)
+    counts = list(dict.fromkeys(max(1, worlds * part // max(TABLE_4)) for part in TABLE_4))
+    ranks, records = rank_optimal(study, {str(n): {"method": _sampled(n)} for n in counts})
+    rows = [{"samples": n, **_summary(ranks[str(n)], TABLE_4.get(n))} for n in counts]
+    figure, (axes,) = panels()
+    for column, place in (("first", 0), ("top 3", 2)):
+        draw_intervals(axes, counts, [row[column] for row in rows], column)
+        if study.atlas.family.name == PAPER_FAMILY:
+            paper = [shares[place] for shares in TABLE_4.values()]
+            axes.plot(counts, paper, "--", color=f"C{place // 2}", label=f"{column}, paper")
+    axes.set(xlabel="worlds that make the query vector", ylabel="share of trials", ylim=(0, 1.02))
+    axes.legend(loc="lower right", ncols=2)
+    return Result(
+        "The queries of Experiment 2, with the query vector made from a random sample of the "
+        "worlds. All worlds are still ranked.",
+        {"ranks": Table("The optimal world's rank by the number of samples (Table 4)", rows)},
+        {"ranks": Plot("How often the optimal world comes first, or in the top three.", figure)},
+        records,
+    )
+
+
+def _sampled(count: int) -> type[Estimator]:
+    class SampledCav(Cav):
+        def sample(self, answer: Answer) -> Bools:
+            places = np.random.default_rng([self.setting.seed, 3]).permutation(
+                len(self.atlas.worlds)
+            )
+            return np.asarray(super().sample(answer) & (places < count))
+
+    return SampledCav
+
+
+def _trial(arms: Arms, atlas: Atlas, seed: int) -> tuple[Question, dict[str, int | None]]:
+    question = draw_question(atlas, trial_rng(seed))
+    return question, {
+        label: question.ranking(atlas, seed, options).rank(question.optimal)
+        for label, options in arms.items()
+    }
+
+
+def _summary(ranks: Ints, paper: tuple[float, float, float] | None) -> Record:
+    row: Record = {
+        "first": statistics.share(ranks == 1),
+        "top 2": statistics.share(ranks <= 2),
+        "top 3": statistics.share(ranks <= 3),
+        "mean rank": statistics.mean(ranks),
+    }
+    if paper is not None:
+        row |= dict(zip(("paper first", "paper top 2", "paper top 3"), paper, strict=True))
+        row["first against paper"] = statistics.against_share(ranks == 1, paper[0])
+    return row
+
+
+def _score_maps(study: Study) -> Plot:
+    atlas, rng = study.atlas, trial_rng(study.seed)
+    figure, axes = panels(len(ACTIONS), (4.6, 3.9))
+    for panel, thing in zip(axes, ACTIONS, strict=True):
+        question = draw_question(atlas, rng, thing)
+        scores = question.ranking(atlas, study.seed, {"method": "cav"}).scores
+        draw_scores(panel, atlas.family, scores, question.robot, question.state, thing)
+        panel.set_title(f"query: {question.action}")
+    return Plot(
+        "Eq. 3 after one query at the red triangle (Fig. 5). Each cell shows the best score of the "
+        "worlds with the key, or the door, there. K, D and the grey wall are the robot's world.",
+        figure,
+    )

@@ -1,0 +1,105 @@
+"""From a researcher's choices to a folder of results."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from xar_ros import __version__
+from xar_ros.aliases import Progress, silent
+from xar_ros.atlas import Atlas
+from xar_ros.checks import number, whole_number
+from xar_ros.errors import XarError
+from xar_ros.estimation import Method, estimator_class, method_name
+from xar_ros.experiments.catalogue import EXPERIMENTS, chosen, suited
+from xar_ros.experiments.report import Report
+from xar_ros.experiments.results import Result
+from xar_ros.experiments.study import PAPER_FAMILY, Study
+from xar_ros.experiments.workers import workers
+from xar_ros.policies import policy_class
+from xar_ros.worlds.sources import Source
+
+MOST_TRIALS = 1_000_000
+MOST_JOBS = 1_024
+
+
+def reproduce(
+    output: str | os.PathLike[str],
+    experiments: Iterable[int | str] = (),
+    *,
+    atlas: Atlas | Source = PAPER_FAMILY,
+    policy: str | None = None,
+    embedding: str | None = None,
+    methods: Iterable[Method] = (),
+    trials: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> dict[int, Result]:
+    """Run experiments, write their tables, figures and report, and return them by number.
+
+    Args:
+        output: the folder. Experiments that are there already stay, unless they are run again.
+        experiments: numbers, or "all"; by default the paper's seven.
+        atlas: an atlas, its folder, or worlds as `Atlas.learn` takes them.
+        policy: by default the planner, or a given atlas's own.
+        embedding: by default graph2vec, or a given atlas's own.
+        methods: estimators to set beside ours: names, "module:Class" or classes.
+        trials: by default 100 for the paper's experiments and 1,000 for the others.
+        seed: decides the trials, and an atlas that has to be learned.
+        jobs: how many processes run trials.
+        scheduler: the address of a Dask scheduler, whose workers then run them.
+        progress: told how far the work is.
+    """
+    numbers, required = chosen([experiments] if isinstance(experiments, int | str) else experiments)
+    methods = [methods] if isinstance(methods, str | type) else list(methods)
+    own = {method_name(method): estimator_class(method) for method in methods}
+    if trials is not None:
+        number(whole_number(trials, "trials", 2), "trials", 2, MOST_TRIALS)
+    number(whole_number(jobs, "jobs", 1), "jobs", 1, MOST_JOBS)
+    seed, report = whole_number(seed, "seed"), Report(Path(output))
+    results = {}
+    with workers(jobs, scheduler) as remote:
+        atlas = _atlas(atlas, policy, embedding, seed, progress)
+        shared = Study(atlas, 0, seed, own, remote)
+        for n in suited(numbers, required, atlas.family):
+            entry = EXPERIMENTS[n]
+            count = entry.trials and (trials or entry.trials)
+            study = replace(shared, trials=count, progress=_staged(progress, n))
+            with threadpool_limits(1):
+                result = entry.run(study)
+            if atlas.family.name != PAPER_FAMILY:
+                tables = {name: table.without_paper() for name, table in result.tables.items()}
+                result = replace(result, tables=tables)
+            report.add(n, entry.title, _conditions(study), result)
+            results[n] = result
+    return results
+
+
+def _atlas(
+    source: Atlas | Source, policy: str | None, embedding: str | None, seed: int, progress: Progress
+) -> Atlas:
+    atlas = source
+    if not isinstance(atlas, Atlas):
+        atlas = Atlas.cached(atlas, policy or "planner", embedding or "graph2vec", seed, progress)
+    if policy and policy_class(policy).name != atlas.recipe["policy"]:
+        raise XarError(
+            f"the atlas was learned with the policy {atlas.recipe['policy']}, not {policy}"
+        )
+    return atlas.with_embedding(embedding, progress) if embedding else atlas
+
+
+def _staged(progress: Progress, experiment: int) -> Progress:
+    return lambda stage, fraction: progress(f"{experiment}: {stage}", fraction)
+
+
+def _conditions(study: Study) -> str:
+    atlas, recipe = study.atlas, study.atlas.recipe
+    trials = f"{study.trials:,} trials, " if study.trials else ""
+    return (
+        f"*{atlas.family.name}, {recipe['policy']}, {recipe['embedding']}, {trials}"
+        f"seed {study.seed} (atlas {atlas.hash[:8]}, xar_ros {__version__})*"
+    )
