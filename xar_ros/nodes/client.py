@@ -57,20 +57,35 @@ class Client:
     Attributes:
         node: the client's rclpy node.
         latest: the last message on each of `TOPICS`; an empty one until then.
+        on_message: called on the node's thread whenever `latest` has changed.
     """
 
     def __init__(
-        self, namespace: str = "", timeout: float = 30.0, domain_id: int | None = None
+        self,
+        namespace: str = "",
+        timeout: float = 30.0,
+        domain_id: int | None = None,
+        *,
+        node: Node | None = None,
     ) -> None:
+        """Make a node, unless given one that spins on another thread than the caller's."""
         self.timeout = timeout
         self.latest: dict[str, Any] = {name: kind() for name, kind in TOPICS.items()}
+        self.on_message: Callable[[], None] = lambda: None
         self._changed = threading.Condition()
-        self._runner = Runner(domain_id=domain_id)
-        self.node = self._runner.add(self._make_node, namespace)
+        self._runner: Runner | None = None
+        if node is None:
+            self._runner = Runner(domain_id=domain_id)
+            self.node = self._runner.add(self._make_node, namespace)
+        else:
+            self.node = self._connect(node)
 
     def _make_node(self, namespace: str, **options: Any) -> Node:
         name = f"xar_client_{uuid.uuid4().hex[:8]}"
         node = Node(name, namespace=namespace, start_parameter_services=False, **options)
+        return self._connect(node)
+
+    def _connect(self, node: Node) -> Node:
         for topic, kind in TOPICS.items():
             keep = partial(self._store, topic)
             node.create_subscription(kind, f"xar/{topic}", keep, qos.LATCHED)
@@ -83,7 +98,8 @@ class Client:
 
     def close(self) -> None:
         """Leave the ROS graph."""
-        self._runner.close()
+        if self._runner:
+            self._runner.close()
 
     def __enter__(self) -> Self:
         return self
@@ -238,6 +254,7 @@ class Client:
         with self._changed:
             self.latest[topic] = message
             self._changed.notify_all()
+        self.on_message()
 
     def _notify(self, *_: object) -> None:
         with self._changed:
