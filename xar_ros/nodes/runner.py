@@ -124,8 +124,10 @@ class Runner:
 
 
 def wait_for_signal() -> None:
-    """Block the main thread until Ctrl-C or SIGTERM, and ignore any that follow."""
+    """Block the main thread until Ctrl-C, SIGTERM or a hang-up, and ignore any that follow."""
     received = threading.Event()
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, lambda *_: received.set())
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: received.set())
     # A signal that lands on one of DDS's threads does not interrupt an endless wait.
