@@ -17,6 +17,8 @@ def requirements(*names: str) -> list[str]:
 setup(
     version=ET.parse(ROOT / "package.xml").findtext("version"),
     packages=[],
+    # ament describes the package as an egg too, which would hide the wheel's own metadata.
+    cmake_process_manifest_hook=lambda files: [file for file in files if ".egg-info" not in file],
     setup_requires=requirements("ros-build", "ros-run"),
     install_requires=requirements("run", "ros-run"),
     extras_require={"rl": requirements("rl")},
