@@ -2,23 +2,53 @@
 
 from collections.abc import Sequence
 
-from xar_ros.aliases import Row
-from xar_ros.estimation import Answer, Setting
+import numpy as np
 
-MOST_WORLDS = 2_000
-"""The most candidates that widening adds to an atlas."""
+from xar_ros.aliases import Row
+from xar_ros.dialogue.search import Search
+from xar_ros.estimation import Answer, Setting
+from xar_ros.worlds.barriers import Barriers
+
+MOST_ADDED = 200
+"""The most worlds that one dialogue adds to the candidates."""
+_RECENT = 24
+"""A search heeds at most this many answers, the latest."""
+
+
+class Widener:
+    """Finds a few worlds with more mistakes, and remembers which answers none would explain.
+
+    Those count as slips from then on, so that one slip does not set off a search at every answer.
+    """
+
+    def __init__(self) -> None:
+        self._slips: set[Answer] = set()
+        self._added: set[frozenset[tuple[str, object]]] = set()
+
+    def further_worlds(self, setting: Setting, answers: Sequence[Answer]) -> list[Row]:
+        """Return new worlds that fit the answers, if no candidate does."""
+        atlas, family = setting.atlas, setting.atlas.family
+        self._slips.intersection_update(answers)
+        heeded = [a for a in answers if a.weight and a not in self._slips][-_RECENT:]
+        if not (heeded and isinstance(family, Barriers)) or len(self._added) >= MOST_ADDED:
+            return []
+        fits = np.array([answer.fits(atlas) for answer in heeded])
+        if fits.all(axis=0).any():
+            return []
+        found = Search(family, atlas.worlds[setting.robot], heeded).worlds()
+        if not found and len(heeded) > 1 and not fits[-1].any():
+            # An earlier answer may be the slip.
+            found = Search(family, atlas.worlds[setting.robot], heeded[-1:]).worlds()
+        if not found:
+            mistakes = family.differing(setting.robot).sum(axis=1)
+            best = np.lexsort((mistakes, -fits.sum(axis=0)))[0]
+            self._slips.update(a for a, fit in zip(heeded, fits[:, best], strict=True) if not fit)
+        found = [world for world in found if world not in atlas.worlds]
+        found = found[: MOST_ADDED - len(self._added)]
+        self._added.update(frozenset(world.items()) for world in found)
+        return found
 
 
 def further_worlds(setting: Setting, answers: Sequence[Answer]) -> list[Row]:
-    """Return worlds with one more mistake than the candidates that fit the most answers."""
-    atlas = setting.atlas
-    fitting = sum(answer.fits(atlas).astype(int) for answer in answers)
-    found: list[Row] = []
-    for number in (-fitting).argsort(kind="stable").tolist():  # type: ignore[attr-defined]
-        world = atlas.worlds[number]
-        for name, values in atlas.worlds.values.items():
-            changed = ({**world, name: value} for value in values)
-            found += [other for other in changed if other not in atlas.worlds]
-        if len(found) >= MOST_WORLDS:
-            break
-    return found[:MOST_WORLDS]
+    """Search once, without a memory of slips."""
+    return Widener().further_worlds(setting, answers)

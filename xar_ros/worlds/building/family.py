@@ -120,12 +120,23 @@ class Building(Family):
         """Name the passage, or else the place, on `taken` that is farthest from `avoided`."""
         return self._site.landmark(taken, avoided)
 
+    def world_with(self, raised: frozenset[str]) -> Row:
+        """Return the world in which just these passages are closed."""
+        return {name: CLOSED if name in raised else OPEN for name in self.areas}
+
+    def raised_in(self, world: Row) -> frozenset[str]:
+        """Return the closed passages of a world."""
+        return frozenset(name for name, value in self.whole_world(world).items() if value == CLOSED)
+
+    def barring(self, states: Ints, actions: Ints) -> list[str]:
+        """Return the passages whose closing stops any of these steps, in the order of the steps."""
+        return self._site.barring(states, actions)
+
     def closed_mask(self, world: Row) -> Bools:
         """Mark the pixels of `map.grid` that a world's closed passages cover."""
         mask = np.zeros(self.map.grid.shape, bool)
-        for name, value in self.whole_world(world).items():
-            if value == CLOSED:
-                mask[self.map.under(self.areas[name])] = True
+        for name in self.raised_in(world):
+            mask[self.map.under(self.areas[name])] = True
         return mask
 
     def with_goal(self, goal: Goal) -> Building:

@@ -52,17 +52,23 @@ class Site:
             _, split = np.unique(zones[cells] * 2 * STANDING + bits, return_inverse=True)
             zones[cells] = zones.max() + 1 + split
         self.zones: Ints = np.unique(zones, return_inverse=True)[1]
-        self._losses = []
-        for cells, bits in losses:
-            touched, first = np.unique(self.zones[cells], return_index=True)
-            self._losses.append((touched, bits[first].astype(np.uint16)))
+        self._losses = np.zeros((len(losses), self.zones.max() + 1), np.uint16)
+        for lost, (cells, bits) in zip(self._losses, losses, strict=True):
+            lost[self.zones[cells]] = bits
 
     def lost_bits(self, closed: Bools) -> NDArray[np.uint16]:
         """From which passages each world has closed, return the bits that each zone loses there."""
-        lost = np.zeros((self.zones.max() + 1, len(closed)), np.uint16)
-        for shut, (zones, bits) in zip(closed.T, self._losses, strict=True):
-            lost[zones] |= bits[:, None] * shut
+        lost = np.zeros((self._losses.shape[1], len(closed)), np.uint16)
+        for passage in np.flatnonzero(closed.any(axis=0)):
+            zones = np.flatnonzero(self._losses[passage])
+            lost[zones] |= self._losses[passage, zones, None] * closed[:, passage]
         return lost.T.copy()
+
+    def barring(self, states: Ints, actions: Ints) -> list[str]:
+        """Return the passages whose closing stops any of these steps, in the order of the steps."""
+        _, passages = np.nonzero((self._losses[:, self.zones[states]] >> actions & 1).T)
+        names = list(self._doorways)
+        return [names[passage] for passage in dict.fromkeys(passages.tolist())]
 
     def spelt(self, place: Goal) -> Goal:
         """Return a place's name as the file spells it, and a point as it is."""
