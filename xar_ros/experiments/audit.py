@@ -18,6 +18,9 @@ from xar_ros.experiments.targets import ARMS
 from xar_ros.experiments.updates import Arms, with_own
 
 STARTS = {"at the beginning": False, "later in the task": True}
+MOST_UPDATES = 15
+"""Once the key is taken, no answer tells where it was, and showing each such world takes long."""
+
 _PROPERTIES = ("true", "sufficient", "minimal")
 _MOMENTS = {
     "confirmed": "Explanations once the user has accepted the check plan of their own world",
@@ -42,11 +45,12 @@ def explanations(study: Study) -> Result:
         for moment, caption in _MOMENTS.items()
     }
     return Result(
-        "Any two worlds, a user who never errs, and always the planner. A brute force with a search "
-        "of its own tries every set of corrections on the user's real world. An explanation is "
-        "true if each correction is a real mistake, sufficient if the robot's plan is then "
-        "optimal, and minimal if no fewer would do. Later starts lie on the robot's way, after at "
-        "least one step. `harmless` counts the trials in which some mistake needs no correction.",
+        "Any two worlds, a user who never errs, and always the planner. A brute force with its own "
+        "search tries every set of corrections on the user's real world. An explanation is true if "
+        "each correction is a real mistake, sufficient if the robot's plan is then optimal, and "
+        "minimal if no fewer would do. Later starts lie on the robot's way. `harmless` counts the "
+        "trials in which some mistake needs no correction, and `capped` those cut short at "
+        f"{MOST_UPDATES} updates. For the first table, these are then shown the user's world.",
         tables,
         trials=records,
     )
@@ -58,19 +62,20 @@ def _summary(group: list[Record]) -> Record:
     row |= {f"not {name}": sum(not record[name] for record in group) for name in _PROPERTIES}
     right = [all(record[name] for name in _PROPERTIES) for record in group]
     row["all three"] = statistics.share(right)
+    row["capped"] = sum(record["capped"] for record in group)
     return row | {"updates": float(np.mean([record["updates"] for record in group]))}
 
 
 def _later(atlas: Atlas, rng: np.random.Generator) -> Trial:
     """Draw a trial whose robot is already under way, at a state that the user's world has too."""
+    family = atlas.family
     while True:
         trial = draw_trial(atlas, rng)
-        states = atlas.route(
-            atlas.worlds.find(trial.robot), atlas.family.states.find(trial.start)
-        ).states[1:]
-        shared = states[atlas.family.has(atlas.worlds.find(trial.user), states)]
+        route = atlas.route(family.worlds.find(trial.robot), family.states.find(trial.start))
+        ahead = route.states[1:]
+        shared = ahead[family.has(family.worlds.find(trial.user), ahead)]
         if len(shared):
-            return replace(trial, start=atlas.family.states[int(rng.choice(shared))])
+            return replace(trial, start=family.states[int(rng.choice(shared))])
 
 
 def _trial(arms: Arms, later: bool, atlas: Atlas, seed: int) -> list[Record]:
@@ -87,14 +92,32 @@ def _trial(arms: Arms, later: bool, atlas: Atlas, seed: int) -> list[Record]:
 def _explained(
     atlas: Atlas, trial: Trial, seed: int, options: Mapping[str, Any], moment: str
 ) -> Record:
-    dialogue = Dialogue(atlas, trial.robot, trial.start, seed=seed, **options)
+    dialogue = Dialogue(
+        atlas, trial.robot, trial.start, seed=seed, max_updates=MOST_UPDATES, **options
+    )
     user = SimulatedUser(atlas, trial.user, seed)
-    if moment == "confirmed":
-        user.updates_to_find(dialogue)
-        dialogue.accept()
-    else:
+    if moment == "settled":
         user.converse(dialogue)
+        capped = not dialogue.settled
+    else:
+        capped = _confirm(dialogue, user)
     explanation = dialogue.explain()
     actions = [action for _, action in dialogue.situation().steps]
     findings = examine(atlas.family, trial, actions, explanation.differences)
-    return {"updates": dialogue.updates, **asdict(findings), "text": explanation.text}
+    outcome = {"updates": dialogue.updates, "capped": capped}
+    return {**outcome, **asdict(findings), "text": explanation.text}
+
+
+def _confirm(dialogue: Dialogue, user: SimulatedUser) -> bool:
+    """Go on until the user accepts their own world's plan; say whether it had to be picked out."""
+    user.updates_to_find(dialogue)
+    plan = dialogue.plan
+    assert plan is not None
+    capped = plan.world != user.world
+    if capped:
+        user.answer(dialogue, plan)
+        plan = dialogue.adopt(
+            dialogue.atlas.plan(user.world, dialogue.start), check_world=user.world
+        )
+    user.answer(dialogue, plan)
+    return capped

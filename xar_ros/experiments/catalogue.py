@@ -8,6 +8,7 @@ from xar_ros.errors import XarError
 from xar_ros.experiments import (
     audit,
     calibration,
+    causes,
     comparisons,
     language,
     latent,
@@ -51,6 +52,7 @@ EXPERIMENTS = {
     10: Experiment("DoorKey sizes 6 to 12", targets.sizes, _MANY),
     11: Experiment("calibration", calibration.calibration, _MANY),
     12: Experiment("explanations checked by brute force", audit.explanations, _MANY),
+    13: Experiment("why we differ from the paper", causes.differences, _MANY),
 }
 PAPER = range(1, 8)
 

@@ -2,7 +2,14 @@
 
 from xar_ros.experiments.results import Result, Table
 from xar_ros.experiments.study import Study
-from xar_ros.experiments.updates import Condition, Published, count_updates, plot_updates, with_own
+from xar_ros.experiments.updates import (
+    Arms,
+    Condition,
+    Published,
+    count_updates,
+    plot_updates,
+    with_own,
+)
 
 AGENT_B = {"follow_policy": True}
 """The paper's user is a second agent with the same policy."""
@@ -39,7 +46,7 @@ def and_searches(study: Study) -> Result:
 
 def probabilities(study: Study) -> Result:
     """Run Experiment 4."""
-    arms = {
+    arms: Arms = {
         "cav": {"method": "cav"},
         "cav, lambda 0": {"method": "cav", "closeness": 0},
         "probability": {"method": "probability"},

@@ -54,7 +54,9 @@ def latent_space(study: Study) -> Result:
 def readability(points: Floats, values: NDArray[Any], seed: int) -> Interval:
     """Return how often a linear classifier names the value of a point that it has not seen."""
     folds = KFold(_FOLDS, shuffle=True, random_state=seed)
-    guesses = cross_val_predict(LogisticRegression(max_iter=1000), points, values, cv=folds)
+    guesses = cross_val_predict(
+        LogisticRegression(max_iter=1000), points, values, cv=folds, n_jobs=1
+    )
     return statistics.share(guesses == values)
 
 

@@ -1,5 +1,7 @@
 """Experiment 6: user vectors."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.stats import binom
 
@@ -57,7 +59,7 @@ def user_vectors(study: Study) -> Result:
     )
 
 
-def _score_maps(study: Study, priors: dict[str, Floats]) -> Plot:
+def _score_maps(study: Study, priors: Mapping[str, Floats]) -> Plot:
     atlas = study.atlas
     question = draw_question(atlas, trial_rng(study.seed), "key")
     shown = {"query alone": None} | {f"with {label}": prior for label, prior in priors.items()}

@@ -97,12 +97,21 @@ def optimal_world(study: Study) -> Result:
         if label != "cav":
             row["t"], row["p"] = statistics.paired(values, ranks["cav"])
         rows.append(row)
+    asked = np.array([record["action"] for record in records])
+    by_action = [
+        {"query": action, "trials": int((asked == action).sum())}
+        | {label: statistics.share(found[asked == action] == 1) for label, found in ranks.items()}
+        for action in ACTIONS.values()
+    ]
     figure, (axes,) = panels()
     draw_cumulative(axes, ranks, "rank of the optimal world")
     return Result(
         "A query asks to take a key or open a door where the robot's world has none. The optimal "
         "world moves that one thing there. `random` shuffles the worlds that satisfy the query.",
-        {"ranks": Table("The optimal world's rank (Table 1)", rows)},
+        {
+            "ranks": Table("The optimal world's rank (Table 1)", rows),
+            "queries": Table("How often it comes first, by the kind of query", by_action),
+        },
         {"scores": _score_maps(study), "ranks": Plot("How soon the optimal world comes.", figure)},
         records,
     )

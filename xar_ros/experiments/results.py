@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +9,7 @@ from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from xar_ros.experiments.statistics import Interval
+from xar_ros.tabular import csv_text
 
 Record = dict[str, Any]
 """A table's row. A column whose name has the word "paper" holds for the paper's worlds alone."""
@@ -31,15 +30,14 @@ class Table:
     def csv(self) -> str:
         """Return the table with plain numbers: an interval adds the columns `_low` and `_high`."""
         rows = [_flat(row) for row in self.rows]
-        file = io.StringIO()
-        writer = csv.DictWriter(file, dict.fromkeys(name for row in rows for name in row))
-        writer.writeheader()
-        writer.writerows(rows)
-        return file.getvalue()
+        names = list(dict.fromkeys(name for row in rows for name in row))
+        return csv_text(names, ([row.get(name) for name in names] for row in rows))
 
     def without_paper(self) -> Table:
         """Return the table without the paper's figures."""
-        rows = [{n: cell for n, cell in row.items() if "paper" not in n} for row in self.rows]
+        rows = [
+            {n: cell for n, cell in row.items() if "paper" not in n.split()} for row in self.rows
+        ]
         return Table(self.caption, rows)
 
 
@@ -72,11 +70,11 @@ def _shown(column: str, cell: object) -> str:
 
 
 def _flat(row: Record) -> Record:
-    flat = {}
+    flat: Record = {}
     for column, cell in row.items():
         name = column.replace(" ", "_")
         parts = {name: cell}
         if isinstance(cell, Interval):
             parts = {name: cell.value, f"{name}_low": cell.low, f"{name}_high": cell.high}
-        flat |= {n: f"{part:.6g}" if isinstance(part, float) else part for n, part in parts.items()}
+        flat |= {n: float(f"{x:.6g}") if isinstance(x, float) else x for n, x in parts.items()}
     return flat

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -31,7 +31,7 @@ class Study:
     atlas: Atlas
     trials: int
     seed: int = 0
-    methods: dict[str, Method] = field(default_factory=dict)
+    methods: Mapping[str, Method] = field(default_factory=dict)
     """Further methods to set beside the experiment's own, by label."""
     remote: bool = False
     progress: Progress = silent

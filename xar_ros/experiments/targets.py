@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ ARMS: Arms = {
     "cav": {"method": "cav"},
     "and2": {"method": "and2"},
 }
-USERS = {
+USERS: dict[str, dict[str, Any]] = {
     "never errs": {},
     "slips in 10% of objections": {"slip": 0.1},
     "slips in 30% of objections": {"slip": 0.3},
@@ -111,7 +112,8 @@ def other_users(study: Study) -> Result:
 
 def sizes(study: Study) -> Result:
     """Run Experiment 10."""
-    arms, counts, rows = with_own(study, ARMS), [], []
+    arms, counts = with_own(study, ARMS), []
+    rows: list[Record] = []
     for size in SIZES:
         atlas = Atlas.learn(f"doorkey-{size}", "planner", "spectral", study.seed, study.progress)
         counts.append(count_updates(study, arms, Condition(f"size {size}"), atlas))

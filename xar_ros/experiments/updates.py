@@ -56,7 +56,7 @@ class Counts:
         rows = []
         reference = next(iter(self.updates.values()))
         for label, values in self.updates.items():
-            row = {"condition": self.condition.label, "method": label}
+            row: Record = {"condition": self.condition.label, "method": label}
             row |= {"updates": statistics.mean(values), "sd": float(values.std(ddof=1))}
             if values is not reference:
                 row["t"], row["p"] = statistics.paired(values, reference)
