@@ -1,5 +1,6 @@
 """Reading users' files, and writing ours so that a crash loses nothing."""
 
+import contextlib
 import os
 import uuid
 from pathlib import Path
@@ -21,10 +22,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int) -> str:
     """Read a text file in one of the encodings that editors and spreadsheets save."""
+    data = read_bytes(path, limit)
+    with contextlib.suppress(UnicodeDecodeError):  # valid UTF-8 is never meant as anything else
+        return data.decode("utf-8-sig")
     from charset_normalizer import from_bytes
 
-    encodings = ["ascii", "utf_8", "utf_16", "cp1252", "cp932"]
-    best = from_bytes(read_bytes(path, limit), cp_isolation=encodings, threshold=1.0).best()
+    best = from_bytes(data, cp_isolation=["utf_16", "cp1252", "cp932"], threshold=1.0).best()
     if best is None:
         raise XarError(f"{path}: not a text file; save it as UTF-8")
     return str(best)

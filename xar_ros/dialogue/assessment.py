@@ -51,16 +51,20 @@ class Assessment:
     def believed(self, ranking: Ranking) -> int:
         """Return the world to explain from.
 
-        It is the robot's while no answer speaks against that. A method without probabilities
-        moves on from a refused world and stays with an accepted one, as in Experiment 3.
+        It is the robot's while no answer speaks against that, and otherwise the best one or one
+        whose plan was just accepted. A method without probabilities also moves on from a refused
+        world, as in Experiment 3.
         """
-        if self.misfits()[self.setting.robot] == 0:
+        misfits, worlds, confirmed = self.misfits(), self._atlas.worlds, self._history.confirmed
+        if misfits[self.setting.robot] == 0:
             return self.setting.robot
-        if self.estimator.probabilistic:
-            return int(ranking.order[0])
-        worlds, confirmed = self._atlas.worlds, self._history.confirmed
+        best, weighs_all = int(ranking.order[0]), self.estimator.probabilistic
         if confirmed is not None and confirmed.world in worlds:
-            return worlds.find(confirmed.world)
+            accepted = worlds.find(confirmed.world)
+            if not weighs_all or self._as_good(accepted, best):
+                return accepted
+        if weighs_all:
+            return best
         return int(ranking.order[self._history.unrefused(worlds)[ranking.order].argmax()])
 
     def settled(self) -> bool:
@@ -70,9 +74,12 @@ class Assessment:
         ranking = self.ranking()
         believed = self.believed(ranking)
         worlds, alike = self._alike(ranking, believed)
-        if ranking.scores[worlds[alike]].sum() < SETTLED:
-            alike = alike | self._inseparable(worlds, believed)
-        return bool(ranking.scores[worlds[alike]].sum() >= SETTLED)
+        rivals = worlds[~alike]
+        doubt = ranking.scores[rivals].sum()
+        if doubt > 1 - SETTLED:
+            leading = rivals[:_WEIGHED]
+            doubt -= ranking.scores[leading[~self._separable(leading, believed)]].sum()
+        return bool(doubt <= 1 - SETTLED)
 
     def situation(self) -> Situation:
         """Gather what the explainer needs."""
@@ -113,14 +120,31 @@ class Assessment:
             alike[rank] = corrector.corrections(int(worlds[rank])) == wanted
         return worlds, alike
 
-    def _inseparable(self, worlds: Ints, believed: int) -> Bools:
-        """Mark the worlds that would answer the believed world's plans just as it does."""
-        planner, queried = self._atlas.planner, self._history.queried
-        starts = {self.setting.start, self.setting.start if queried is None else queried}
-        states = np.concatenate([planner.route(believed, start).states for start in starts])
-        theirs = planner.endorses(worlds[:, None], states)
-        same = (theirs == planner.endorses(believed, states)).all(axis=(1, 2))
-        return np.asarray(same & (len(states) > 0))
+    def _as_good(self, accepted: int, best: int) -> bool:
+        """Say whether an accepted world may stand in for the best one.
+
+        It may if it fits as many answers, and has all the mistakes that matter in the best one.
+        """
+        misfits, corrector = self.misfits(), self._corrector
+        if accepted == best or misfits[accepted] > misfits[best]:
+            return accepted == best
+        needed = corrector.corrections(best)
+        return bool(needed) and bool(corrector.shares(np.array([accepted]), needed)[0])
+
+    def _separable(self, rivals: Ints, believed: int) -> Bools:
+        """Mark the rivals that a check plan not yet shown, theirs or the other's, can tell apart."""
+        atlas, history = self._atlas, self._history
+        fresh, start = history.fresh(atlas.worlds), history.check_start(self.setting.start)
+        separable = np.zeros(len(rivals), bool)
+        for begin in {start, self.setting.start if self.setting.probe else start}:
+            states, actions = atlas.policy.rollouts(np.append(rivals, believed), begin)
+            live, actions = actions >= 0, np.maximum(actions, 0)
+            theirs = atlas.planner.opposes(believed, states, actions) & live
+            ours = atlas.planner.opposes(rivals, states[:, -1:], actions[:, -1:]) & live[:, -1:]
+            separable |= (
+                theirs.any(axis=0)[:-1] & fresh[rivals] | ours.any(axis=0) & fresh[believed]
+            )
+        return separable
 
     @cached_property
     def _corrector(self) -> Corrector:

@@ -195,7 +195,7 @@ class Dialogue:
         world, start = assessment.setting.robot, assessment.setting.start
         if history.own is None:
             return self._show("robot", world, start, assessment.route, plan_id, request)
-        start = start if history.queried is None else history.queried
+        start = history.check_start(start)
         fresh = history.fresh(self.atlas.worlds)
         world, start = assessment.estimator.choose(history.answers, fresh, start)
         route = self.atlas.policy.route(world, start)

@@ -82,6 +82,10 @@ class History:
                 return plan
         raise XarError(f"the plan {quoted(plan_id)} is outdated or unknown; answer the current one")
 
+    def check_start(self, start: int) -> int:
+        """Return where the next check plan begins: the last queried state, or else `start`."""
+        return start if self.queried is None else self.queried
+
     def state_at(self, plan: Plan | None, step: int) -> int:
         """Return the state of a plan's step."""
         if plan is None:

@@ -11,7 +11,7 @@ from xar_ros.estimation.evidence import Answer, Observation
 from xar_ros.estimation.person import likelihood
 from xar_ros.estimation.questions import best_question
 
-MISTAKE = 0.1
+MISTAKE = 0.15
 """How much less likely a world is at first, for each thing in which it differs from the robot's."""
 EARLIER = 0.5
 """How likely a world that the robot had before is, relative to its present one."""
@@ -29,7 +29,7 @@ class Bayes(Estimator):
         return self._log_prior
 
     def term(self, answer: Answer) -> Floats:
-        return np.log(likelihood(answer, self.atlas))
+        return np.log(likelihood(answer, self.atlas, self.setting.start))
 
     def fold(self, scores: Floats, answer: Answer) -> Floats:
         """Weigh in one answer. Between their own moves, a person may take up another goal."""

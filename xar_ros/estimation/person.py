@@ -6,12 +6,12 @@ from xar_ros.aliases import Floats
 from xar_ros.atlas import Atlas
 from xar_ros.estimation.evidence import Answer, Observation, Query
 
-SLIP = 0.04
+SLIP = 0.03
 """The chance of naming or taking an action that is not among the best."""
-OVERLOOK = 0.02
+OVERLOOK = 0.01
 """The chance of letting a bad step pass. A plan's second counts as well, and later ones do not:
 whoever missed two was not looking."""
-TASTE = 0.05
+TASTE = 0.03
 """The chance of objecting to a good step, in favour of another that is just as good."""
 FUSS = 0.004
 """The chance of objecting to the only good step."""
@@ -21,9 +21,14 @@ DETOUR = 0.15
 """The chance of a step aside, for a person who acts themselves."""
 
 
-def likelihood(answer: Answer, atlas: Atlas) -> Floats:
-    """Return P(answer | world), up to a common factor. It is never 0."""
+def likelihood(answer: Answer, atlas: Atlas, start: int) -> Floats:
+    """Return P(answer | world), up to a common factor. It is never 0.
+
+    Whoever follows a plan from the robot's `start` has a world in which the robot can be there.
+    """
     passing = OVERLOOK ** np.minimum(answer.overlooked(atlas, exact=True), 2)
+    if start in answer.accepted.states[:1]:
+        passing *= np.where(atlas.family.has(atlas.family.all_worlds, start), 1.0, STRAY)
     if isinstance(answer, Query):
         return np.asarray(passing * _objecting(answer, atlas))
     if isinstance(answer, Observation):
