@@ -1,10 +1,16 @@
 """Drawing a score for each position of the key or of the door."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
-from matplotlib.axes import Axes
 
 from xar_ros.aliases import Floats, Row
 from xar_ros.worlds import Family
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _ARROWS = ">v<^"
 """Matplotlib's marker for each `dir`."""

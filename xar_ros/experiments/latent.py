@@ -3,13 +3,8 @@
 import warnings
 from typing import Any
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.decomposition import FastICA
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import KFold, cross_val_predict
 
 from xar_ros.aliases import Floats
 from xar_ros.atlas import Atlas
@@ -53,6 +48,9 @@ def latent_space(study: Study) -> Result:
 
 def readability(points: Floats, values: NDArray[Any], seed: int) -> Interval:
     """Return how often a linear classifier names the value of a point that it has not seen."""
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import KFold, cross_val_predict
+
     folds = KFold(_FOLDS, shuffle=True, random_state=seed)
     guesses = cross_val_predict(
         LogisticRegression(max_iter=1000), points, values, cv=folds, n_jobs=1
@@ -61,6 +59,9 @@ def readability(points: Floats, values: NDArray[Any], seed: int) -> Interval:
 
 
 def _independent(vectors: Floats, seed: int) -> Floats:
+    from sklearn.decomposition import FastICA
+    from sklearn.exceptions import ConvergenceWarning
+
     count = min(COMPONENTS, int(np.linalg.matrix_rank(vectors, tol=1e-4)))
     with warnings.catch_warnings():
         # An unfinished rotation spans the same space, so the table does not depend on it.
@@ -69,6 +70,8 @@ def _independent(vectors: Floats, seed: int) -> Floats:
 
 
 def _graph(atlas: Atlas) -> Plot:
+    import networkx as nx
+
     world = atlas.worlds[atlas.family.default_robot]
     graph = atlas.graph(world)
     phase = {node: state["has_key"] + state["door_open"] for node, state in graph.nodes.items()}

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from xar_ros.experiments.statistics import Interval
 from xar_ros.tabular import csv_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Record = dict[str, Any]
 """A table's row. A column whose name has the word "paper" holds for the paper's worlds alone."""
