@@ -6,13 +6,15 @@ at ten times the cells, and with 100 doors. Each size runs in a process of its o
 
 import argparse
 import multiprocessing
-import resource
 import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 
 import numpy as np
 from PIL import Image
@@ -20,13 +22,15 @@ from ruamel.yaml import YAML
 from scipy.sparse.csgraph import dijkstra
 from tabulate import tabulate
 
-from xar_ros import Atlas, Dialogue, XarError
+from xar_ros import Atlas, Dialogue
 from xar_ros.aliases import Row
 from xar_ros.dialogue import SimulatedUser
+from xar_ros.explanation import explain
 from xar_ros.worlds.steps import step_graph
 
 PIXELS_PER_METRE = 20
 GOALS = 5
+KINDS = ("one mistake", "two mistakes", "one and a hidden one")
 
 
 def write_floor(folder: Path, columns: int, rows: int, doors: int, cell_size: float) -> Path:
@@ -73,61 +77,77 @@ def milliseconds(times: list[float]) -> str:
     return " / ".join(f"{1000 * t:.0f}" for t in np.percentile(times, [50, 95, 100])) + " ms"
 
 
-def draw_user(atlas: Atlas, mistakes: int, rng: np.random.Generator) -> tuple[Row, Row, set[str]]:
-    """Draw a start, and a world in which the robot's plan is optimal only once all are mended."""
-    family = atlas.family
-    robot = atlas.worlds[0]
-    for _ in range(20_000):
-        start = int(rng.integers(len(family.states)))
-        try:
-            route = atlas.route(0, start)
-        except XarError:
-            continue
-        worlds = family.all_worlds[:, None]
-        objects = atlas.planner.opposes(worlds, route.states, route.actions).any(axis=1)
-        objects |= ~atlas.planner.endorses(family.all_worlds, start).any(axis=1)
-        wrong = family.differing(0)
-        matters = wrong[objects & (wrong.sum(axis=1) == 1)].any(axis=0)
-        can_go = atlas.planner.endorses(family.all_worlds, start).any(axis=1)
-        eligible = objects & can_go & (wrong.sum(axis=1) == mistakes) & (wrong <= matters).all(1)
-        if eligible.any():
-            world = atlas.worlds[int(rng.choice(np.flatnonzero(eligible)))]
-            return family.states[start], world, {n for n in world if world[n] != robot[n]}
-    raise SystemExit(f"no {mistakes} mistakes affect a route to {family.goal}")
+def draw_user(atlas: Atlas, kind: str, rng: np.random.Generator) -> tuple[Row, Row] | None:
+    """Draw a start, and the world of a person who objects to the robot's plan from there.
+
+    A mistake affects their route if mending it changes that route's length. A hidden one does not,
+    but would make them object once the other is mended.
+    """
+    family, planner = atlas.family, atlas.planner
+    wrong, worlds = family.differing(0), family.all_worlds
+    singles = np.flatnonzero(wrong.sum(axis=1) == 1)
+    for start in rng.integers(len(family.states), size=30).tolist():
+        route, can_go = planner.route(0, start), planner.endorses(worlds, start).any(axis=1)
+        objects = planner.opposes(worlds[:, None], route.states, route.actions).any(axis=1)
+        eligible = objects & can_go & (wrong.sum(axis=1) == 1 + (kind != KINDS[0]))
+        length = cache(lambda world, start=start: planner.costs_to_go(world)[0][start].round(6))
+        matters = objects | ~can_go
+        for world in rng.permutation(np.flatnonzero(eligible)).tolist():
+            halves = singles[wrong[world]].tolist()
+            if kind == KINDS[2] and not matters[halves].all():
+                continue
+            # Two mistakes of which one is far from both routes are common, and quickly told.
+            if kind == KINDS[1] and any(same_route(atlas, world, half, start) for half in halves):
+                continue
+            if kind == KINDS[0] or (length(world) in map(length, halves)) == (kind == KINDS[2]):
+                return family.states[start], atlas.worlds[world]
+    return None
 
 
-def converse(atlas: Atlas, trials: int, seed: int) -> dict[str, str]:
-    """Hold dialogues from random starts to some of the places, half of them with two mistakes."""
-    rng = np.random.default_rng(seed)
+def same_route(atlas: Atlas, world: int, other: int, start: int) -> bool:
+    return np.array_equal(*(atlas.planner.route(w, start).states for w in (world, other)))
+
+
+def converse(atlas: Atlas, start: Row, user: SimulatedUser, times: list[float]) -> list[float]:
+    """Hold a dialogue; return whether it ends right, whether true, its queries and its answers."""
+    dialogue, queries = Dialogue(atlas, start=start), 0
+    while not (dialogue.answers and dialogue.finished) and len(dialogue.answers) < 20:
+        plan = dialogue.share()
+        objection = user.objection(plan.route)
+        if objection is None:
+            hear = dialogue.accept
+        elif objection.via is not None and plan.start == dialogue.start:
+            hear = partial(dialogue.query_via, objection.via)
+        else:
+            hear = partial(dialogue.query, objection.step, objection.action)
+        times.append(seconds(hear) + seconds(dialogue.explain))
+        queries += objection is not None
+    said = dialogue.explain().differences
+    needed = explain(atlas, replace(dialogue.situation(), believed=user.world, fit="all"))
+    true = bool(said) and all(user.world[name] == believed for name, believed, _ in said)
+    return [said == needed.differences, true, queries, len(dialogue.answers)]
+
+
+def dialogues(atlas: Atlas, trials: int, seed: int) -> dict[str, str]:
+    """Let each kind of person object, from random starts and on the way to several places."""
+    rng, times = np.random.default_rng(seed), []
     goals = [atlas.family.goal, *rng.permutation(list(atlas.family.places)).tolist()]
-    goals = list(dict.fromkeys(goals))[:GOALS]
-    right, queries, answers, times = ({True: [], False: []} for _ in range(4))
-    for trial in range(trials):
-        towards = atlas.toward(goals[trial * len(goals) // trials])
-        start, world, wrong = draw_user(towards, 1 + trial % 2, rng)
-        for places in (True, False):
-            user = SimulatedUser(towards, world, seed + trial, places=places)
-            dialogue, objections = Dialogue(towards, start=start, seed=seed + trial), 0
-            while not dialogue.finished or not dialogue.answers:
-                objection = user.objection((plan := dialogue.share()).route)
-                if objection is None:
-                    hear = dialogue.accept
-                elif objection.via is not None and plan.start == dialogue.start:
-                    hear = partial(dialogue.query_via, objection.via)
-                else:
-                    hear = partial(dialogue.query, objection.step, objection.action)
-                times[places].append(seconds(hear) + seconds(dialogue.explain))
-                objections += objection is not None
-                if len(dialogue.answers) == 20:
-                    break
-            right[places].append({name for name, *_ in dialogue.explain().differences} == wrong)
-            queries[places].append(objections)
-            answers[places].append(len(dialogue.answers))
-    figures = {"answer and explanation (median / 95% / worst)": milliseconds(times[True] + times[False])}
-    for places, user_kind in ((True, "names places"), (False, "corrects steps")):
-        figures[f"user {user_kind}: right explanation"] = f"{np.mean(right[places]):.1%}"
-        figures[f"user {user_kind}: queries (all answers)"] = (
-            f"{np.mean(queries[places]):.2f} ({np.mean(answers[places]):.2f})"
+    goals = list(dict.fromkeys(goals))[: min(GOALS, 1 + trials // 10)]
+    results = {(kind, places): [] for kind in KINDS for places in (True, False)}
+    for goal, kind in product(goals, KINDS):
+        towards = atlas.toward(goal)
+        for _ in range(trials // len(goals)):
+            if (drawn := draw_user(towards, kind, rng)) is None:
+                break
+            for places in (True, False):
+                user = SimulatedUser(towards, drawn[1], int(rng.integers(2**31)), places=places)
+                results[kind, places].append(converse(towards, drawn[0], user, times))
+    figures = {"answer and explanation: median / 95% / worst": milliseconds(times)}
+    for (kind, places), rows in results.items():
+        right, true, queries, answers = np.mean(rows, axis=0) if rows else [np.nan] * 4
+        name = f"{kind}, {'names places' if places else 'corrects steps'}"
+        figures[f"{name}: right / true, queries / answers"] = (
+            f"{right:.0%} / {true:.0%}, {queries:.1f} / {answers:.1f} (n = {len(rows)})"
         )
     return figures
 
@@ -144,15 +164,17 @@ def measure(path: Path, trials: int, seed: int) -> dict[str, str]:
     figures = {
         "cells": f"{len(family.states):,}",
         "passages (candidates)": f"{len(family.areas)} ({len(family.worlds):,})",
-        "baseline: one SciPy shortest-path pass per candidate": f"{one_pass * len(family.worlds):.1f} s",
+        "baseline: a SciPy Dijkstra pass per candidate": f"{one_pass * len(family.worlds):.1f} s",
         "file to ready": f"{ready:.1f} s",
-        "peak memory when ready": f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB",
+        "peak memory when ready": f"{getrusage(RUSAGE_SELF).ru_maxrss / 1024:.0f} MB",
     }
-    figures |= converse(atlas, trials, seed)
+    figures |= dialogues(atlas, trials, seed)
 
     rng, times = np.random.default_rng(seed), []
     for _ in range(20):
-        ask = partial(dialogue.query, rng.integers(len(plan.route)), str(rng.choice(family.actions)))
+        ask = partial(
+            dialogue.query, rng.integers(len(plan.route)), str(rng.choice(family.actions))
+        )
         times.append(seconds(ask) + seconds(dialogue.explain))
     figures["20 random queries in a row (median / 95% / worst)"] = milliseconds(times)
     figures["candidates that they add"] = str(len(dialogue.atlas.worlds) - len(atlas.worlds))
@@ -161,7 +183,10 @@ def measure(path: Path, trials: int, seed: int) -> dict[str, str]:
     door = next((name for name, value in dialogue.robot.items() if value == "closed"), None)
     for name, change in (
         ("set_world", partial(dialogue.set_world, {door: "open"} if door else {})),
-        ("set_goal", partial(dialogue.set_goal, tuple(plan.steps[len(plan.steps) // 2][0].values()))),
+        (
+            "set_goal",
+            partial(dialogue.set_goal, tuple(plan.steps[len(plan.steps) // 2][0].values())),
+        ),
     ):
         taken = seconds(change) + seconds(dialogue.share)
         taken += seconds(lambda: dialogue.atlas.planner.solve(dialogue.atlas.family.all_worlds))
@@ -172,7 +197,7 @@ def measure(path: Path, trials: int, seed: int) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("buildings", nargs="*", type=Path, help="building files")
-    parser.add_argument("--trials", type=int, default=200, help="dialogues; a tenth when grown")
+    parser.add_argument("--trials", type=int, default=100, help="per kind of person")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

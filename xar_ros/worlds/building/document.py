@@ -1,8 +1,8 @@
 """YAML files that people write by hand, with errors that name the file and the field."""
 
-import difflib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -16,6 +16,7 @@ from xar_ros.files import read_text
 
 SIZE_LIMIT = 2**17
 """Bytes of a YAML file."""
+_DEEPEST = 16
 
 Metres = Annotated[float, Field(ge=-1e7, le=1e7)]
 
@@ -61,10 +62,12 @@ class Document(BaseModel):
     def read(cls, path: Path) -> Self:
         """Read and check a YAML file."""
         text = read_text(path, SIZE_LIMIT)
+        # The base loader leaves all scalars as text, so a room called 007 keeps its name.
+        parser = YAML(typ="base", pure=True)
+        parser.max_depth = _DEEPEST
         with naming(path):
             try:
-                # The base loader leaves all scalars as text, so a room called 007 keeps its name.
-                content = YAML(typ="base", pure=True).load(text)
+                content = parser.load(text)
             except MarkedYAMLError as error:
                 line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
                 raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
@@ -94,10 +97,10 @@ class Document(BaseModel):
         keys = list(cls.model_fields)
         if not isinstance(content, Mapping):
             raise ValueError(f"should have the keys {', '.join(keys)}; got {quoted(content)}")
-        spelt = {}
+        spelt, absent = {}, [key for key in keys if key not in content]
         for given, value in content.items():
             key = folded(str(given).replace("-", " ")).replace(" ", "_")
-            if cls.foreign_keys and not difflib.get_close_matches(key[:80], keys, cutoff=0.75):
+            if cls.foreign_keys and not (key in keys or get_close_matches(key, absent, 1, 0.75)):
                 continue
             try:
                 key = key if key in keys else known_name(given, keys, "key")

@@ -120,6 +120,10 @@ class Building(Family):
         """Name the passage, or else the place, on `taken` that is farthest from `avoided`."""
         return self._site.landmark(taken, avoided)
 
+    def differing(self, world: int) -> Bools:
+        """Say in which passages each world differs from `world`."""
+        return np.asarray(self.worlds.codes != self.worlds.codes[world])
+
     def world_with(self, raised: frozenset[str]) -> Row:
         """Return the world in which just these passages are closed."""
         return {name: CLOSED if name in raised else OPEN for name in self.areas}

@@ -44,7 +44,9 @@ class MapFile(Document):
     origin: Annotated[tuple[Metres, Metres, Metres], numbers("x", "y", "yaw")]
     occupied_thresh: float = Field(ge=0, le=1)
     free_thresh: float = Field(ge=0, le=1)
-    negate: bool | int = False
+    negate: Annotated[bool, BeforeValidator(lambda n: int(n) > 0 if str(n).isdecimal() else n)] = (
+        False
+    )
     mode: Annotated[
         Literal["trinary", "scale", "raw"],
         BeforeValidator(lambda mode: mode.lower() if isinstance(mode, str) else mode),
@@ -57,15 +59,15 @@ class MapFile(Document):
             return np.where(grey <= OCCUPIED, grey, UNKNOWN).astype(np.int8)
         if self.free_thresh > self.occupied_thresh:
             raise XarError("free_thresh: is above occupied_thresh, so walls would count as free")
-        level = (grey if self.negate else 255 - grey) / 255
+        shade = 255 - grey if self.negate else grey
+        level = (255 - shade) / 255
         table = np.full(256, UNKNOWN, np.int8)
         if self.mode == "scale":
             limits = self.free_thresh, self.occupied_thresh
             table[:] = np.interp(level, limits, (FREE, OCCUPIED)).round()
         table[level >= self.occupied_thresh] = OCCUPIED
         table[level <= self.free_thresh] = FREE
-        if table[_SAVED_UNKNOWN] == FREE and not self.negate:
-            table[_SAVED_UNKNOWN] = UNKNOWN
+        table[(shade == _SAVED_UNKNOWN) & (table == FREE)] = UNKNOWN
         return table
 
 
