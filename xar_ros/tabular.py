@@ -174,16 +174,19 @@ def _parsed(
     """Return the columns, whose first row is the header, and each row's line."""
     import pandas as pd
 
+    # A first row of text keeps pandas from converting a column of numbers. Its extra cell makes
+    # room for a separator at the end of a row.
+    guard = separator.join("x" * (width + 1))
     try:
         frame = pd.read_csv(
-            io.BytesIO(text.encode()),
+            io.BytesIO(f"{guard}\n{text}".encode()),
             sep=separator,
-            names=range(width + 1),  # room for a separator at the end of a row
+            header=None,
             dtype="category",
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
-        )
+        ).iloc[1:]
     except ValueError as error:
         raise XarError(f"{path}{_fault(str(error), titles, width)}") from error
     columns, heights = [], np.ones(len(frame), np.int64)
@@ -197,9 +200,9 @@ def _parsed(
 
 
 def _fault(message: str, titles: int, width: int) -> str:
-    """Reword the parser's complaint, whose lines count from the header."""
+    """Reword the parser's complaint, whose lines count from the row above the header."""
     if match := re.search(r"in line (\d+), saw (\d+)", message):
-        return f", line {int(match[1]) + titles}: {match[2]} cells, but the header has {width}"
+        return f", line {int(match[1]) + titles - 1}: {match[2]} cells, but the header has {width}"
     if match := re.search(r"inside string starting at row (\d+)", message):
-        return f", line {int(match[1]) + titles + 1}: a quotation mark is never closed"
+        return f", line {int(match[1]) + titles}: a quotation mark is never closed"
     return f": not a CSV file: {message.strip()}"

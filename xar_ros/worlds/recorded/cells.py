@@ -11,8 +11,9 @@ from xar_ros.checks import folded, number, quoted
 from xar_ros.errors import XarError
 from xar_ros.tabular import Column, Table, number_or_text, parse_number
 
+CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False, 1: True, 0: False}
-_NO_NUMBER = re.compile(r"nan|[+-]?inf(inity)?|#?n/a|#.+[!?]", re.IGNORECASE)
+_NO_NUMBER = re.compile(r"nan|[+-]?inf(inity)?|#?n/a|#.+[!?]|\(\d+\)|\d+-", re.IGNORECASE)
 _LONGEST_NAME = 200
 
 
@@ -35,7 +36,7 @@ def label(text: str) -> Value:
     if not text:
         raise XarError("the cell is empty")
     name = " ".join(text.split())
-    if "\n" in text or len(name) > _LONGEST_NAME or not name.isprintable():
+    if len(name) > _LONGEST_NAME or CONTROL.search(text):
         raise XarError(
             f"a name is one line of at most {_LONGEST_NAME} printable characters; "
             f"got {quoted(text)}"
@@ -57,7 +58,7 @@ def coded(
 ) -> tuple[list[Value], Ints]:
     """Return the values of these columns, and each row's value by number, column after column.
 
-    Spellings that differ only in letter case, or in `_` for a space, take the commonest one.
+    Spellings that differ only in letter case, `_` for a space or a full stop take the commonest.
     """
     converted = [table.converted(column, read) for column in columns]
     uses: dict[Value, int] = {}
@@ -71,8 +72,7 @@ def coded(
     position: dict[Value, int] = {}
     by_meaning: dict[Value, int] = {}
     for value in sorted(uses, key=uses.__getitem__, reverse=True):
-        meaning = folded(unicodedata.normalize("NFKC", value)) if isinstance(value, str) else value
-        position[value] = by_meaning.setdefault(meaning, len(distinct))
+        position[value] = by_meaning.setdefault(_meaning(value), len(distinct))
         if position[value] == len(distinct):
             distinct.append(value)
     codes = [
@@ -80,6 +80,14 @@ def coded(
         for column, values in zip(columns, converted, strict=True)
     ]
     return distinct, np.concatenate(codes)
+
+
+def _meaning(value: Value) -> Value:
+    if not isinstance(value, str):
+        return value
+    name = folded(unicodedata.normalize("NFKC", value))
+    # Grids drawn in text use _ and . as names, which must stay apart.
+    return name.removesuffix(".") if any(map(str.isalpha, name)) else value
 
 
 def _refuse_failed_number(text: str) -> None:

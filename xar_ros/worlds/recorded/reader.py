@@ -53,11 +53,20 @@ def read_transitions(path: Path) -> tuple[Space, Space, tuple[str, ...], Transit
             check_size(1, len(first_visits), len(actions))
             kinds, _ = numbered(world * 0, *(codes for _, codes in features.values()))
             world, first_rows = numbered(merge_episodes(steps, kinds[first_rows])[world])
+            steps = _from_a_solved_start(steps, world)
         check_size(len(first_rows), len(first_visits), len(actions))
     except XarError as error:
         raise table.error(error) from error
     worlds = _space("world", {"world": owner, **features}, first_rows)
-    return worlds, _space("state", variables, first_visits), actions, steps._replace(world=world)
+    return worlds, _space("state", variables, first_visits), actions, steps
+
+
+def _from_a_solved_start(steps: Transitions, worlds: Ints) -> Transitions:
+    """Put episodes' steps in their worlds. If the first has no goal, begin at one that arrives."""
+    first = 0
+    if not steps.goal[worlds == worlds[0]].any():
+        first = int((steps.world == steps.world[steps.goal.argmax()]).argmax())
+    return Transitions._make(np.roll(column, -first) for column in steps._replace(world=worlds))
 
 
 def _layout(table: Table) -> _Layout:
@@ -68,13 +77,11 @@ def _layout(table: Table) -> _Layout:
         raise table.error(f"has no column {' and no '.join(missing)}; its columns are {found}")
     if not len(table):
         raise table.error("has no transitions below its header")
-    # A header that was restyled as "Reached Goal" is restyled throughout; any other is as meant.
-    restyled = columns["reached goal"].name != "reached_goal"
     free = {key: cell for key, cell in columns.items() if key not in map(folded, _RESERVED)}
-    names = {key: key.replace(" ", "_") if restyled else cell.name for key, cell in free.items()}
+    names = {key: _unstyled(cell.name, columns["reached goal"].name) for key, cell in free.items()}
     variables = {}
     for key in list(free):
-        if "=" in key or not key.isprintable():
+        if "=" in key or cells.CONTROL.search(names[key]):
             raise table.error(f"the column name {quoted(names[key])} holds = or a control code")
         if key in free and f"next {key}" in free:
             variables[names[key]] = free.pop(key), free.pop(f"next {key}")
@@ -88,6 +95,12 @@ def _layout(table: Table) -> _Layout:
     return _Layout(
         owner, variables, {names[k]: cell for k, cell in free.items() if any(cell.texts)}
     )
+
+
+def _unstyled(name: str, reached_goal: str) -> str:
+    """Undo the capitals and spaces of a header that spells our own column "Reached Goal"."""
+    name = name if reached_goal.islower() else name.lower()
+    return name if "_" in reached_goal else name.replace(" ", "_")
 
 
 def _per_row(table: Table) -> tuple[Bools, Floats]:

@@ -14,7 +14,7 @@ MOST_ENTRIES = 50_000_000
 
 
 class Transitions(NamedTuple):
-    """One entry per recorded step, in the order of the file."""
+    """One entry per recorded step. The first gives the default world and start."""
 
     world: Ints
     state: Ints
