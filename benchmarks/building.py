@@ -34,7 +34,7 @@ KINDS = ("one mistake", "two mistakes", "one and a hidden one")
 
 
 def write_floor(folder: Path, columns: int, rows: int, doors: int, cell_size: float) -> Path:
-    """Write 40 m by 20 m of rooms with a doorway in every wall; some have a door, a fifth shut."""
+    """Write 40 m by 20 m of rooms with a doorway in every wall. Some of these have a door."""
     rng = np.random.default_rng(0)
     size = np.array([40 / columns, 20 / rows])
     image = np.zeros((20 * PIXELS_PER_METRE, 40 * PIXELS_PER_METRE), np.uint8)
@@ -52,9 +52,11 @@ def write_floor(folder: Path, columns: int, rows: int, doors: int, cell_size: fl
         for axis in np.flatnonzero(room):
             centre = np.where(np.arange(2) == axis, low, rng.uniform(low + 1, high - 1))
             half = np.where(np.arange(2) == axis, 0.05, 0.5)
-            doorways.append(clear(centre - half, centre + half))
+            spared = axis == 1 or room[1] == rows // 2  # these keep all rooms connected
+            area = clear(centre - half, centre + half)
+            doorways.append({"area": area, "open": bool(spared or rng.random() < 0.6)})
     passages = {
-        f"door {number + 1}": {"area": doorways[doorway], "open": number % 5 > 0}
+        f"door {number + 1}": doorways[doorway]
         for number, doorway in enumerate(rng.permutation(len(doorways))[:doors])
     }
     name = f"floor-{doors}-{cell_size}"
