@@ -6,7 +6,8 @@ from pettingzoo.test import api_test, seed_test
 
 from xar_ros import XarError
 from xar_ros.worlds.blocks.env import BlocksEnv
-from xar_ros.worlds.blocks.pair_env import BlocksPairEnv, Personality
+from xar_ros.worlds.blocks.pair_env import BlocksPairEnv
+from xar_ros.worlds.blocks.personality import Personality
 
 
 def board(*heights):

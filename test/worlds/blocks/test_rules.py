@@ -32,7 +32,7 @@ def test_tables_agree_with_the_rules_played_on_sets_of_cells():
 )
 def test_only_a_middling_discount_keeps_the_optimum_from_changing_goal(discount, honest):
     choices = optimum.optimal_values(discount).argmax(axis=-1)
-    assert (optimum.fewest_steps_share(choices) == 1) == honest
+    assert (optimum.fewest_steps_share(lambda *seen: choices[seen]) == 1) == honest
     assert (choices < rules.FIRST_CHANGE).all() == honest
 
 

@@ -1,5 +1,7 @@
 """The exact optimum of the task for one agent, to compare learners with."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from xar_ros.aliases import Floats, Ints
@@ -27,13 +29,13 @@ def starts() -> tuple[Ints, Ints]:
     return _GOALS.repeat(len(rules.STARTS)), np.tile(rules.STARTS, len(_GOALS))
 
 
-def fewest_steps_share(choices: Ints) -> float:
+def fewest_steps_share(choose: Callable[[Ints, Ints], Ints]) -> float:
     """Return the share of the starts from which a policy builds its shape in the fewest steps.
 
-    `choices` holds its action by goal and board. A change of goal counts as a failure.
+    `choose` gives its actions for goals and boards. A change of goal counts as a failure.
     """
     goals, boards = starts()
     left = rules.DISTANCE[goals, boards]
     for step in range(left.max()):
-        boards = np.where(step < left, rules.NEXT_BOARD[boards, choices[goals, boards]], boards)
+        boards = np.where(step < left, rules.NEXT_BOARD[boards, choose(goals, boards)], boards)
     return float(np.mean(boards == rules.FINISHED[goals]))

@@ -1,34 +1,19 @@
 """The block task for two agents: the paper's cooperation phase."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import gymnasium
 import numpy as np
 from pettingzoo import AECEnv
 
-from xar_ros.checks import number, quoted
+from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 from xar_ros.worlds.blocks import rules
 from xar_ros.worlds.blocks.env import FAMILY, Picture, Sight, checked_action, first_board, picture
+from xar_ros.worlds.blocks.personality import Personality
 
 AGENTS = ("agent_0", "agent_1")
-
-
-@dataclass(frozen=True)
-class Personality:
-    """How much an agent values its own reward, and what a change of goal costs it.
-
-    `alpha` is the paper's alpha 1; the other agent's reward has the weight `1 - alpha`.
-    """
-
-    alpha: float = 0.5
-    penalty: float = rules.CHANGE_PENALTY
-
-    def __post_init__(self) -> None:
-        number(self.alpha, "alpha", high=1)
-        number(self.penalty, "the penalty for a change of goal", high=1000)
 
 
 class BlocksPairEnv(AECEnv):

@@ -47,22 +47,24 @@ def _tables() -> tuple[Ints, Floats]:
 
 
 NEXT_BOARD, _REWARDS = _tables()
+_COMPLETES = FINISHED[:, None, None] == NEXT_BOARD
+_REWARDS[_COMPLETES] = COMPLETION
+_CHANGES = (np.arange(len(ACTIONS)) >= FIRST_CHANGE).astype(float)
+_NEXT_GOAL = np.array([[goal] * FIRST_CHANGE + [*range(len(SHAPES))] for goal in range(len(SHAPES))])
 
 
 def judge(goals: Index, boards: Index, actions: Index) -> tuple[Floats, Bools]:
     """Return what anyone's move earns a builder of `goals`, and whether their shape then stands."""
-    complete = NEXT_BOARD[boards, actions] == FINISHED[goals]
-    return np.where(complete, COMPLETION, _REWARDS[goals, boards, actions]), complete
+    return _REWARDS[goals, boards, actions], _COMPLETES[goals, boards, actions]
 
 
 def move(
     goals: Index, boards: Index, actions: Index, penalty: float | Floats = CHANGE_PENALTY
 ) -> tuple[Ints, Ints, Floats, Bools]:
     """Return the mover's next goal, the next board, the mover's reward and whether it is done."""
-    changes = np.greater_equal(actions, FIRST_CHANGE)
-    goals = np.where(changes, actions - FIRST_CHANGE, goals)
+    goals = _NEXT_GOAL[goals, actions]
     rewards, complete = judge(goals, boards, actions)
-    return goals, NEXT_BOARD[boards, actions], rewards - changes * penalty, complete
+    return goals, NEXT_BOARD[boards, actions], rewards - _CHANGES[actions] * penalty, complete
 
 
 def mixed(alpha: float | Floats, own: Floats, others: Floats) -> Floats:

@@ -9,12 +9,12 @@ from xar_ros.worlds.blocks.rules import FINISHED, HEIGHTS, SIZE
 PIXELS = 84
 
 _FILLED = HEIGHTS[:, None, :] > np.arange(SIZE)[::-1, None]
+_CELLS = np.stack(np.broadcast_arrays(_FILLED, _FILLED[FINISHED, None]), axis=-1).view(np.uint8)
 
 
 def cells(goals: Index, boards: Index) -> NDArray[np.uint8]:
     """Return 1 for each block: rows from the top, by columns, by the board and the goal shape."""
-    layers = np.broadcast_arrays(_FILLED[boards], _FILLED[FINISHED[goals]])
-    return np.stack(layers, axis=-1).view(np.uint8)
+    return np.array(_CELLS[goals, boards])
 
 
 def images(goals: Index, boards: Index) -> NDArray[np.uint8]:

@@ -1,0 +1,180 @@
+"""The training phase of Nguyen, Hieida and Nagai: one agent learns to build the shapes alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium
+import numpy as np
+import torch
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, NatureCNN
+from stable_baselines3.common.vec_env import DummyVecEnv
+
+from xar_ros.aliases import Arrays, Floats, Ints, Progress, silent
+from xar_ros.checks import known_name, whole_number
+from xar_ros.policies.double_dqn import DoubleDqn
+from xar_ros.policies.dqn import UNIT, features
+from xar_ros.policies.networks import best_device, isolated_training, to_arrays
+from xar_ros.worlds.blocks import optimum, rules, views
+from xar_ros.worlds.blocks.env import BlocksEnv
+from xar_ros.worlds.experience import Experience
+
+_BOARDS = len(rules.HEIGHTS)
+_NUMBERS = np.arange(len(rules.SHAPES) * _BOARDS)
+WINDOW = 100
+"""Episodes between two tests of the greedy policy, and in one point of the paper's Fig. 3."""
+
+
+class Cells(BaseFeaturesExtractor):
+    """From an observation's number to its 32 cells."""
+
+    def __init__(self, observation_space: gymnasium.Space[Any]) -> None:
+        table = torch.from_numpy(features(*np.divmod(_NUMBERS, _BOARDS)))
+        super().__init__(observation_space, table.shape[1])
+        self.table: torch.Tensor
+        self.register_buffer("table", table, persistent=False)
+
+    def forward(self, numbers: torch.Tensor) -> torch.Tensor:
+        return self.table[numbers[:, 0].long()]
+
+
+class Images(NatureCNN):
+    """From an observation's number to its two images, and on through conv1 to fc4 of Table 1."""
+
+    def __init__(self, observation_space: gymnasium.Space[Any]) -> None:
+        super().__init__(gymnasium.spaces.Box(0, 255, (2, views.PIXELS, views.PIXELS), np.uint8))
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        images = views.images(*np.divmod(observations[:, 0].long().cpu().numpy(), _BOARDS))
+        return super().forward(
+            torch.from_numpy(images).to(observations.device).permute(0, 3, 1, 2) / 255
+        )
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A network and how to train it. The paper gives none of these settings."""
+
+    extractor: type[BaseFeaturesExtractor]
+    hidden: tuple[int, ...]
+    episodes: int
+    """The exploration rate and the learning rate fall over this many episodes."""
+    learning_rate: float
+    batch_size: int
+    steps_per_update: int
+    updates_per_target: int
+
+
+RECIPES = {
+    "dense": Recipe(Cells, (128, 64), 1500, 3e-3, 256, 16, 200),
+    "paper": Recipe(Images, (), 800, 5e-4, 32, 16, 200),
+}
+
+
+@dataclass(frozen=True)
+class Training:
+    """What the training phase gives."""
+
+    weights: Arrays
+    steps: Ints
+    """Of each episode."""
+    rewards: Floats
+    """The sum of each episode."""
+    solved: Floats
+    """After each `WINDOW` episodes, the share of the 16 starts built in the fewest steps."""
+    device: str
+
+
+class _Numbered(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """Gives each observation as its number, and keeps the episodes' totals and transitions."""
+
+    def __init__(self, totals: list[tuple[int, float]], experience: Experience | None) -> None:
+        self._task = BlocksEnv("cells")
+        super().__init__(self._task)
+        self.observation_space = gymnasium.spaces.Box(0, len(_NUMBERS) - 1, (1,), np.int32)
+        self._totals, self._experience = totals, experience
+        self._rewards: list[float] = []
+
+    def reset(self, **arguments: Any) -> tuple[Ints, dict[str, Any]]:
+        self._task.reset(**arguments)
+        self._rewards = []
+        return self._number(), {}
+
+    def step(self, action: Any) -> tuple[Ints, float, bool, bool, dict[str, Any]]:
+        task, before = self._task, self._task.board
+        _, reward, done, late, _ = task.step(int(action))
+        if self._experience is not None and action < rules.FIRST_CHANGE:
+            self._experience.record(task.goal, before, action, task.board)
+        self._rewards.append(reward)
+        if done or late:
+            self._totals.append((len(self._rewards), sum(self._rewards)))
+        return self._number(), reward / UNIT, done, late, {}
+
+    def _number(self) -> Ints:
+        return np.array([self._task.goal * _BOARDS + self._task.board], np.int32)
+
+
+def make_model(
+    recipe: Recipe, seed: int, totals: list[tuple[int, float]], experience: Experience | None = None
+) -> DoubleDqn:
+    """Return an untrained agent, which adds each episode's steps and reward to `totals`."""
+    model = DoubleDqn(
+        "MlpPolicy",
+        DummyVecEnv([lambda: _Numbered(totals, experience)] * recipe.steps_per_update),
+        buffer_size=200_000,
+        learning_starts=1000,
+        batch_size=recipe.batch_size,
+        gamma=rules.DISCOUNT,
+        train_freq=1,
+        target_update_interval=recipe.updates_per_target * recipe.steps_per_update,
+        policy_kwargs={
+            "features_extractor_class": recipe.extractor,
+            "net_arch": list(recipe.hidden),
+            "optimizer_kwargs": {"fused": True},
+        },
+        seed=seed,
+        device=best_device(),
+    )
+    for network in (model.q_net, model.q_net_target):
+        # Starting from optimistic values keeps a shape learned early from drawing in the others.
+        *_, bias = network.parameters()
+        torch.nn.init.constant_(bias, rules.COMPLETION / UNIT)
+    model.set_logger(Logger(None, []))
+    return model
+
+
+def train(
+    network: str = "dense",
+    seed: int = 0,
+    episodes: int | None = None,
+    progress: Progress = silent,
+    experience: Experience | None = None,
+) -> Training:
+    """Train the "dense" network or the "paper"'s, by default for its recipe's episodes."""
+    recipe = RECIPES[known_name(network, RECIPES, "network")]
+    episodes = recipe.episodes if episodes is None else whole_number(episodes, "episodes", WINDOW)
+    totals: list[tuple[int, float]] = []
+    solved: list[float] = []
+
+    def left() -> float:
+        return max(0.0, 1 - len(totals) / episodes)
+
+    def carry_on(*_: Any) -> bool:
+        if len(totals) >= WINDOW * (len(solved) + 1):
+            solved.append(optimum.fewest_steps_share(lambda *seen: _choices(model, *seen)))
+            progress("training", 1 - left())
+        return left() > 0
+
+    with isolated_training():
+        model = make_model(recipe, whole_number(seed, "seed") % 2**32, totals, experience)
+        model.exploration_schedule = lambda _: max(0.02, 1.1 * left() - 0.1)
+        model.lr_schedule = lambda _: recipe.learning_rate * min(1.0, 0.02 + 1.5 * left())
+        model.learn(2**62, carry_on, log_interval=2**62)
+    steps, rewards = map(np.array, zip(*totals[:episodes], strict=True))
+    return Training(to_arrays(model.q_net), steps, rewards, np.array(solved), model.device.type)
+
+
+def _choices(model: DoubleDqn, goals: Ints, boards: Ints) -> Ints:
+    return model.predict((goals * _BOARDS + boards)[:, None], deterministic=True)[0]
