@@ -78,7 +78,7 @@ def play(
     agents: Sequence[Agent],
     start: Start,
     rng: np.random.Generator,
-    quirks: Quirks = Quirks(),  # noqa: B008
+    quirks: Quirks = Quirks(),
 ) -> Game:
     """Let two fresh agents play an episode."""
     worlds = [FAMILY.worlds[goal] for goal in start.goals]

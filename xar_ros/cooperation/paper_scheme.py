@@ -157,7 +157,9 @@ def _loss(online: Population, target: Population, memory: _Memory) -> torch.Tens
     answers[:, other] = online.greedy(next_goals[:, other], next_boards[:, other])
     with torch.no_grad():
         ahead = _taken(target(next_goals, next_boards, ~other), answers)
-        wanted = ahead.new_tensor(rewards / UNIT) + rules.DISCOUNT * ahead.new_tensor(1 - over) * ahead
+        wanted = (
+            ahead.new_tensor(rewards / UNIT) + rules.DISCOUNT * ahead.new_tensor(1 - over) * ahead
+        )
     return len(goals) * huber(_taken(online(goals, boards, other), actions), wanted)
 
 

@@ -25,7 +25,9 @@ class Population(torch.nn.Module):
         self.weights = torch.nn.ParameterList(torch.tensor(w).contiguous() for w in weights)
         self.biases = torch.nn.ParameterList(map(torch.tensor, biases))
 
-    def forward(self, goals: Index, boards: Index, other: Index | Bools, part: slice = _ALL) -> torch.Tensor:
+    def forward(
+        self, goals: Index, boards: Index, other: Index | Bools, part: slice = _ALL
+    ) -> torch.Tensor:
         """Return the 20 values. The arguments broadcast to the networks in `part`, by rows."""
         cells = features(goals, boards)
         flags = np.broadcast_to(np.asarray(other, np.float32), cells.shape[:-1])[..., None]

@@ -34,7 +34,7 @@ def checked_action(action: Any) -> int:
     """Return the number of one of the 20 actions, given as a number or a name."""
     if isinstance(action, str):
         return rules.ACTIONS.index(known_name(action, rules.ACTIONS, "action"))
-    if getattr(action, 'ndim', 0) or action not in range(len(rules.ACTIONS)):
+    if getattr(action, "ndim", 0) or action not in range(len(rules.ACTIONS)):
         raise XarError(f"actions run from 0 to {len(rules.ACTIONS) - 1}; got {quoted(action)}")
     return int(action)
 

@@ -50,7 +50,9 @@ NEXT_BOARD, _REWARDS = _tables()
 _COMPLETES = FINISHED[:, None, None] == NEXT_BOARD
 _REWARDS[_COMPLETES] = COMPLETION
 _CHANGES = (np.arange(len(ACTIONS)) >= FIRST_CHANGE).astype(float)
-_NEXT_GOAL = np.array([[goal] * FIRST_CHANGE + [*range(len(SHAPES))] for goal in range(len(SHAPES))])
+_NEXT_GOAL = np.array(
+    [[goal] * FIRST_CHANGE + [*range(len(SHAPES))] for goal in range(len(SHAPES))]
+)
 
 
 def judge(goals: Index, boards: Index, actions: Index) -> tuple[Floats, Bools]:
