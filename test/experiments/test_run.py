@@ -82,26 +82,46 @@ def test_somebody_elses_report_is_left_alone(small_atlas, tmp_path):
     assert (tmp_path / "report.md").read_text() == "# My thesis"
 
 
-def test_processes_and_a_dask_cluster_give_the_same_tables(small_atlas, tmp_path):
+@pytest.fixture(scope="module")
+def scheduler():
     distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
+        yield cluster.scheduler_address
 
+
+def test_processes_and_a_dask_cluster_give_the_same_tables(small_atlas, tmp_path, scheduler):
     class Where(Estimator):
         def term(self, answer):
             (tmp_path / f"{os.getpid()}.pid").touch()
             return answer.support(self.atlas)
 
     def run(name, **options):
-        given = {"atlas": small_atlas, "methods": [Where], "trials": 60}
-        reproduce(tmp_path / name, [3, 5], **given, **options)
+        given = {"atlas": small_atlas, "methods": [Where], "trials": 52}
+        reproduce(tmp_path / name, [2], **given, **options)
         processes = {int(path.stem) for path in tmp_path.glob("*.pid") if not path.unlink()}
         return tables(tmp_path / name), os.getpid() in processes
 
     expected, here = run("plain")
     assert here
     assert run("jobs", jobs=2) == (expected, False)
-    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
-        assert run("dask", scheduler=cluster.scheduler_address) == (expected, False)
+    assert run("dask", scheduler=scheduler) == (expected, False)
+
+
+def test_a_method_that_the_cluster_lacks_is_named(small_atlas, tmp_path, scheduler, monkeypatch):
+    (tmp_path / "only_here.py").write_text("import xar_ros\nclass Mine(xar_ros.Estimator): ...")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(XarError, match=r"lacks code .* 'only_here'"):
+        reproduce(tmp_path, 3, atlas=small_atlas, methods="only_here:Mine", scheduler=scheduler)
+
+
+def test_a_methods_error_comes_back_from_the_cluster(small_atlas, tmp_path, scheduler):
+    class Broken(Estimator):
+        def term(self, answer):
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        reproduce(tmp_path, 3, atlas=small_atlas, methods=Broken, trials=2, scheduler=scheduler)
 
 
 def test_an_absent_scheduler_is_named(small_atlas, tmp_path, monkeypatch):

@@ -62,7 +62,7 @@ def reproduce(
     number(whole_number(jobs, "jobs", 1), "jobs", 1, MOST_JOBS)
     seed, report = whole_number(seed, "seed"), Report(Path(output))
     results = {}
-    with workers(jobs, scheduler) as remote:
+    with workers(jobs, scheduler, own.values()) as remote:
         atlas = _atlas(atlas, policy, embedding, seed, progress)
         shared = Study(atlas, 0, seed, own, remote)
         for n in suited(numbers, required, atlas.family):

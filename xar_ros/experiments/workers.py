@@ -1,7 +1,7 @@
 """Running trials in this process, in several, or on a Dask cluster."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -21,14 +21,18 @@ _opened = threading.local()
 
 
 @contextmanager
-def workers(jobs: int, scheduler: str | None) -> Iterator[bool]:
-    """Choose where `run_trials` works, and yield whether that is outside this process."""
+def workers(jobs: int, scheduler: str | None, classes: Iterable[type] = ()) -> Iterator[bool]:
+    """Choose where `run_trials` works, and yield whether that is outside this process.
+
+    A cluster must be able to load this package and the researcher's `classes`.
+    """
     if scheduler is None:
         with parallel_config(n_jobs=jobs):
             yield jobs > 1
         return
     try:
         from distributed import Client
+        from distributed.protocol.pickle import dumps, loads
     except ImportError as error:
         raise XarError("a scheduler needs Dask: pip install distributed") from error
     try:
@@ -36,6 +40,14 @@ def workers(jobs: int, scheduler: str | None) -> Iterator[bool]:
     except (OSError, ValueError) as error:
         raise XarError(f"no Dask scheduler answers at {quoted(scheduler)}: {error}") from error
     with client, parallel_config("dask", n_jobs=-1, client=client):
+        code = dumps((_run_batch, *classes))  # type: ignore[no-untyped-call]
+        try:  # joblib would wait for ever for a task that the cluster cannot load
+            client.run_on_scheduler(loads, code)  # type: ignore[no-untyped-call]
+            client.run(loads, code)
+        except (ImportError, AttributeError) as error:
+            raise XarError(
+                f"the cluster at {scheduler} lacks code that the trials need: {error}"
+            ) from error
         yield True
 
 
