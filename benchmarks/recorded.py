@@ -24,9 +24,9 @@ MOVES = {"east": (1, 0), "west": (-1, 0), "north": (0, 1), "south": (0, -1)}
 
 
 def timed(call: Callable[[], Any]) -> tuple[float, Any]:
-    began = time.perf_counter()
+    began = time.process_time()
     result = call()
-    return time.perf_counter() - began, result
+    return time.process_time() - began, result
 
 
 def rows_of(family: Family, worlds: Ints, states: Ints, actions: Ints) -> pd.DataFrame:
@@ -102,16 +102,20 @@ def sizes(folder: Path, seed: int) -> None:
     for name, frame in files.items():
         frame.to_csv(path := folder / "steps.csv", index=False)
         baseline, _ = timed(partial(plain_graphs, path))
+        parse, _ = timed(partial(pd.read_csv, path))
         read, family = timed(partial(load_family, path))
         learn, atlas = timed(partial(Atlas.learn, family, embedding="spectral"))
+        default, _ = timed(partial(Atlas.learn, family))
         trial = draw_trial(atlas, rng)
         dialogue = Dialogue(atlas, trial.robot, trial.start)
         dialogue.share()
         first, _ = timed(partial(answer, dialogue))
         counts = (f"{len(part):,}" for part in (frame, family.worlds, family.states))
-        table.append([name, *counts, baseline, read, learn, first])
-    headers = ["File", "Rows", "Worlds", "States", "csv + networkx (s)", "Read (s)", "Learn (s)"]
-    print(tabulate(table, [*headers, "First answer (s)"], "github", floatfmt=".2f"), end="\n\n")
+        table.append([name, *counts, baseline, parse, read, learn, default, first])
+    headers = ["File", "Rows", "Worlds", "States", "csv + networkx", "pandas.read_csv", "Read"]
+    headers += ["Learn, spectral", "Learn, graph2vec", "First answer"]
+    print("Seconds of processor time:\n")
+    print(tabulate(table, headers, "github", floatfmt=".2f"), end="\n\n")
 
 
 def goals(folder: Path, seed: int, trials: int = 200) -> None:

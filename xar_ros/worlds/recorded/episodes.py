@@ -37,7 +37,7 @@ def merge_episodes(steps: Transitions, kinds: Ints) -> Ints:
     questions = np.concatenate([visits, np.full(len(kinds), states), states + 1 + moves])
     answers = (np.concatenate([goals, kinds, outcomes]) + 1).astype(np.int32)
 
-    worlds = np.arange(len(kinds))
+    worlds: Ints = np.arange(len(kinds))
     for _ in range(_ROUNDS):  # graphs that have grown may have come to overlap
         _, distinct = numbered(worlds[owners], questions)
         owners, questions, answers = owners[distinct], questions[distinct], answers[distinct]
