@@ -21,6 +21,8 @@ from xar_ros.srv import Explain, Observe, ResetEnv, SetWorld
 from xar_ros.worlds.blocks.personality import Personality
 
 _TICK_SECONDS = 0.1
+_GRACE_TICKS = 3
+_DISCOVERY_TICKS = 100
 _PATIENCE_TICKS = 700
 """More than the longest step that a simulator may take."""
 _TOPICS = {"state": RobotState, "plan": Plan, "estimate": Estimate, "explanation": Explanation}
@@ -70,19 +72,31 @@ class Turns:
         if not atlas.family.drift:
             raise XarError(f"the worlds of {atlas.family.name} are not goals, so it has no turns")
         action = atlas.family.action_number(goal.action) if goal.action else None
-        ready = [client.service_is_ready() for client in self._services.values()]
-        ready += [client.server_is_ready() for client in self._actions.values()]
-        if not (all(ready) and self._planned()):
-            raise ResultError(Result.NOT_READY, "turns need all nodes of a simulation, and a plan")
-        if self._latest["estimate"].objection_open:
-            raise XarError("an objection is open; finish it before the next turn")
-        if self._finished(atlas):
-            raise XarError("the goal is reached; reset the dialogue to play again")
         self._script, self._condition = self._turn(atlas, action), lambda: True
         self._timer.reset()
         self._advance()
 
+    def _await_readiness(self, atlas: Atlas) -> _Script:
+        """Refuse a turn that cannot be taken, once messages on their way have had time to come."""
+        yield lambda: self._connected() or self._ticks > _DISCOVERY_TICKS
+        if not self._connected():
+            raise ResultError(Result.NOT_READY, "turns need all nodes of a simulation, and a plan")
+        yield lambda: not self._obstacle(atlas) or self._ticks > _GRACE_TICKS
+        if obstacle := self._obstacle(atlas):
+            raise XarError(obstacle)
+
+    def _connected(self) -> bool:
+        ready = [client.service_is_ready() for client in self._services.values()]
+        ready += [client.server_is_ready() for client in self._actions.values()]
+        return all(ready) and self._planned()
+
+    def _obstacle(self, atlas: Atlas) -> str:
+        if self._latest["estimate"].objection_open:
+            return "an objection is open; finish it before the next turn"
+        return "the goal is reached; reset the dialogue to play again" * self._finished(atlas)
+
     def _turn(self, atlas: Atlas, action: int | None) -> _Script:
+        yield from self._await_readiness(atlas)
         family, latest = atlas.family, self._latest
         dialogue, (own, _, state) = latest["estimate"].dialogue, self._numbers(atlas)
         if dialogue not in self._giving_way:
@@ -160,6 +174,7 @@ class Turns:
         self._ticks += 1
         if self._ticks > _PATIENCE_TICKS:
             self._end(Result(code=Result.TIMED_OUT, text="a node did not answer during the turn"))
+        self._advance()
 
     def _advance(self, *_: object) -> None:
         try:
