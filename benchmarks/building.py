@@ -31,6 +31,8 @@ from xar_ros.worlds.steps import step_graph
 PIXELS_PER_METRE = 20
 GOALS = 5
 KINDS = ("one mistake", "two mistakes", "one and a hidden one")
+MANNERS = {"places": (True, False), "steps": (False, False), "steps with probe": (False, True)}
+"""Whether the person names places, and whether the robot chooses where check plans start."""
 
 
 def write_floor(folder: Path, columns: int, rows: int, doors: int, cell_size: float) -> Path:
@@ -110,9 +112,11 @@ def same_route(atlas: Atlas, world: int, other: int, start: int) -> bool:
     return np.array_equal(*(atlas.planner.route(w, start).states for w in (world, other)))
 
 
-def converse(atlas: Atlas, start: Row, user: SimulatedUser, times: list[float]) -> list[float]:
+def converse(
+    atlas: Atlas, start: Row, user: SimulatedUser, probe: bool, times: list[float]
+) -> list[float]:
     """Hold a dialogue; return whether it ends right, whether true, its queries and its answers."""
-    dialogue, queries = Dialogue(atlas, start=start), 0
+    dialogue, queries = Dialogue(atlas, start=start, probe=probe), 0
     while not (dialogue.answers and dialogue.finished) and len(dialogue.answers) < 20:
         plan = dialogue.share()
         objection = user.objection(plan.route)
@@ -135,20 +139,19 @@ def dialogues(atlas: Atlas, trials: int, seed: int) -> dict[str, str]:
     rng, times = np.random.default_rng(seed), []
     goals = [atlas.family.goal, *rng.permutation(list(atlas.family.places)).tolist()]
     goals = list(dict.fromkeys(goals))[: min(GOALS, 1 + trials // 10)]
-    results = {(kind, places): [] for kind in KINDS for places in (True, False)}
+    results = {(kind, manner): [] for kind in KINDS for manner in MANNERS}
     for goal, kind in product(goals, KINDS):
         towards = atlas.toward(goal)
         for _ in range(trials // len(goals)):
             if (drawn := draw_user(towards, kind, rng)) is None:
                 break
-            for places in (True, False):
+            for manner, (places, probe) in MANNERS.items():
                 user = SimulatedUser(towards, drawn[1], int(rng.integers(2**31)), places=places)
-                results[kind, places].append(converse(towards, drawn[0], user, times))
+                results[kind, manner].append(converse(towards, drawn[0], user, probe, times))
     figures = {"answer and explanation: median / 95% / worst": milliseconds(times)}
-    for (kind, places), rows in results.items():
+    for (kind, manner), rows in results.items():
         right, true, queries, answers = np.mean(rows, axis=0) if rows else [np.nan] * 4
-        name = f"{kind}, {'names places' if places else 'corrects steps'}"
-        figures[f"{name}: right / true, queries / answers"] = (
+        figures[f"{kind}, {manner}: right / true, queries / answers"] = (
             f"{right:.0%} / {true:.0%}, {queries:.1f} / {answers:.1f} (n = {len(rows)})"
         )
     return figures

@@ -1,6 +1,7 @@
 """More candidates, for answers that fit none of a map's first ones."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -35,14 +36,17 @@ class Widener:
         fits = np.array([answer.fits(atlas) for answer in heeded])
         if fits.all(axis=0).any():
             return []
-        found = Search(family, atlas.worlds[setting.robot], heeded).worlds()
-        if not found and len(heeded) > 1 and not fits[-1].any():
-            # An earlier answer may be the slip.
-            found = Search(family, atlas.worlds[setting.robot], heeded[-1:]).worlds()
-        if not found:
-            mistakes = family.differing(setting.robot).sum(axis=1)
-            best = np.lexsort((mistakes, -fits.sum(axis=0)))[0]
-            self._slips.update(a for a, fit in zip(heeded, fits[:, best], strict=True) if not fit)
+        robot = atlas.worlds[setting.robot]
+        # The last answer goes first and alone: it may be a slip, or an earlier one may be.
+        found = [] if fits[-1].any() else Search(family, robot, heeded[-1:]).worlds()
+        if not (found or fits[-1].any()):
+            self._slips.add(heeded[-1])
+        elif len(heeded) > 1:
+            found = Search(family, robot, heeded).worlds() or found
+            if not found:
+                mistakes = family.differing(setting.robot).sum(axis=1)
+                best = np.lexsort((mistakes, -fits.sum(axis=0)))[0]
+                self._slips.update(compress(heeded, ~fits[:, best]))
         found = [world for world in found if world not in atlas.worlds]
         found = found[: MOST_ADDED - len(self._added)]
         self._added.update(frozenset(world.items()) for world in found)

@@ -1,5 +1,6 @@
 """A building's places and passages, found on its floor. All its worlds and goals share this."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -98,10 +99,10 @@ class Site:
         on_taken, on_avoided = np.zeros((2, len(self.zones)), bool)
         on_taken[taken] = on_avoided[avoided] = True
         other = KDTree(self.floor.points[avoided])
-        for regions in (self._doorways, self._surroundings):
+        for regions in (self._doorways.items(), self._places_near(taken)):
             distances = {
                 name: other.query(self.floor.points[cells[on_taken[cells]]])[0].min()
-                for name, cells in regions.items()
+                for name, cells in regions
                 if on_taken[cells].any() and not on_avoided[cells].any()
             }
             if distances:
@@ -137,10 +138,10 @@ class Site:
             table[cells] = np.where(np.isin(table[cells], cells), table[cells], UNAVAILABLE)
         return step_graph(table[None], self.floor.lengths)
 
-    @cached_property
-    def _surroundings(self) -> dict[str, Ints]:
-        regions = {}
+    def _places_near(self, route: Ints) -> Iterator[tuple[str, Ints]]:
+        """Yield the places that a route may pass, with their regions."""
+        reach = PASSING[1] + self.floor.radius + 2 * self.floor.cell
         for name, point in self.description.places.items():
-            with suppress(XarError):  # no route passes a place that cannot be reached
-                regions[name] = self._around(point)
-        return regions
+            if (np.abs(self.floor.points[route] - point).max(axis=1) <= reach).any():
+                with suppress(XarError):  # no route passes a place that cannot be reached
+                    yield name, self._around(point)
