@@ -45,6 +45,7 @@ def read_text(folder, text, encoding="utf-8"):
         ("map:", "\ufeff---\n# ours\nMap:"),
         ("cell_size: 0.5", "Cell Size: '5e-1'"),
         ("robot_radius", "robot-radius"),
+        (" ", "\N{NO-BREAK SPACE}"),
         ('"007"', "007"),
         ("false", "No"),
         ("[1.25, 2.25]", "{y: 2.25, x: 1.25}"),

@@ -183,6 +183,7 @@ def test_wording(tmp_path):
         "take door A",
     ]
     assert [wording.place("LAB"), wording.place((1, 2.5))] == ["the lab", "(1, 2.5)"]
+    assert wording.row({"door A": "open"}) == "door A open"
     assert list(map(wording.cost, [0.207, 3.54, 9.97, 114.2])) == [
         "0.21 m",
         "3.5 m",

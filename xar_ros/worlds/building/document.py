@@ -61,7 +61,7 @@ class Document(BaseModel):
     @classmethod
     def read(cls, path: Path) -> Self:
         """Read and check a YAML file."""
-        text = read_text(path, SIZE_LIMIT)
+        text = read_text(path, SIZE_LIMIT).replace("\N{NO-BREAK SPACE}", " ")
         # The base loader leaves all scalars as text, so a room called 007 keeps its name.
         parser = YAML(typ="base", pure=True)
         parser.max_depth = _DEEPEST

@@ -27,9 +27,11 @@ class BuildingWording(Wording):
     family: Building
 
     def row(self, row: Row) -> str:
-        """Give a state as a point, and a world by its closed passages."""
+        """Give a state as a point, a world by its closed passages, and part of one in full."""
         if set(row) == {"x", "y"} and not isinstance(row["x"], str):
             return point_text([float(row["x"]), float(row["y"])])
+        if len(row) < len(self.family.areas):
+            return ", ".join(f"{name} {value}" for name, value in row.items())
         closed = [name for name, value in row.items() if value == "closed"]
         return f"closed: {', '.join(closed)}" if closed else "all passages open"
 
