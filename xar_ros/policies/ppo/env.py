@@ -4,25 +4,31 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from scipy.sparse.csgraph import dijkstra
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.aliases import Arrays, Floats, Ints
 from xar_ros.policies.ppo.encoding import Encoding
+from xar_ros.policies.ppo.recipe import Recipe
 from xar_ros.worlds import Family
 from xar_ros.worlds.experience import Experience
+from xar_ros.worlds.steps import step_graph
 
 
-def live_pairs(family: Family) -> Ints:
-    """List where an action can be taken, each place as `world * len(states) + state`."""
-    count = len(family.states)
-    return np.concatenate(
-        [
-            np.flatnonzero((family.successors(batch[:, None], family.all_states) >= 0).any(axis=-1))
-            + batch[0] * count
-            for batch in family.batches()
-        ]
-    )
+def starting_places(family: Family) -> Ints:
+    """List where an episode can begin and still end, each as `world * len(states) + state`.
+
+    Episodes that are shut off from the goal would teach nothing, and never make room for others.
+    """
+    places = []
+    for batch in family.batches():
+        worlds = batch[:, None]
+        goals = family.is_goal(worlds, family.all_states).ravel()
+        backwards = step_graph(family.successors(worlds, family.all_states)).T
+        linked = np.isfinite(dijkstra(backwards, indices=np.flatnonzero(goals), min_only=True))
+        places.append(np.flatnonzero(linked & ~goals) + batch[0] * len(family.states))
+    return np.concatenate(places)
 
 
 class FamilyEnv(VecEnv):
@@ -30,20 +36,23 @@ class FamilyEnv(VecEnv):
 
     Actions: the family's. One that is unavailable leaves the state as it is.
     Observation: the `Encoding` of the world and the state.
-    Reward: minus the step's cost, scaled so that an average step loses `reward`.
-    Termination: the goal is reached. There is no time limit; `reset` cuts all episodes off.
+    Reward: minus the step's cost, scaled so that an average step loses `recipe.reward`.
+    Termination: the goal is reached. There is no time limit, but `reset` cuts episodes off.
     """
 
-    def __init__(self, experience: Experience, starts: Ints, count: int, reward: float) -> None:
+    def __init__(self, experience: Experience, starts: Ints, recipe: Recipe) -> None:
         self.experience, self.family = experience, experience.family
-        family = self.family
-        self.tried = np.zeros((len(family.worlds), len(family.states), len(family.actions)), bool)
-        self._starts = starts
+        family, count = self.family, recipe.episodes
+        self._tried = np.zeros((len(family.worlds), len(family.states), len(family.actions)), bool)
+        self._starts, self._carried = starts, int(recipe.carried * count)
         costs = family.costs(*np.divmod(starts[:: 1 + len(starts) // 4096], len(family.states)))
-        self._cost_scale = reward / costs.mean()
+        self._cost_scale = recipe.reward / costs.mean()
         self._encode = Encoding(self.family)
         self._rng = np.random.default_rng()
-        self._worlds, self._states, self._actions = np.zeros((3, count), np.intp)
+        self._worlds, self._states = np.divmod(
+            starts[np.arange(count) * len(starts) // count], len(family.states)
+        )
+        self._actions = np.zeros(count, np.intp)
         self._infos: list[dict[str, Any]] = [{}] * count
         inputs = spaces.Box(0, 1, (self._encode.size,), np.float32)
         super().__init__(count, inputs, spaces.Discrete(len(self.family.actions)))
@@ -54,8 +63,11 @@ class FamilyEnv(VecEnv):
         return [seed]
 
     def reset(self) -> Floats:
-        """Begin every episode anew."""
-        return self._restart(np.arange(self.num_envs))
+        """Begin episodes anew, but for the share `recipe.carried`, which go on where they are."""
+        episodes = np.arange(self.num_envs)
+        if self._carried:
+            episodes = self._rng.permutation(episodes)[self._carried :]
+        return self._restart(episodes)
 
     def step_async(self, actions: Ints) -> None:
         self._actions[:] = actions
@@ -66,14 +78,20 @@ class FamilyEnv(VecEnv):
         reached = outcomes[chosen]
         costs = np.broadcast_to(family.costs(worlds, states), outcomes.shape)[chosen]
         self.experience.record(worlds, states, actions, reached)
-        self.tried[worlds, states, actions] = True
+        self._tried[worlds, states, actions] = True
         self._states = np.where(reached >= 0, reached, states)
         done = family.is_goal(worlds, self._states)
         return self._restart(np.flatnonzero(done)), -costs * self._cost_scale, done, self._infos
 
-    def recall(self, tried: Bools) -> None:
-        """Record the steps that an earlier environment had `tried`."""
-        self.tried |= tried
+    def state(self) -> Arrays:
+        """Return where the episodes are, and which steps have been tried."""
+        return {"at": np.stack([self._worlds, self._states]), "tried": np.packbits(self._tried)}
+
+    def resume(self, state: Arrays) -> None:
+        """Go on from a `state`, and record the steps taken before it."""
+        self._worlds, self._states = state["at"].copy()
+        tried = self._tried
+        tried |= np.unpackbits(state["tried"], count=tried.size).reshape(tried.shape) > 0
         for batch in self.family.batches():
             rows, states, actions = steps = np.nonzero(tried[batch])
             outcomes = self.family.successors(batch[:, None], self.family.all_states)

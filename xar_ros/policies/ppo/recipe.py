@@ -1,11 +1,14 @@
-"""PPO's settings. They were chosen on DoorKey with seeds from 100, and grow with the family."""
+"""PPO's settings. They grow with the family, and were chosen on seeds from 100."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+
+_MANY_STATES = 1000
+"""Beyond this, routes are long, and news of the goal must travel further in each round."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,8 @@ class Recipe:
     episodes: int
     discount: float
     horizon: int = 8
+    carried: float = 0.0
+    """The share of episodes that go on into the next round. They gather where the policy stalls."""
     width: int = 128
     learning_rate: float = 3e-3
     """Falls to 0 over the second half of the rounds."""
@@ -29,11 +34,14 @@ class Recipe:
     @classmethod
     def sized(cls, places: int, states: int) -> Recipe:
         """Return the settings for so many places to act in, over all worlds, and states."""
-        return cls(
-            rounds=int(np.clip(1.25 * math.sqrt(places), 100, 2400)),
-            episodes=int(np.clip(places // 16, 128, 1024)),
+        recipe = cls(
+            rounds=int(np.clip(1.25 * math.sqrt(places), 200, 1200)),
+            episodes=int(np.clip(places // 4, 128, 1024)),
             discount=max(0.95, 1 - 0.6 / math.sqrt(states)),  # routes grow like the square root
         )
+        if states > _MANY_STATES:
+            return replace(recipe, horizon=16, carried=0.8, gae_lambda=0.8, reward=0.05)
+        return recipe
 
     @property
     def steps(self) -> int:

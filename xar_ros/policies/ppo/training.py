@@ -15,7 +15,7 @@ from xar_ros.aliases import Arrays, Progress
 from xar_ros.errors import XarError
 from xar_ros.policies.networks import best_device, isolated_training, load_arrays, to_arrays
 from xar_ros.policies.ppo.checkpoint import Checkpoint
-from xar_ros.policies.ppo.env import FamilyEnv, live_pairs
+from xar_ros.policies.ppo.env import FamilyEnv, starting_places
 from xar_ros.policies.ppo.recipe import Recipe
 from xar_ros.worlds.experience import Experience
 
@@ -38,14 +38,14 @@ class _Trunk(BaseFeaturesExtractor):
 
 
 class Trainer:
-    """A PPO run. Each round has its own seed and starts, so `state` need hold no episode."""
+    """A PPO run. Each round has its own seed, so `state` need hold no random generator."""
 
     def __init__(self, experience: Experience, seed: int, device: str) -> None:
-        family, starts = experience.family, live_pairs(experience.family)
+        family, starts = experience.family, starting_places(experience.family)
         if not len(starts):
-            raise XarError(f"{family.name} has no step that ppo could learn from")
+            raise XarError(f"{family.name} has no route to a goal that ppo could learn")
         self.recipe = recipe = Recipe.sized(len(starts), len(family.states))
-        self.env = FamilyEnv(experience, starts, recipe.episodes, recipe.reward)
+        self.env = FamilyEnv(experience, starts, recipe)
         self.rounds_done, self._seed = 0, seed
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "You are trying to run PPO on the GPU")
@@ -76,7 +76,7 @@ class Trainer:
         return self.rounds_done / self.recipe.rounds
 
     def run_round(self) -> None:
-        """Gather steps from fresh starts, and learn from them."""
+        """Gather steps, and learn from them."""
         model, recipe = self.model, self.recipe
         model.set_random_seed(self._round_seed())
         model.ent_coef = float(np.interp(self.fraction, (0, 1), recipe.entropy))
@@ -97,19 +97,19 @@ class Trainer:
             for name, parameter in policy.named_parameters()
             for part in _ADAM_STATE
         }
-        run = {"rounds": np.array(self.rounds_done), "tried": np.packbits(self.env.tried)}
+        run = {"rounds": np.array(self.rounds_done), **self.env.state()}
         return to_arrays(policy) | moments | run
 
     def resume(self, state: Arrays) -> None:
         """Go on from a `state`, and add the steps taken before it to the experience."""
-        policy, tried = self.model.policy, self.env.tried
+        policy = self.model.policy
         load_arrays(policy, {name: state[name] for name in policy.state_dict()})
         for name, parameter in policy.named_parameters():
             policy.optimizer.state[parameter] = {
                 part: torch.tensor(state[f"{name}/{part}"], device=parameter.device)
                 for part in _ADAM_STATE
             }
-        self.env.recall(np.unpackbits(state["tried"], count=tried.size).reshape(tried.shape) > 0)
+        self.env.resume(state)
         self.rounds_done = int(state["rounds"])
 
     def _round_seed(self) -> int:
