@@ -37,28 +37,33 @@ class Report:
         found = re.finditer(
             r"^## Experiment (\d+):.*?(?=^## Experiment |\Z)", text, re.MULTILINE | re.DOTALL
         )
-        self._sections = {int(section[1]): section[0].strip() for section in found}
+        self._sections = {int(match[1]): match[0].strip() for match in found}
 
     def add(self, number: int, title: str, conditions: str, result: Result) -> None:
         """Write an experiment's files, and put its section into the report."""
-        parts = [f"## Experiment {number}: {title}", conditions, result.method]
-        for name, table in result.tables.items():
-            link = self._write(number, f"{name}.csv", table.csv().encode())
-            parts += [f"{table.caption} ([CSV]({link}))", table.markdown()]
-        for name, plot in result.plots.items():
-            image = io.BytesIO()
-            plot.figure.savefig(image, format="png", dpi=110)
-            link = self._write(number, f"{name}.png", image.getvalue())
-            parts += [f"![{name}]({link})", plot.caption]
-        if result.trials:
-            link = self._write(number, "trials.csv", Table("", result.trials).csv().encode())
-            parts.append(f"Every trial is in [{link}]({link}).")
-        self._sections[number] = "\n\n".join(parts)
-        sections = [section for _, section in sorted(self._sections.items())]
+        body = section(result, self.path.parent, f"experiment{number}")
+        self._sections[number] = f"## Experiment {number}: {title}\n\n{conditions}\n\n{body}"
+        sections = [text for _, text in sorted(self._sections.items())]
         text = "\n\n".join([_TITLE, _PREFACE.strip(), *sections])
         write_atomically(self.path, f"{text}\n".encode())
 
-    def _write(self, number: int, name: str, data: bytes) -> str:
-        name = f"experiment{number}_{name}"
-        write_atomically(self.path.with_name(name), data)
-        return name
+
+def section(result: Result, folder: Path, prefix: str) -> str:
+    """Write a result's tables and figures into a folder, and return Markdown that shows them."""
+
+    def write(name: str, data: bytes) -> str:
+        write_atomically(folder / f"{prefix}_{name}", data)
+        return f"{prefix}_{name}"
+
+    parts = [result.method]
+    for name, table in result.tables.items():
+        link = write(f"{name}.csv", table.csv().encode())
+        parts += [f"{table.caption} ([CSV]({link}))", table.markdown()]
+    for name, plot in result.plots.items():
+        image = io.BytesIO()
+        plot.figure.savefig(image, format="png", dpi=110)
+        parts += [f"![{name}]({write(f'{name}.png', image.getvalue())})", plot.caption]
+    if result.trials:
+        link = write("trials.csv", Table("", result.trials).csv().encode())
+        parts.append(f"Every trial is in [{link}]({link}).")
+    return "\n\n".join(parts)
