@@ -53,13 +53,13 @@ class Graph:
         self._commands = {}
         self._clients = []
 
-    def start(self, node, **parameters):
+    def start(self, node, prefix=(), **parameters):
         """Start a module of xar_ros.nodes. It ignores parameters that it does not have."""
         code = f"import sys; from xar_ros.nodes.{node} import main; sys.exit(main())"
         command = [sys.executable, "-c", code, "--ros-args", "-r", f"__ns:={self.namespace}"]
         for name, value in {"folder": str(self.folder), **parameters}.items():
             command += ["-p", f"{name}:={json.dumps(value)}"]
-        return self.spawn(node, command)
+        return self.spawn(node, [*prefix, *command])
 
     def start_all(self, nodes=DIALOGUE_NODES, **parameters):
         for node in nodes:

@@ -1,4 +1,4 @@
-"""Query to explanation across processes, start-up time, and what idle nodes cost."""
+"""Query to explanation across processes, start-up times, and what idle nodes cost."""
 
 import os
 import subprocess
@@ -13,7 +13,6 @@ import psutil
 from std_srvs.srv import Empty
 from tabulate import tabulate
 
-from xar_ros import Atlas
 from xar_ros.nodes.client import Client
 from xar_ros.nodes.demo import private_namespace
 
@@ -50,9 +49,25 @@ def milliseconds(timed: Callable[[], object], between: Callable[[], object]) -> 
     return [f"{1000 * value:.1f} ms" for value in np.percentile(times, [50, 99])]
 
 
-def main() -> None:
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    Atlas.cached("doorkey")
+def seconds(*arguments: str, runs: int = 3) -> str:
+    times = []
+    for _ in range(runs):
+        begun = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
+        times.append(time.perf_counter() - begun)
+    return f"{np.median(times):.2f} s"
+
+
+def commands() -> list[list[str]]:
+    return [
+        ["Python with nothing to do", seconds("-c", "")],
+        ["`xar --help`", seconds("-m", "xar_ros", "--help")],
+        ["`xar demo`, cold", seconds("-m", "xar_ros", "demo", runs=1)],
+        ["`xar demo`, warm", seconds("-m", "xar_ros", "demo")],
+    ]
+
+
+def separate_processes() -> list[list[str]]:
     namespace, rng = private_namespace(), np.random.default_rng(0)
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
@@ -76,13 +91,20 @@ def main() -> None:
         rows = [
             ["Empty service round trip", *milliseconds(lambda: empty.call(Empty.Request()), list)],
             ["Query to explanation", *milliseconds(query, client.undo)],
-            ["Start to first plan, warm", f"{start_up:.1f} s"],
+            ["Five processes, start to first plan, warm", f"{start_up:.1f} s"],
         ]
         before = sum(sum(node.cpu_times()[:2]) for node in nodes)
         time.sleep(IDLE_SECONDS)
         used = sum(sum(node.cpu_times()[:2]) for node in nodes) - before
         rows.append(["Five idle nodes, of one core", f"{used / IDLE_SECONDS:.1%}"])
-    print(tabulate(rows, ["DoorKey, one process per node", "Median", "99%"], "github"))
+    return rows
+
+
+def main() -> None:
+    os.environ["XAR_DISCOVERY_RANGE"] = os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
+        rows = commands() + separate_processes()
+    print(tabulate([[*row, ""][:3] for row in rows], ["DoorKey", "Median", "99%"], "github"))
 
 
 if __name__ == "__main__":
