@@ -197,20 +197,29 @@ class Client:
         deadline = time.monotonic() + self.timeout
         self._discover(client.service_is_ready, service)
         while True:
-            future = client.call_async(request)
-            future.add_done_callback(lambda _: self._notify())
             left = deadline - time.monotonic()
+            patience = min(left, _RESEND_SECONDS) if repeatable else left
             try:
-                self._until(
-                    future.done, service, min(left, _RESEND_SECONDS) if repeatable else left
-                )
-            except ResultError:
-                client.remove_pending_request(future)
-                if time.monotonic() >= deadline:
+                return self._call_once(service, request, patience)
+            except ResultError as error:
+                was_ready = repeatable and self.latest["estimate"].revision
+                restarting = error.code == msg.Result.NOT_READY and was_ready
+                if time.monotonic() >= deadline or not (
+                    restarting or error.code == msg.Result.TIMED_OUT
+                ):
                     raise
-            else:
-                check(future.result().result)
-                return future.result()
+            time.sleep(_DISCOVERY_SECONDS)
+
+    def _call_once(self, service: str, request: Any, timeout: float) -> Any:
+        client = self._services[service]
+        future = client.call_async(request)
+        future.add_done_callback(self._notify)
+        try:
+            self._until(future.done, service, timeout)
+        finally:
+            client.remove_pending_request(future)
+        check(future.result().result)
+        return future.result()
 
     def send(
         self, name: str, on_feedback: Callable[[Any], None] = lambda _: None, **fields: Any

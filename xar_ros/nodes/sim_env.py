@@ -124,7 +124,8 @@ class SimEnv(RobotNode):
 
     def _place(self, changes: Row, goal: Goal | None, state: Row) -> None:
         """Put the robot into a world. Nothing changes if that is refused."""
-        family = self.feed.require().toward(goal).family.with_experience(None)
+        family = self.feed.require().family.with_experience(None)
+        family = family if goal is None or goal == family.goal else family.with_goal(goal)
         world = family.whole_world(changes, self._world or family.worlds[family.default_robot])
         family, real = placement(family, self._real or world, world)
         if not state and self._first_start:
