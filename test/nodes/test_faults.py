@@ -20,7 +20,7 @@ from xar_ros.srv import Ask
 
 TOPICS = {
     "world_model": "atlas",
-    "sim_env": "state",
+    "sim_env": "plan",
     "policy_executor": "plan",
     "user_model": "estimate",
     "explainer": "explanation",
@@ -37,7 +37,7 @@ MALFORMED = [
 
 
 def restart(ros, client, node):
-    """Kill a node, and return once its successor has published."""
+    """Kill a node, and return once its successor has made itself felt."""
     ros.kill(node)
     killed = client.node.get_clock().now().nanoseconds
     ros.restart(node)
