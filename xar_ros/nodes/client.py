@@ -45,7 +45,7 @@ SERVICES = {
     "reset_env": srv.ResetEnv,
     "explain": srv.Explain,
 }
-ACTIONS = {"execute": action.Execute, "learn": action.Learn, "act": action.Act}
+ACTIONS = {"execute": action.Execute, "learn": action.Learn, "act": action.Act, "turn": action.Turn}
 
 
 class Client:
@@ -178,6 +178,10 @@ class Client:
     def execute(self, timeout: float = 3600.0) -> action.Execute.Result:
         """Let the robot drive, and return when it has reached the goal."""
         return self.result(self.send("execute"), timeout)
+
+    def turn(self, move: str = "") -> action.Turn.Result:
+        """Make a partner's move, or pass; return once the robot has had its turn."""
+        return self.result(self.send("turn", action=str(move)))
 
     def learn(self, timeout: float = 3600.0, **fields: Any) -> str:
         """Learn an atlas, with the fields of `Learn.Goal`; return its hash."""

@@ -19,6 +19,7 @@ from xar_ros.nodes.conversions import place_from_ros, plan_to_ros, row_from_ros,
 from xar_ros.nodes.folders import fresh_name
 from xar_ros.nodes.results import ResultError, check_plan_id
 from xar_ros.nodes.runner import run
+from xar_ros.nodes.turns import Turns
 from xar_ros.srv import SetGoal, SetWorld
 
 _HEARTBEAT_SECONDS = 0.2
@@ -26,7 +27,7 @@ _WORTH_REPLANNING = (Result.OK, Result.BLOCKED, Result.ABORTED, Result.TIMED_OUT
 
 
 class PolicyExecutor(XarNode):
-    """Publishes `plan` and `transitions`, and serves `execute`, `set_world` and `set_goal`.
+    """Publishes `plan` and `transitions`, and serves `execute`, `turn`, `set_world`, `set_goal`.
 
     It knows the robot only through `state` and `act`. The robot moves only while `execute` runs,
     and the latest estimate names the current plan and has no open objection.
@@ -65,6 +66,7 @@ class PolicyExecutor(XarNode):
         self.create_subscription(Estimate, "xar/estimate", self._on_estimate, qos.LATCHED)
         self._act = ActionClient(self, Act, "xar/act")
         self._drive = GoalServer(self, Execute, "xar/execute", self._on_execute, self._advance)
+        self._turns = Turns(self, self._feed)
         self.serve(SetWorld, "xar/set_world", self._set_world)
         self.serve(SetGoal, "xar/set_goal", self._set_goal)
 
@@ -85,6 +87,7 @@ class PolicyExecutor(XarNode):
         if self._family_name not in ("", atlas.family.name):
             self._first_world, self._world, self._goal = {}, {}, None
         self._family_name, self._path = atlas.family.name, []
+        self._turns.on_atlas(atlas)
         self._keep_plan_current()
 
     def _on_estimate(self, estimate: Estimate) -> None:
@@ -179,8 +182,11 @@ class PolicyExecutor(XarNode):
             self._finish(Result.LOST, "the robot does not know where it is")
         elif position == len(self._plan.steps):
             self._finish(Result.OK, "the robot has reached the goal")
+        elif 0 < (limit := drive.request.max_steps) <= self._steps_done:
+            self._finish(Result.OK, "the robot has taken the steps asked for")
         elif cleared and self._act.server_is_ready():
-            goal = Act.Goal(plan_id=self._plan.id, steps=self._plan.steps[position:])
+            steps = self._plan.steps[position:][: limit - self._steps_done if limit else None]
+            goal = Act.Goal(plan_id=self._plan.id, steps=steps)
             self._call, self._call_world = (
                 GoalCall(self._act, goal, self._on_acted),
                 self._plan.world,

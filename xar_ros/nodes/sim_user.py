@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from rclpy.action import ActionClient
 
-from xar_ros.action import Execute
+from xar_ros.action import Execute, Turn
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import SimulatedUser
 from xar_ros.dialogue.trials import draw_objector
 from xar_ros.errors import XarError
-from xar_ros.msg import Estimate, Explanation, Plan, Result
+from xar_ros.msg import Estimate, Explanation, Plan, Result, RobotState
 from xar_ros.nodes import narration, qos
 from xar_ros.nodes.actions import GoalCall
 from xar_ros.nodes.atlas_feed import AtlasFeed
@@ -25,6 +25,7 @@ from xar_ros.nodes.conversions import (
     row_to_ros,
 )
 from xar_ros.nodes.runner import run
+from xar_ros.nodes.sim_partner import SimPartner
 from xar_ros.srv import Ask, Respond
 
 _TICK_SECONDS = 0.1
@@ -36,6 +37,7 @@ _PASSING = (Result.NOT_READY, Result.OUTDATED, Result.BUSY, Result.ABORTED, Resu
 class SimUser(XarNode):
     """Answers plans until the dialogue is finished, hears the explanation and lets the robot go.
 
+    Where the worlds are goals, as in the block task, they take turns with the robot instead.
     Each move follows from the latest messages alone, so any node may be restarted in between.
 
     Attributes:
@@ -56,6 +58,7 @@ class SimUser(XarNode):
         self._say = say or (lambda text: self.get_logger().info(text))
         self._said: set[object] = set()
         self._user: SimulatedUser | None = None
+        self._partner: SimPartner | None = None
         self._dialogue = ""
         self._latest: dict[str, Any] = {}
         self._pending: Any = None
@@ -63,6 +66,7 @@ class SimUser(XarNode):
 
         self._feed = AtlasFeed(self, lambda _: self._advance())
         topics = {
+            "state": RobotState,
             "plan": Plan,
             "check_plan": Plan,
             "estimate": Estimate,
@@ -77,6 +81,7 @@ class SimUser(XarNode):
             for name, kind in moves.items()
         }
         self._execute = ActionClient(self, Execute, "xar/execute")
+        self._turn = ActionClient(self, Turn, "xar/turn")
         self._timer = self.every(_TICK_SECONDS, self._tick, start=False)
 
     def waiting_for(self) -> str:
@@ -121,6 +126,8 @@ class SimUser(XarNode):
         else:
             world = dict(draw_objector(atlas, robot, start, np.random.default_rng(self._seed)))
         self._user = SimulatedUser(atlas, world, self._seed, slip=self._slip)
+        partner = SimPartner(atlas, world, robot, self._seed, self._slip, self._say)
+        self._partner = partner if atlas.family.drift else None
         self._timer.reset()
         for title, shown in (("The robot's world", robot), ("The simulated user's world", world)):
             title_line = f"{title}: {atlas.family.wording.row(shown)}"
@@ -130,6 +137,9 @@ class SimUser(XarNode):
 
     def _move(self, user: SimulatedUser, atlas: Atlas, estimate: Estimate) -> None:
         explanation = self._latest["explanation"]
+        if self._partner:
+            self._take_turn(self._partner)
+            return
         if not estimate.answered:
             for plan in (self._latest["plan"], self._latest["check_plan"]):
                 if plan.id == estimate.plan_id:
@@ -164,13 +174,25 @@ class SimUser(XarNode):
         self._tell(explanation.text, "\n" + narration.speech("Robot", explanation.text) + "\n")
         if estimate.objection_open or "summary" not in self._said:
             self._said.add("summary")
-            self.summary = {
-                "robot_world": row_from_ros(estimate.situation.robot_world),
-                "user_world": user.world,
-                "estimated_world": row_from_ros(estimate.situation.believed),
-                "updates": estimate.updates,
-                "explanation": explanation.text,
-            }
+            self.summary = _summary(user, estimate, explanation)
+
+    def _take_turn(self, partner: SimPartner) -> None:
+        state = partner.state or self._latest["state"].state
+        if state and self._turn.server_is_ready():
+            self._await(GoalCall(self._turn, partner.choose(row_from_ros(state)), self._on_turn))
+
+    def _on_turn(self, call: GoalCall, outcome: Turn.Result) -> None:
+        user, partner, latest = self._user, self._partner, self._latest
+        if not (user and partner and self._succeeded(outcome.result)):
+            self._ticks = _PATIENCE_TICKS  # try again at the next tick
+            return
+        self._pending = None
+        if partner.hear(call.goal, outcome):
+            self.summary = _summary(user, latest["estimate"], latest["explanation"])
+            self.summary |= partner.summary
+            self._timer.cancel()
+            self.done.set()
+        self._advance()
 
     def _request(self, move: str, estimate: Estimate, **fields: Any) -> None:
         client = self._moves[move]
@@ -213,6 +235,16 @@ class SimUser(XarNode):
         if key not in self._said:
             self._said.add(key)
             self._say(text)
+
+
+def _summary(user: SimulatedUser, estimate: Estimate, explanation: Explanation) -> dict[str, Any]:
+    return {
+        "robot_world": row_from_ros(estimate.situation.robot_world),
+        "user_world": user.world,
+        "estimated_world": row_from_ros(estimate.situation.believed),
+        "updates": estimate.updates,
+        "explanation": explanation.text,
+    }
 
 
 def _wants_a_check(user: SimulatedUser, atlas: Atlas, estimate: Estimate) -> bool:
