@@ -79,6 +79,6 @@ def test_a_dialogue_counts_once_in_each_range_of_probability():
 
 
 def test_confirmed_explanations_pass_the_brute_force(paper_atlas):
-    rows = audit.explanations(Study(paper_atlas, 20, seed=100)).tables["confirmed"].rows
-    assert [row["all three"].value for row in rows[:4]] == [1] * 4
+    rows = audit.explanations(Study(paper_atlas, 10, seed=100)).tables["confirmed"].rows
+    assert [row["all three"].value for row in rows] == [1] * 8
     assert rows[-1]["harmless"] > 0
