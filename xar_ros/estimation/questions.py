@@ -13,7 +13,7 @@ _SHOWN = 32
 """At most this many of them are tried as the world to show."""
 _PROBED_WORLDS, _PROBED_STARTS = 8, 48
 """With `probe`, the best few are tried again from this many other starts."""
-_UPDATES_PER_NAT = 0.5
+_UPDATES_PER_NAT = 0.7
 """How many further updates a nat of remaining doubt costs."""
 
 
