@@ -48,7 +48,7 @@ def carried_vectors(old: Family, vectors: Floats, new: Family) -> Floats:
     are fitted to the old vectors by least squares.
     """
     before = np.array([old.worlds.numbers.get(row, -1) for row in new.worlds.rows])
-    carried = vectors[before]
+    carried: Floats = vectors[before]
     if (before < 0).any():
         levels = [(name, value) for name, values in old.worlds.values.items() for value in values]
         known, wanted = (

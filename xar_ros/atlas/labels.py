@@ -55,7 +55,7 @@ def label_bags(
         owners.append(batch[rows].astype(np.int32))
         places.append(changed.astype(np.int32))
         labels.append(found[rows, changed])
-    owner, place, label = map(np.concatenate, (owners, places, labels))
+    owner, place, label = np.concatenate(owners), np.concatenate(places), np.concatenate(labels)
 
     present = label != ABSENT
     novel, column = np.unique(label[present], return_inverse=True)

@@ -32,7 +32,7 @@ def pack(header: dict[str, Any], arrays: Arrays, content_hash: str) -> bytes:
     label = {"format": FORMAT, "version": VERSION, "hash": content_hash, "atlas": header}
     members: dict[str, Any] = {"header": np.frombuffer(json.dumps(label).encode(), np.uint8)}
     file = io.BytesIO()
-    np.savez_compressed(file, **members, **arrays)
+    np.savez_compressed(file, **(members | arrays))
     return file.getvalue()
 
 

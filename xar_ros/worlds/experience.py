@@ -81,9 +81,9 @@ class Experience:
         tried = possible = 0
         for batch in family.batches():
             real = family.successors(batch[:, None], family.all_states) >= 0
-            possible += np.count_nonzero(real)
-            tried += np.count_nonzero(real & (self._table[batch] >= 0))
-        return float(tried / possible) if possible else 1.0
+            possible += int(np.count_nonzero(real))
+            tried += int(np.count_nonzero(real & (self._table[batch] >= 0)))
+        return tried / possible if possible else 1.0
 
     def known(self) -> Family:
         """Return the family as this experience knows it now."""

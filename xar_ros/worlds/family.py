@@ -144,7 +144,7 @@ class Family(ABC):
         family = copy.copy(self)
         family.experience = table
         if table is not None:
-            family._seen = (table >= 0).any(axis=-1)
+            family._seen = np.asarray((table >= 0).any(axis=-1))
             for seen, rows in zip(family._seen, table, strict=True):
                 seen[rows[rows >= 0]] = True
         return family
