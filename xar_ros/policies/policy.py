@@ -86,7 +86,8 @@ class Policy(ABC):
         successors = self.family.successors(worlds, states)
         useful = (successors >= 0) & (successors != np.asarray(states)[..., None])
         chances = self.probabilities(worlds, states) * useful
-        actions = chances.argmax(axis=-1)
+        order = np.array(self.family.preference)
+        actions = order[chances[..., order].argmax(axis=-1)]
         reached = np.take_along_axis(successors, actions[..., None], axis=-1)[..., 0]
         return actions, np.where(chances.any(axis=-1), reached, -1)
 

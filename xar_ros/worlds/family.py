@@ -118,6 +118,11 @@ class Family(ABC):
         return {name: (name,) for name in self.worlds.names}
 
     @property
+    def preference(self) -> Sequence[int]:
+        """The order in which a plan picks among equally good actions."""
+        return range(len(self.actions))
+
+    @property
     def wording(self) -> Wording:
         """How to speak of this family's worlds."""
         return Wording(self)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -60,6 +61,11 @@ class DoorKey(Family):
     def groups(self) -> dict[str, tuple[str, ...]]:
         """The key and the door."""
         return {"key": ("key_x", "key_y"), "door": ("door_x", "door_y")}
+
+    @property
+    def preference(self) -> Sequence[int]:
+        """Go ahead before turning: objections to such plans tell more worlds apart."""
+        return range(len(self.actions))[::-1]
 
     @property
     def wording(self) -> DoorKeyWording:
