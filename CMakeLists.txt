@@ -19,6 +19,10 @@ file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
 rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES action_msgs std_msgs)
 ament_export_dependencies(rosidl_default_runtime)
 
+# rosidl exports NumPy's include folder, which CMake refuses if .venv lies in the source folder.
+set_target_properties(${PROJECT_NAME}__rosidl_generator_py PROPERTIES
+  INTERFACE_INCLUDE_DIRECTORIES "")
+
 # Compiling each of these libraries as one file parses the big C++ headers once, not per interface.
 get_directory_property(libraries BUILDSYSTEM_TARGETS)
 list(FILTER libraries INCLUDE REGEX "__rosidl_(typesupport_(fastrtps_)?c(pp)?|generator_py)$")
