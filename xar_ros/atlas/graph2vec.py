@@ -9,9 +9,11 @@ from scipy.sparse import csr_array
 from xar_ros.aliases import Floats, Progress
 
 DIMENSIONS = 16  # Sakai and Nagai, Experiment 1
-DEPTH = 2
-EPOCHS = 50
-LEARNING_RATE = 0.025
+DEPTH = 3
+_LEARNING_RATE = 0.025
+_EPOCHS = (10, 200)
+_UPDATES_PER_WORLD, _UPDATES_IN_ALL = 50_000, 100_000_000
+"""Within `_EPOCHS`, training ends at either count: after about 60 epochs for DoorKey."""
 _LONGEST = 10_000  # gensim ignores the rest of a longer document
 
 
@@ -26,13 +28,22 @@ def _documents(bags: csr_array) -> Iterator[TaggedDocument]:
 def fit(bags: csr_array, seed: int, progress: Progress) -> Floats:
     """Return one vector per row of `bags`. One worker trains, since only then gensim repeats."""
     documents = list(_documents(bags))
+    np.random.default_rng(seed).shuffle(documents)
     model = Doc2Vec(
-        vector_size=DIMENSIONS, dm=0, min_count=1, sample=0, workers=1, seed=seed % 2**31
+        vector_size=DIMENSIONS,
+        dm=0,
+        negative=1,
+        min_count=1,
+        sample=0,
+        workers=1,
+        seed=seed % 2**31,
     )
     model.build_vocab(documents)
-    rates = np.linspace(LEARNING_RATE, 1e-4, EPOCHS + 1)
-    for epoch in range(EPOCHS):
-        progress("embedding", epoch / EPOCHS)
+    updates = min(_UPDATES_PER_WORLD * bags.shape[0], _UPDATES_IN_ALL)
+    epochs = int(np.clip(updates // bags.nnz, *_EPOCHS))
+    rates = np.linspace(_LEARNING_RATE, 1e-4, epochs + 1)
+    for epoch in range(epochs):
+        progress("embedding", epoch / epochs)
         model.alpha, model.min_alpha = rates[epoch], rates[epoch + 1]
         model.train(documents, total_examples=len(documents), epochs=1)
     progress("embedding", 1.0)

@@ -31,8 +31,9 @@ def pack(header: dict[str, Any], arrays: Arrays, content_hash: str) -> bytes:
     """Return the bytes of an atlas file."""
     label = {"format": FORMAT, "version": VERSION, "hash": content_hash, "atlas": header}
     members: dict[str, Any] = {"header": np.frombuffer(json.dumps(label).encode(), np.uint8)}
+    members |= arrays
     file = io.BytesIO()
-    np.savez_compressed(file, **(members | arrays))
+    np.savez_compressed(file, **members)
     return file.getvalue()
 
 

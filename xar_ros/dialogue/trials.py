@@ -52,7 +52,7 @@ def draw_objector(atlas: Atlas, robot: Row, start: Row, rng: np.random.Generator
     route = atlas.route(atlas.worlds.find(robot), family.state_number(start))
     best = atlas.planner.endorses(family.all_worlds[:, None], route.states)
     can_start = best[:, :1].any(axis=(1, 2))
-    objects = (best.any(axis=-1) > route.pick(best)).any(axis=1) & can_start
+    objects = np.asarray((best.any(axis=-1) > route.pick(best)).any(axis=1) & can_start)
     objects[atlas.worlds.find(robot)] = False
     if not objects.any():
         raise XarError("the robot's plan is optimal in every known world, so nobody would object")

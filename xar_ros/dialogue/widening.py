@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from xar_ros.aliases import Row
 from xar_ros.estimation import Answer, Setting
 
@@ -12,9 +14,9 @@ MOST_WORLDS = 2_000
 def further_worlds(setting: Setting, answers: Sequence[Answer]) -> list[Row]:
     """Return worlds with one more mistake than the candidates that fit the most answers."""
     atlas = setting.atlas
-    fitting = sum(answer.fits(atlas).astype(int) for answer in answers)
+    fitting = np.sum([answer.fits(atlas) for answer in answers], axis=0)
     found: list[Row] = []
-    for number in (-fitting).argsort(kind="stable").tolist():  # type: ignore[attr-defined]
+    for number in (-fitting).argsort(kind="stable").tolist():
         world = atlas.worlds[number]
         for name, values in atlas.worlds.values.items():
             changed = ({**world, name: value} for value in values)

@@ -25,9 +25,8 @@ def load_family(source: Source) -> Family:
     """Return the family that a name or a file describes."""
     if isinstance(source, Family):
         return source
-    family: Family
     if match := re.fullmatch(r"doorkey(?:-(\d{1,9}))?", str(source).lower()):
-        family = _family_class("doorkey")(int(match[1] or 8))
+        family: Family = _family_class("doorkey")(int(match[1] or 8))
     else:
         raise XarError(f"unknown world {quoted(str(source))}; use doorkey or doorkey-N")
     return family
