@@ -128,7 +128,8 @@ class Policy(ABC):
         successors = self.family.successors(worlds, states)
         useful = (successors >= 0) & (successors != states[:, None])
         chances = self.probabilities(worlds, states) * useful
-        actions = chances.argmax(axis=1)
+        order = np.array(self.family.preference)
+        actions = order[chances[:, order].argmax(axis=1)]
         move = np.stack([actions + 2, successors[np.arange(len(states)), actions]], axis=1)
         ended = ~chances.any(axis=1)
         move[ended, 0], move[ended, 1] = 1, states[ended]

@@ -118,6 +118,11 @@ class Family(ABC):
         return {name: (name,) for name in self.worlds.names}
 
     @property
+    def preference(self) -> Sequence[int]:
+        """The order in which a plan picks among equally good actions."""
+        return range(len(self.actions))
+
+    @property
     def wording(self) -> Wording:
         """How to speak of this family's worlds."""
         return Wording(self)
@@ -144,7 +149,7 @@ class Family(ABC):
         family = copy.copy(self)
         family.experience = table
         if table is not None:
-            family._seen = (table >= 0).any(axis=-1)
+            family._seen = np.asarray((table >= 0).any(axis=-1))
             for seen, rows in zip(family._seen, table, strict=True):
                 seen[rows[rows >= 0]] = True
         return family
