@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from functools import partial
+from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from xar_ros.experiments.results import Record, Result, Table
 from xar_ros.experiments.study import Study, trial_rng
 from xar_ros.experiments.targets import ARMS
 from xar_ros.experiments.updates import Arms, with_own
+from xar_ros.explanation import Explanation
 
 STARTS = {"at the beginning": False, "later in the task": True}
 MOST_UPDATES = 15
@@ -82,16 +84,19 @@ def _trial(arms: Arms, later: bool, atlas: Atlas, seed: int) -> list[Record]:
     trial = (_later if later else draw_trial)(atlas, trial_rng(seed))
     setting: Record = {role: str(row) for role, row in vars(trial).items()}
     setting["mistakes"] = sum(trial.user[name] != value for name, value in trial.robot.items())
-    return [
-        {"method": label, "when": moment, **setting, **_explained(atlas, trial, seed, arm, moment)}
-        for label, arm in arms.items()
-        for moment in _MOMENTS
-    ]
+    actions = [action for _, action in atlas.plan(trial.robot, trial.start)]
+    judge = cache(partial(examine, atlas.family, trial, actions))
+    records = []
+    for (label, options), moment in product(arms.items(), _MOMENTS):
+        outcome, explanation = _explained(atlas, trial, seed, options, moment)
+        outcome |= asdict(judge(tuple(explanation.differences))) | {"text": explanation.text}
+        records.append({"method": label, "when": moment, **setting, **outcome})
+    return records
 
 
 def _explained(
     atlas: Atlas, trial: Trial, seed: int, options: Mapping[str, Any], moment: str
-) -> Record:
+) -> tuple[Record, Explanation]:
     dialogue = Dialogue(
         atlas, trial.robot, trial.start, seed=seed, max_updates=MOST_UPDATES, **options
     )
@@ -101,11 +106,7 @@ def _explained(
         capped = not dialogue.settled
     else:
         capped = _confirm(dialogue, user)
-    explanation = dialogue.explain()
-    actions = [action for _, action in dialogue.situation().steps]
-    findings = examine(atlas.family, trial, actions, explanation.differences)
-    outcome = {"updates": dialogue.updates, "capped": capped}
-    return {**outcome, **asdict(findings), "text": explanation.text}
+    return {"updates": dialogue.updates, "capped": capped}, dialogue.explain()
 
 
 def _confirm(dialogue: Dialogue, user: SimulatedUser) -> bool:
