@@ -27,11 +27,13 @@ class GivingWay:
 
     Only such a move can make the agent switch, and never a pass. A partner who has just given way
     passes and then builds the agent's shape, so two accommodating agents cannot keep swapping.
+    Nor does the agent take up one goal twice without a move in between, so it never just dithers.
     """
 
     def __init__(self, atlas: Atlas, personality: Personality) -> None:
         self._planner, self._patience = atlas.planner, patience(personality)
         self._clashes, self._provoked = 0, False
+        self._tried: set[int] = set()
 
     def see(self, own: int, state: int, action: int | None) -> None:
         """Note the partner's move, or None for a pass, while the agent's world is `own`."""
@@ -41,5 +43,6 @@ class GivingWay:
     def decide(self, own: int, believed: int) -> bool:
         """Say whether to spend this turn on taking up the world `believed`."""
         switch = self._provoked and self._clashes >= self._patience and believed != own
-        self._provoked = False
+        switch &= believed not in self._tried
+        self._provoked, self._tried = False, self._tried | {believed} if switch else set()
         return switch

@@ -30,6 +30,8 @@ LEARNING_RATE = 1e-3
 EXPLORATION = 0.3
 """The first exploration rate. Like the learning rate, it then falls."""
 ROUNDS_PER_TARGET = 25
+STAGES = 5
+"""How often the policies are kept, to show how they improve."""
 
 Pair = tuple[Personality, Personality]
 
@@ -46,6 +48,17 @@ class Turn:
     over: Bools
 
 
+@dataclass(frozen=True)
+class Stage:
+    """What the pairs have learned after some rounds."""
+
+    rounds: int
+    episodes: Ints
+    """How many each pair has played."""
+    choices: Ints
+    """The greedy actions, by pair, agent, goal and board."""
+
+
 class Boards:
     """The episodes of all pairs. One that ends is replaced, and the other agent begins the next."""
 
@@ -53,6 +66,7 @@ class Boards:
         self._alphas = np.array([[one.alpha for one in pair] for pair in pairs]).T[..., None]
         self._penalties = np.array([[one.penalty for one in pair] for pair in pairs]).T[..., None]
         self._rng = rng
+        self.episodes = np.zeros(len(pairs), int)
         self.goals = np.zeros((2, len(pairs), BOARDS), int)
         self.boards, self._steps = np.zeros_like(self.goals)
         self._renew(self.boards == 0)
@@ -73,6 +87,7 @@ class Boards:
         seen[other] = np.where(
             actions < rules.FIRST_CHANGE, actions, rules.FIRST_CHANGE + goals[other]
         )
+        self.episodes += (done | late).sum(axis=1)
         self._renew(done | late)
         return Turn(goals, boards, seen, rewards, done | late)
 
@@ -113,12 +128,10 @@ class _Memory:
 
 def learn_together(
     networks: Sequence[Arrays], pairs: Sequence[Pair], rounds: int, seed: int
-) -> Ints:
-    """Let a copy of two trained networks learn together for each pair of personalities.
-
-    Return the greedy actions in the end, by pair, agent, goal and board.
-    """
+) -> list[Stage]:
+    """Let a copy of two trained networks learn together, for each pair of personalities."""
     rng = np.random.default_rng(seed)
+    stages: list[Stage] = []
     games, memory = Boards(pairs, rng), _Memory(len(pairs), rng)
     with isolated_training():
         online = Population([n for n in networks for _ in pairs]).to(best_device())
@@ -138,12 +151,15 @@ def learn_together(
                 optimizer.zero_grad()
                 torch.autograd.backward(_loss(online, target, memory))
                 optimizer.step()
-        boards = np.arange(len(rules.HEIGHTS))
-        choices = [
-            online.greedy(np.full((2 * len(pairs), 1), goal), boards)
-            for goal in range(len(rules.SHAPES))
-        ]
-    return np.stack(choices, axis=1).reshape(2, len(pairs), -1, len(boards)).swapaxes(0, 1)
+            if (done + 1) * STAGES // rounds > len(stages):
+                stages.append(Stage(done + 1, games.episodes.copy(), _choices(online, len(pairs))))
+    return stages
+
+
+def _choices(online: Population, pairs: int) -> Ints:
+    boards = np.arange(len(rules.HEIGHTS))
+    choices = [online.greedy(np.full((2 * pairs, 1), g), boards) for g in range(len(rules.SHAPES))]
+    return np.stack(choices, axis=1).reshape(2, pairs, -1, len(boards)).swapaxes(0, 1)
 
 
 def _loss(online: Population, target: Population, memory: _Memory) -> torch.Tensor:

@@ -29,6 +29,17 @@ def starts() -> tuple[Ints, Ints]:
     return _GOALS.repeat(len(rules.STARTS)), np.tile(rules.STARTS, len(_GOALS))
 
 
+def best_totals() -> tuple[float, float]:
+    """Return the optimum's mean steps and mean sum of rewards per episode."""
+    choices, (goals, boards) = optimal_values().argmax(axis=-1), starts()
+    going, steps, total = np.ones(len(goals), bool), 0, 0.0
+    while going.any():
+        goals, boards, rewards, done = rules.move(goals, boards, choices[goals, boards])
+        steps, total = steps + int(going.sum()), total + float(rewards[going].sum())
+        going &= ~done
+    return steps / len(goals), total / len(goals)
+
+
 def fewest_steps_share(choose: Callable[[Ints, Ints], Ints]) -> float:
     """Return the share of the starts from which a policy builds its shape in the fewest steps.
 
