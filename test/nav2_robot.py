@@ -1,0 +1,79 @@
+"""The nodes on the example building, with `robot_bridge` driving the stand-in for Nav2."""
+
+import math
+
+from action_msgs.msg import GoalStatus
+from diagnostic_msgs.msg import DiagnosticArray
+from nav2_stand_in import RECEPTION, StandIn
+
+from ros_fixtures import eventually
+from xar_ros.nodes.conversions import row_from_ros
+from xar_ros.resources import resource_path
+
+NEARBY = (5.5, 3.0)
+
+
+def point(state):
+    return tuple(row_from_ros(state).values())
+
+
+class Robot:
+    """The nodes, the stand-in and a client. `parameters` are the bridge's."""
+
+    def __init__(self, ros, **parameters):
+        self.ros, self.client, self._parameters = ros, ros.client(), parameters
+        self.nav2 = StandIn(ros, self.client)
+        self._diagnostics = ros.listen(self.client, DiagnosticArray, "/diagnostics")
+        nodes = "world_model", "policy_executor", "user_model", "explainer"
+        ros.start_all(nodes, world=str(resource_path("clinic.yaml")), embedding="spectral")
+
+    def use_bridge(self, **parameters):
+        """Start a bridge unless one runs, and wait until it is ready."""
+        if "robot_bridge" not in self.ros.processes:
+            episode = self.client.latest["state"].episode
+            self.ros.start("robot_bridge", **self._parameters | parameters)
+            self.client.wait("state", lambda state: state.episode != episode and state.state)
+            self.says("ready")
+
+    def reset(self, place=RECEPTION, goal=NEARBY):
+        self.nav2.order(reset=True, place=place)
+        self.client.wait("state", lambda s: s.state and math.dist(point(s.state), place) < 0.3)
+
+        def replanned():  # the executor may hear of the new place later than the client
+            return math.dist(point(self.client.set_goal(goal).start), place) < 0.3
+
+        eventually(replanned)
+        self.nav2.trail.clear()
+
+    def set_out(self, **habits):
+        """Call `execute`, and return once Nav2 is at work on a goal that it will never reach."""
+        self.nav2.order(**{"speed": 0, **habits})
+        call = self.client.send("execute")
+        eventually(lambda: self.nav2["active"] or call.outcome)
+        assert call.outcome is None
+        return call
+
+    def says(self, words, node="robot_bridge"):
+        """Wait for a node's next diagnostics with some words."""
+        self._diagnostics.clear()
+        name = f"{self.ros.namespace}/{node}"
+        statuses = lambda: (array.status[0] for array in list(self._diagnostics))  # noqa: E731
+        eventually(lambda: any(s.name == name and words in s.message for s in statuses()))
+
+    def was_stopped(self):
+        """Wait until the bridge has canceled its goal, and no other."""
+        eventually(lambda: self.nav2["goals"] and not self.nav2["active"])
+        assert self.nav2["goals"][-1]["status"] == GoalStatus.STATUS_CANCELED
+        assert {cancel["by"] for cancel in self.nav2["cancels"]} == {"bridge"}
+
+    def left_alone(self):
+        """Check, a second or more from now, that the other client's goal still runs."""
+        self.says("ready")
+        self.says("ready")
+        assert self.nav2["active"] == ["other"]
+        assert "other" not in {cancel["by"] for cancel in self.nav2["cancels"]}
+
+    def arrives(self, goal=NEARBY):
+        self.client.execute(60)
+        self.nav2.order()
+        assert math.dist(self.nav2["position"], goal) < 0.5

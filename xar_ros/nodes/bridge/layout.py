@@ -1,0 +1,94 @@
+"""A building in the world that the robot plans in: where it may be, and where Nav2 may not go."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from xar_ros.aliases import Floats, Row
+from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.family import CLOSED
+from xar_ros.worlds.building.occupancy import OCCUPIED, OccupancyMap
+
+_NEAR_PASSAGE = 1.5
+"""Metres within which a passage serves to say where the robot is."""
+
+
+class Layout:
+    """One world of a building.
+
+    Attributes:
+        closed: each closed passage's lower left and upper right corner.
+    """
+
+    def __init__(self, building: Building, world: Row) -> None:
+        self.building, self.world = building, building.whole_world(world)
+        self.closed = {
+            name: np.array(area)
+            for name, area in building.areas.items()
+            if self.world[name] == CLOSED
+        }
+        exists = building.with_worlds([self.world]).has(0, building.all_states)
+        self._cells = building.points[exists]
+
+    def locate(self, point: Floats, held: Row | None, tolerance: float) -> Row | None:
+        """Return the state of a robot at a point; None if it cannot be there.
+
+        It stays in the state `held` while it is within `tolerance` of it, so that a jittering pose
+        does not change the plan under discussion.
+        """
+        if held:
+            cell = np.array([held["x"], held["y"]], float)
+            if np.hypot(*(cell - point)) <= tolerance and self._reaches(point, cell):
+                return held
+        building = self.building
+        gaps = np.hypot(*(self._cells - point).T)
+        near = np.flatnonzero(gaps <= building.robot_radius + building.cell_size + tolerance)
+        for cell in self._cells[near[gaps[near].argsort()]]:
+            if self._reaches(point, cell):
+                return dict(zip("xy", cell.tolist(), strict=True))
+        return None
+
+    def entered(self, path: Floats) -> str | None:
+        """Name a closed passage that a line through some points runs into. Leaving one is fine."""
+        begins, ways = path[:-1], np.diff(path, axis=0)
+        ways = np.where(ways == 0, 1e-12, ways)
+        for name, area in self.closed.items():
+            crossings = np.sort((area[:, None] - begins) / ways, axis=0)
+            enter, leave = crossings[0].max(axis=1), crossings[1].min(axis=1)
+            if ((enter > 0) & (enter <= np.minimum(leave, 1))).any():
+                return name
+        return None
+
+    def keepout(self) -> OccupancyMap:
+        """Return the mask for Nav2's keepout filter.
+
+        The filter ignores a mask's yaw, refreshes only as many cells as the mask has, and is not
+        inflated. So the mask is upright, covers the whole map, and includes the robot's radius,
+        less a pixel that keeps the cells of our own routes free.
+        """
+        resolution, (low, high) = self.building.map.resolution, self.building.map.bounds
+        columns, rows = np.ceil((high - low) / resolution - 1e-6).astype(int)
+        origin = float(low[0]), float(low[1]), 0.0
+        mask = OccupancyMap(np.zeros((rows, columns), np.int8), resolution, origin)
+        margin = max(self.building.robot_radius - resolution, 0)
+        for area in self.closed.values():
+            mask.grid[mask.under(area)] = OCCUPIED
+            pixels = np.column_stack(mask.under(area + np.array([[-margin], [margin]])))
+            within = _gaps(mask.to_points(pixels[:, ::-1] + 0.5), area) < margin
+            mask.grid[tuple(pixels[within].T)] = OCCUPIED
+        return mask
+
+    def describe(self, point: Floats) -> str:
+        """Give a point, with the name of a passage that is close by."""
+        wording = self.building.wording
+        gaps = {name: float(_gaps(point, area)) for name, area in self.building.areas.items()}
+        name = min(gaps, key=gaps.__getitem__, default=None)
+        text = wording.place(tuple(point.round(2).tolist()))
+        return f"{text} by {wording.place(name)}" if name and gaps[name] < _NEAR_PASSAGE else text
+
+    def _reaches(self, point: Floats, cell: Floats) -> bool:
+        in_sight = self.building.map.sees(point, cell[None])[0]
+        return bool(in_sight) and not self.entered(np.array([point, cell]))
+
+
+def _gaps(points: Floats, area: ArrayLike) -> Floats:
+    return np.asarray(np.linalg.norm(points - points.clip(*np.asarray(area)), axis=-1))
