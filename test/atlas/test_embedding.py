@@ -36,3 +36,11 @@ def test_graph2vec_has_16_dimensions_at_a_fixed_scale_and_follows_its_seed():
     assert vectors.shape == (36, 16)
     assert np.sqrt((vectors**2).sum(axis=1).mean()) == pytest.approx(RADIUS)
     assert not np.allclose(vectors, Atlas.learn("doorkey-6", seed=1).vectors)
+
+
+def test_spectral_ignores_the_seed_and_both_solvers_agree(monkeypatch):
+    dense = doorkey("doorkey-7", "spectral").vectors
+    assert (Atlas.learn("doorkey-7", embedding="spectral", seed=1).vectors == dense).all()
+    monkeypatch.setattr("xar_ros.atlas.spectral._DENSE_UP_TO", 100)
+    sparse = Atlas.learn("doorkey-7", embedding="spectral").vectors
+    assert sparse @ sparse.T == pytest.approx(dense @ dense.T, abs=1e-3)

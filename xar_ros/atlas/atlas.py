@@ -54,7 +54,7 @@ class Atlas:
         self._weights = weights
         self.policy = policy_class(recipe["policy"]).restore(family, weights)
         self.planner = self.policy if isinstance(self.policy, Planner) else Planner(family)
-        self._by_goal: dict[Goal, Atlas] = {}
+        self._by_goal: dict[Goal | None, Atlas] = {}
 
     @classmethod
     def learn(
@@ -156,8 +156,8 @@ class Atlas:
             if family.is_goal(world, int(end)):
                 return route
         raise XarError(
-            f"the goal cannot be reached from {quoted(family.states[start])} in the world "
-            f"{quoted(family.worlds[world])}"
+            f"the goal cannot be reached from {family.wording.row(family.states[start])} "
+            f"in the world ({family.wording.row(family.worlds[world])})"
         )
 
     def with_embedding(self, embedding: str, progress: Progress = silent) -> Atlas:
@@ -173,9 +173,11 @@ class Atlas:
         if goal is None or goal == self.family.goal:
             return self
         if goal not in self._by_goal:
-            if len(self._by_goal) >= _GOALS_KEPT:
+            atlas = self._carried_to(self.family.with_goal(goal))
+            atlas._by_goal = self._by_goal  # shared, since old answers keep their old goals
+            self._by_goal |= {self.family.goal: self, goal: atlas}
+            while len(self._by_goal) > _GOALS_KEPT:
                 del self._by_goal[next(iter(self._by_goal))]
-            self._by_goal[goal] = self._carried_to(self.family.with_goal(goal))
         return self._by_goal[goal]
 
     def around(self, robot: Row) -> Atlas:
@@ -189,7 +191,12 @@ class Atlas:
         new = {frozenset(world.items()): world for world in worlds if world not in self.worlds}
         if not new:
             return self
-        return self._carried_to(self.family.with_worlds([*self.worlds, *new.values()]))
+        family = self.family.with_worlds([*self.worlds, *new.values()])
+        atlas = self._carried_to(family)
+        for goal, other in self._by_goal.items():
+            if goal is not None and other is not self:
+                atlas._by_goal[goal] = other._carried_to(family.with_goal(goal))
+        return atlas
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the atlas into a folder. An earlier one there stays whole until this one is."""

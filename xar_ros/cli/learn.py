@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from xar_ros.atlas import Atlas
+    from xar_ros.policies.quality import quality
 
     if args.output.exists() and not args.output.is_dir():
         raise NotADirectoryError(f"{args.output} is a file; an atlas needs a folder")
@@ -24,6 +25,12 @@ def run(args: argparse.Namespace) -> None:
     atlas.save(args.output)
     family, recipe = atlas.family, atlas.recipe
     print(f"{family.name}: {len(family.worlds)} worlds, {len(family.states)} states")
+    if atlas.policy is not atlas.planner:
+        solved, excess = quality(atlas.policy)
+        print(
+            f"{recipe['policy']} reaches the goal from {solved:.1%} of starts, "
+            f"{excess:.1%} above the least cost"
+        )
     if "policy_coverage" in recipe and not family.derived:
         print(f"{recipe['policy']} tried {recipe['policy_coverage']:.1%} of the transitions")
     print(f"{recipe['coverage']:.1%} of the transitions are known")

@@ -56,9 +56,11 @@ class Assessment:
         world, as in Experiment 3.
         """
         misfits, worlds, confirmed = self.misfits(), self._atlas.worlds, self._history.confirmed
-        if misfits[self.setting.robot] == 0:
-            return self.setting.robot
         best, weighs_all = int(ranking.order[0]), self.estimator.probabilistic
+        # Another goal may lie on a way to the robot's, so that no answer can speak against that.
+        other_goal = weighs_all and self._atlas.family.drift and self._history.objection
+        if misfits[self.setting.robot] == 0 and not other_goal:
+            return self.setting.robot
         if confirmed is not None and confirmed.world in worlds:
             accepted = worlds.find(confirmed.world)
             if not weighs_all or self._as_good(accepted, best):

@@ -17,7 +17,7 @@ from xar_ros.dialogue.assessment import Assessment
 from xar_ros.dialogue.history import History, Plan
 from xar_ros.dialogue.log import Log
 from xar_ros.dialogue.options import LARGEST_FACTOR, Options, Prior
-from xar_ros.dialogue.widening import further_worlds
+from xar_ros.dialogue.widening import Widener
 from xar_ros.errors import XarError
 from xar_ros.estimation import (
     DEFAULT_METHOD,
@@ -95,6 +95,7 @@ class Dialogue:
         self.outcome: str | None = None
         self.log: Log | None = None
         self._history = History()
+        self._widener = Widener()
         self.requests: set[str] = set()
         world = atlas.worlds[atlas.family.default_robot]
         if robot is not None:
@@ -382,6 +383,8 @@ class Dialogue:
             tuple(map(atlas.worlds.find, earlier)),
         )
         route = atlas.route(robot, setting.start) if route is None else route
+        if atlas.family.derived:  # solves all candidates now, so that no answer waits for it
+            atlas.planner.passed(setting.start)
         return Assessment(setting, options.method, self._history, route)
 
     def _earlier(self) -> list[Row]:
@@ -425,7 +428,7 @@ class Dialogue:
         atlas, assessment = self.atlas, self._assessment
         can_grow = atlas.family.derived and atlas.policy is atlas.planner
         if can_grow and assessment.misfits().all():
-            worlds = further_worlds(assessment.setting, self._history.answers)
+            worlds = self._widener.further_worlds(assessment.setting, self._history.answers)
             if worlds:
                 self._include(worlds)
 

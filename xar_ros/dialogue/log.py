@@ -1,5 +1,6 @@
 """The dialogue log: JSON Lines, with a header and then one event a line."""
 
+import contextlib
 import json
 import os
 import time
@@ -70,6 +71,8 @@ class Log:
                 file.flush()
                 os.fdatasync(file.fileno())
         except OSError as error:
+            with contextlib.suppress(OSError):  # a refused event must not come back in a replay
+                os.truncate(self.path, self._end)
             raise XarError(f"{self.path}: cannot be written: {error.strerror}") from error
         self._end += len(line)
 

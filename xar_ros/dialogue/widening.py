@@ -51,8 +51,3 @@ class Widener:
         found = found[: MOST_ADDED - len(self._added)]
         self._added.update(frozenset(world.items()) for world in found)
         return found
-
-
-def further_worlds(setting: Setting, answers: Sequence[Answer]) -> list[Row]:
-    """Search once, without a memory of slips."""
-    return Widener().further_worlds(setting, answers)

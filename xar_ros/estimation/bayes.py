@@ -10,9 +10,12 @@ from xar_ros.estimation.estimator import Estimator
 from xar_ros.estimation.evidence import Answer, Observation
 from xar_ros.estimation.person import likelihood
 from xar_ros.estimation.questions import best_question
+from xar_ros.worlds import Family
 
 MISTAKE = 0.15
 """How much less likely a world is at first, for each thing in which it differs from the robot's."""
+FURTHER = 0.2
+"""How much each mistake past the second counts: whoever has two may well have more."""
 EARLIER = 0.5
 """How likely a world that the robot had before is, relative to its present one."""
 
@@ -51,14 +54,19 @@ class Bayes(Estimator):
     def _log_prior(self) -> Floats:
         setting, family = self.setting, self.atlas.family
         per_mistake = setting.closeness * np.log(MISTAKE)
-        prior = per_mistake * family.differing(setting.robot).sum(axis=1)
+        prior = per_mistake * _mistakes(family, setting.robot)
         for world in setting.earlier:
-            around = np.log(EARLIER) + per_mistake * family.differing(world).sum(axis=1)
+            around = np.log(EARLIER) + per_mistake * _mistakes(family, world)
             prior = np.maximum(prior, around)
         if setting.prior is not None:
             with np.errstate(divide="ignore"):
                 prior = prior + np.log(setting.prior)
         return _normalised(prior)
+
+
+def _mistakes(family: Family, world: int) -> Floats:
+    count = family.differing(world).sum(axis=1)
+    return np.asarray(np.minimum(count, 2) + FURTHER * np.maximum(count - 2, 0))
 
 
 def _normalised(logs: Floats) -> Floats:

@@ -7,12 +7,14 @@ from xar_ros.atlas import Atlas
 
 _WEIGHED = 128
 """At most this many of the likeliest worlds are asked how they would answer."""
-_NEGLIGIBLE = 1e-3
+_NEGLIGIBLE = 5e-3
 """A world this much less likely than the best is not asked."""
 _SHOWN = 32
 """At most this many of them are tried as the world to show."""
-_PROBED_WORLDS, _PROBED_STARTS = 8, 48
+_LEADERS, _PROBED_STARTS = 3, 100
 """With `probe`, the best few are tried again from this many other starts."""
+_COMMON = 0.8
+"""How likely the person's world must be to have such a start, relative to the likeliest."""
 _UPDATES_PER_NAT = 0.7
 """How many further updates a nat of remaining doubt costs."""
 
@@ -28,12 +30,16 @@ def best_question(
     starts = np.full(len(shown), start)
     costs = _expected_updates(atlas, worlds, chances, shown, starts)
     if probe and count > 1:
-        leaders = np.argsort(costs, kind="stable")[:_PROBED_WORLDS]
-        others = _probes(atlas, worlds, chances)
-        more_shown, more_starts = leaders.repeat(len(others)), np.tile(others, len(leaders))
-        more = _expected_updates(atlas, worlds, chances, more_shown, more_starts)
-        shown, starts = np.append(shown, more_shown), np.append(starts, more_starts)
-        costs = np.append(costs, more)
+        # Try other starts for the best worlds, and then all worlds from the best starts.
+        for turn in range(2):
+            leaders = np.argsort(costs, kind="stable")
+            if turn == 0:
+                tried = shown[leaders[:_LEADERS]], _probes(atlas, worlds, chances)
+            else:
+                tried = np.unique(shown), np.unique(starts[leaders[: 2 * _LEADERS]])
+            more = [column.ravel() for column in np.meshgrid(*tried)]
+            costs = np.append(costs, _expected_updates(atlas, worlds, chances, *more))
+            shown, starts = np.append(shown, more[0]), np.append(starts, more[1])
     best = np.argmin(costs.round(9))
     return int(worlds[shown[best]]), int(starts[best])
 
@@ -71,7 +77,7 @@ def _probes(atlas: Atlas, worlds: Ints, chances: Floats) -> Ints:
     """Return an even spread of the starts that the person is likeliest to have."""
     family = atlas.family
     states = family.all_states[:: max(1, len(family.states) // 2_000)]
-    share = chances @ family.is_start(worlds[:, None], states)
-    common = states[share >= 0.8 * share.max()]
+    share = chances @ family.has(worlds[:, None], states)
+    common = states[share >= _COMMON * share.max()]
     picks = np.linspace(0, len(common) - 1, min(len(common), _PROBED_STARTS))
     return common[picks.round().astype(int)]

@@ -84,7 +84,7 @@ class Comparison:
         landmark = self._family.landmark(self._route.states, theirs.states)
         if landmark is None:
             return ""
-        return f", so I take {self._wording.place(landmark)}: {self._margin(extra)}"
+        return f", so I {self._wording.way(landmark)}: {self._margin(extra)}"
 
     def _margin(self, extra: float) -> str:
         if extra == 0:

@@ -17,9 +17,11 @@ def explain(atlas: Atlas, situation: Situation, style: str = "contrast") -> Expl
     """Put a situation into words.
 
     "contrast" names the fewest corrections that make the robot's plan optimal, and what the
-    person's route would meet. "words" is the single phrase of Sakai and Nagai's Eq. 8.
+    person's route would meet. "words" is the single phrase of Sakai and Nagai's Eq. 8. Where the
+    worlds are goals, "switch" announces that the robot takes up the person's.
     """
-    style = known_name(style, STYLES, "explanation style")
+    styles = (*STYLES, "switch") if atlas.family.drift else STYLES
+    style = known_name(style, styles, "explanation style")
     worlds = map(atlas.family.whole_world, (situation.believed, situation.robot))
     held, actual = worlds
     atlas = atlas.toward(situation.goal).including(mixtures(atlas, held, actual))
@@ -34,10 +36,15 @@ def explain(atlas: Atlas, situation: Situation, style: str = "contrast") -> Expl
 
     if situation.fit == "few":
         text = "No world that I know of explains your objections."
-        return Explanation(f"{text} {_judged(comparison, situation)[1]}", "unexplained")
+        kind, verdict = _judged(comparison, situation)
+        return Explanation(text if kind == "agreed" else f"{text} {verdict}", "unexplained")
     if not mistakes:
         kind, text = _judged(comparison, situation)
         return Explanation(text, kind, [], confidence)
+    if style == "switch":
+        belief = atlas.family.wording.contrast("goal", ["goal"], held, actual).belief
+        text = f"You seem to {belief}; I will switch."
+        return Explanation(text, "difference", mistakes, confidence)
     if style == "words" and atlas.words.phrases:
         phrase = atlas.words.ranked(atlas.vectors[believed] - atlas.vectors[robot])[0]
         return Explanation(f"In your world, {phrase}.", "difference", mistakes, confidence)

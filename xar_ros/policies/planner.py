@@ -102,8 +102,9 @@ class Planner(Policy):
                 passed[frontier] = True
                 worlds, states = np.divmod(frontier, count)
                 reached = self.family.successors(worlds, states) + (worlds * count)[:, None]
-                frontier = np.unique(reached[self.endorses(worlds, states)])
-                frontier = frontier[~passed[frontier]]
+                reached = reached[self.endorses(worlds, states)]
+                frontier = np.sort(reached[~passed[reached]])
+                frontier = frontier[np.diff(frontier, prepend=-1) > 0]  # faster than np.unique
             self._passed = start, passed.reshape(-1, count)
         return self._passed[1]
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from xar_ros.aliases import Row
-from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 from xar_ros.worlds.family import Family
 
@@ -29,7 +28,7 @@ def start_in(family: Family, world: int, state: Row | None = None) -> int:
             start = int(np.argmax(family.is_start(world, family.all_states)))
     if not family.has(world, start):
         raise XarError(
-            f"the world {quoted(family.worlds[world])} lacks the state "
-            f"{quoted(family.states[start])}"
+            f"the world ({family.wording.row(family.worlds[world])}) lacks the state "
+            f"{family.wording.row(family.states[start])}"
         )
     return start

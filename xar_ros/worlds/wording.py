@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -36,6 +36,10 @@ class Wording:
         """Name a place or a point."""
         return f"the {place}" if isinstance(place, str) else f"({place[0]:g}, {place[1]:g})"
 
+    def way(self, landmark: str) -> str:
+        """Say that a route passes a landmark, after "I"."""
+        return f"take {self.place(landmark)}"
+
     def cost(self, cost: float) -> str:
         """Give an amount of cost its unit, to stand before "longer" or "shorter"."""
         return f"{cost:g} step{'' if cost == 1 else 's'}"
@@ -52,14 +56,12 @@ class Wording:
         where = self.row(self.family.states[state])
         return f"fail at '{self.family.actions[action]}' in {where}"
 
-    def words(self, believed: Ints, actual: Ints) -> dict[str, Bools]:
-        """Return each word of Eq. 7, and for which pairs of worlds it is true."""
+    def words(self, believed: Ints, actual: Ints) -> Iterator[tuple[str, Bools]]:
+        """Yield each word of Eq. 7, and for which pairs of worlds it is true."""
         worlds = self.family.worlds
-        words = {}
         for features in self.family.groups.values():
             for name in features:
                 codes = worlds.codes[:, worlds.names.index(name)]
                 held, real = codes[believed], codes[actual]
                 for code, value in enumerate(worlds.values[name]):
-                    words[f"the {name} is {value}"] = (held == code) & (real != code)
-        return words
+                    yield f"the {name} is {value}", (held == code) & (real != code)

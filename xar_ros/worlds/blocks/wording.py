@@ -1,6 +1,6 @@
 """How to speak of shapes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from xar_ros.aliases import Bools, Ints, Row
 from xar_ros.worlds.wording import Contrast, Wording
@@ -15,12 +15,10 @@ class BlocksWording(Wording):
         """Name both shapes."""
         return Contrast(f"be building the {believed[group]}", f"I am building the {actual[group]}")
 
-    def words(self, believed: Ints, actual: Ints) -> dict[str, Bools]:
-        """Return one word for each shape."""
-        return {
-            f"we are building the {world['goal']}": (believed == goal) & (actual != goal)
-            for goal, world in enumerate(self.family.worlds)
-        }
+    def words(self, believed: Ints, actual: Ints) -> Iterator[tuple[str, Bools]]:
+        """Yield one word for each shape."""
+        for goal, world in enumerate(self.family.worlds):
+            yield f"we are building the {world['goal']}", (believed == goal) & (actual != goal)
 
     def mishap(self, believed: int, actual: int, state: int, action: int) -> str:
         """Say what goes wrong: the rules are the same for all shapes, so only the end differs."""

@@ -1,6 +1,6 @@
 """How to speak of keys and doors."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from xar_ros.aliases import Bools, Ints, Row
 from xar_ros.worlds.wording import Contrast, Wording
@@ -40,13 +40,11 @@ class DoorKeyWording(Wording):
                 return f"run into the {thing}"
         return "run into the wall"
 
-    def words(self, believed: Ints, actual: Ints) -> dict[str, Bools]:
-        """Return the paper's eight words: the key or the door, in one of four directions."""
-        words = {}
+    def words(self, believed: Ints, actual: Ints) -> Iterator[tuple[str, Bools]]:
+        """Yield the paper's eight words: the key or the door, in one of four directions."""
         for thing, features in self.family.groups.items():
             for name in features:
                 position = self.family.worlds.column(name)
                 less, more = _DIRECTIONS[name[-1]]
-                words[f"the {thing} is {less}"] = position[believed] < position[actual]
-                words[f"the {thing} is {more}"] = position[believed] > position[actual]
-        return words
+                yield f"the {thing} is {less}", position[believed] < position[actual]
+                yield f"the {thing} is {more}", position[believed] > position[actual]

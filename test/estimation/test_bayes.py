@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+from small_worlds import doorkey, fork, scores, state, world
+
+from xar_ros import Dialogue, SimulatedUser
+from xar_ros.dialogue.trials import draw_trial
+from xar_ros.estimation.bayes import EARLIER, MISTAKE
+from xar_ros.estimation.person import FUSS, OVERLOOK, SLIP, STRAY, TASTE
+
+PRIOR = np.array([1, MISTAKE, MISTAKE, MISTAKE])
+
+
+def normalised(weights):
+    return pytest.approx(np.divide(weights, np.sum(weights)))
+
+
+def test_it_is_the_default_and_its_prior_favours_the_robots_world():
+    assert scores(Dialogue(fork())) == normalised(PRIOR)
+    assert scores(Dialogue(fork(), closeness=0)) == normalised([1, 1, 1, 1])
+    assert scores(Dialogue(fork(), prior=[1, 3, 0, 1])) == normalised(PRIOR * [1, 3, 0, 1])
+
+
+def test_the_robots_earlier_world_is_a_likely_belief():
+    dialogue = Dialogue(fork())
+    dialogue.set_world({"layout": 1})
+    assert scores(dialogue) == normalised([EARLIER, 1, MISTAKE, MISTAKE])
+
+
+def test_an_objection_by_bayes_rule():
+    dialogue = Dialogue(fork())
+    dialogue.share()
+    dialogue.query(0, "b")
+    # The refused step is the only good one, a bad one, one of two good ones, and unknown.
+    likelihood = [FUSS, (1 - OVERLOOK) * (1 - SLIP), TASTE * (1 - SLIP), STRAY]
+    assert scores(dialogue) == normalised(PRIOR * likelihood)
+
+
+def test_an_accepted_plan_by_bayes_rule():
+    dialogue = Dialogue(fork())
+    dialogue.share()
+    dialogue.accept()
+    assert scores(dialogue) == normalised(PRIOR * [1, OVERLOOK**2, 1, STRAY])
+
+
+def test_observed_actions_count():
+    dialogue = Dialogue(fork(), closeness=0)
+    dialogue.observe({"at": 0}, "b")
+    assert [candidate.world["layout"] for candidate in dialogue.estimate()] == [1, 2, 0, 3]
+
+
+def test_a_slip_rules_no_world_out_for_good():
+    user = SimulatedUser(doorkey(), world((1, 4), (3, 3)))
+    dialogue = Dialogue(doorkey())
+    dialogue.share()
+    dialogue.query(0, "left")
+    assert min(scores(dialogue)) > 0
+    assert user.updates_to_find(dialogue) < 8
+    user.answer(dialogue, dialogue.plan)
+    assert dialogue.estimate()[0].world == user.world
+
+
+def test_many_heavy_answers_leave_a_distribution():
+    dialogue = Dialogue(doorkey())
+    for action in doorkey().family.actions * 20:
+        dialogue.query(state(1, 1, 0), action, weight=1e6)
+    assert sum(scores(dialogue)) == pytest.approx(1)
+    assert dialogue.share().kind == "robot"
+    assert dialogue.share().kind == "check"
+
+
+@pytest.mark.parametrize("probe", [False, True])
+def test_dialogues_settle_soon_on_the_right_explanation(probe):
+    atlas, rng, updates = doorkey(), np.random.default_rng(1), []
+    for seed in range(100):
+        trial = draw_trial(atlas, rng)
+        dialogue = Dialogue(atlas, trial.robot, trial.start, seed=seed, probe=probe)
+        assert not dialogue.settled
+        SimulatedUser(atlas, trial.user, seed).converse(dialogue)
+        unlike = [(f, v, trial.robot[f]) for f, v in trial.user.items() if v != trial.robot[f]]
+        assert dialogue.settled
+        assert dialogue.explain().differences == unlike
+        updates.append(dialogue.updates)
+    assert np.mean(updates) < 3.6
+    assert max(updates) < 10
+
+
+def test_accepting_the_robots_plan_settles_it():
+    dialogue = Dialogue(doorkey())
+    dialogue.share()
+    dialogue.accept()
+    assert dialogue.settled
+    assert dialogue.explain().kind == "agreed"
+
+
+def test_only_a_probe_starts_elsewhere():
+    starts = {}
+    for probe in (False, True):
+        dialogue = Dialogue(doorkey(), probe=probe)
+        dialogue.share()
+        dialogue.query(0, "right")
+        starts[probe] = dialogue.share().start
+    assert starts[False] == state(1, 1, 0) != starts[True]
