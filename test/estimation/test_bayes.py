@@ -39,7 +39,7 @@ def test_an_accepted_plan_by_bayes_rule():
     dialogue = Dialogue(fork())
     dialogue.share()
     dialogue.accept()
-    assert scores(dialogue) == normalised(PRIOR * [1, OVERLOOK**2, 1, STRAY])
+    assert scores(dialogue) == normalised(PRIOR * [1, OVERLOOK, 1, STRAY])
 
 
 def test_observed_actions_count():

@@ -36,12 +36,12 @@ def embed(family: Family, name: str, seed: int, progress: Progress = silent) -> 
     if len(distinct) == 1:
         return np.zeros((len(family.worlds), method.DIMENSIONS))
     fit: Callable[[csr_array, int, Progress], Floats] = method.fit
-    vectors = _balanced(fit(bags[distinct], seed, progress).astype(np.float64))[position]
+    vectors = balanced(fit(bags[distinct], seed, progress).astype(np.float64))[position]
     vectors -= vectors.mean(axis=0)
     return np.asarray(vectors * (RADIUS / np.sqrt((vectors**2).sum(axis=1).mean())))
 
 
-def _balanced(vectors: Floats) -> Floats:
+def balanced(vectors: Floats) -> Floats:
     """Shrink the spread along each principal axis to its square root.
 
     Otherwise one feature that changes many labels, such as DoorKey's wall, decides every cosine.

@@ -10,6 +10,14 @@ from xar_ros.aliases import Floats, Progress
 
 DIMENSIONS = 16  # Sakai and Nagai, Experiment 1
 DEPTH = 3
+SETTINGS = {
+    "vector_size": DIMENSIONS,
+    "dm": 0,  # a graph predicts its labels, whose order means nothing
+    "negative": 1,  # as accurate as gensim's 5, in half the time
+    "min_count": 1,
+    "sample": 0,
+    "workers": 1,  # only then does gensim repeat itself
+}
 _LEARNING_RATE = 0.025
 _EPOCHS = (10, 200)
 _UPDATES_PER_WORLD, _UPDATES_IN_ALL = 50_000, 100_000_000
@@ -26,18 +34,10 @@ def _documents(bags: csr_array) -> Iterator[TaggedDocument]:
 
 
 def fit(bags: csr_array, seed: int, progress: Progress) -> Floats:
-    """Return one vector per row of `bags`. One worker trains, since only then gensim repeats."""
+    """Return one vector per row of `bags`."""
     documents = list(_documents(bags))
     np.random.default_rng(seed).shuffle(documents)
-    model = Doc2Vec(
-        vector_size=DIMENSIONS,
-        dm=0,
-        negative=1,
-        min_count=1,
-        sample=0,
-        workers=1,
-        seed=seed % 2**31,
-    )
+    model = Doc2Vec(seed=seed % 2**31, **SETTINGS)
     model.build_vocab(documents)
     updates = min(_UPDATES_PER_WORLD * bags.shape[0], _UPDATES_IN_ALL)
     epochs = int(np.clip(updates // bags.nnz, *_EPOCHS))

@@ -134,7 +134,7 @@ class Assessment:
         return bool(needed) and bool(corrector.shares(np.array([accepted]), needed)[0])
 
     def _separable(self, rivals: Ints, believed: int) -> Bools:
-        """Mark the rivals that a check plan not yet shown, theirs or the other's, can tell apart."""
+        """Mark the rivals that a check plan not yet shown, of either world, can tell apart."""
         atlas, history = self._atlas, self._history
         fresh, start = history.fresh(atlas.worlds), history.check_start(self.setting.start)
         separable = np.zeros(len(rivals), bool)

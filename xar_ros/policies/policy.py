@@ -124,7 +124,7 @@ class Policy(ABC):
         return np.zeros((len(self.family.worlds) * len(self.family.states), 2), np.int32)
 
     def _decide(self, worlds: Ints, states: Ints) -> Ints:
-        """Return the likeliest action that moves on, plus 2, and its outcome; else 1 and `states`."""
+        """Return 2 + the likeliest action that moves on, and its outcome; or 1 and the state."""
         successors = self.family.successors(worlds, states)
         useful = (successors >= 0) & (successors != states[:, None])
         chances = self.probabilities(worlds, states) * useful
