@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import product
 from pathlib import Path
 from resource import RUSAGE_SELF, getrusage
@@ -30,9 +30,19 @@ from xar_ros.worlds.steps import step_graph
 
 PIXELS_PER_METRE = 20
 GOALS = 5
-KINDS = ("one mistake", "two mistakes", "one and a hidden one")
+STARTS = 30
+"""How many starts are tried before a kind of person is taken not to exist for a goal."""
+KINDS = {
+    "one mistake": (1, 1),
+    "two mistakes": (2, 2),
+    "a tie": (1, 0),
+    "one hidden of two": (2, 1),
+}
+"""How many mistakes a person has, and how many of them affect their route."""
 MANNERS = {"places": (True, False), "steps": (False, False), "steps with probe": (False, True)}
 """Whether the person names places, and whether the robot chooses where check plans start."""
+
+Table = list[list[str]]
 
 
 def write_floor(folder: Path, columns: int, rows: int, doors: int, cell_size: float) -> Path:
@@ -84,32 +94,24 @@ def milliseconds(times: list[float]) -> str:
 def draw_user(atlas: Atlas, kind: str, rng: np.random.Generator) -> tuple[Row, Row] | None:
     """Draw a start, and the world of a person who objects to the robot's plan from there.
 
-    A mistake affects their route if mending it changes that route's length. A hidden one does not,
-    but would make them object once the other is mended.
+    A mistake affects their route if mending it changes that route's length. One that does not may
+    still make them object: at once (a tie), or after their other mistake is mended (hidden).
     """
-    family, planner = atlas.family, atlas.planner
+    family, planner, (mistakes, affecting) = atlas.family, atlas.planner, KINDS[kind]
     wrong, worlds = family.differing(0), family.all_worlds
     singles = np.flatnonzero(wrong.sum(axis=1) == 1)
-    for start in rng.integers(len(family.states), size=30).tolist():
+    lengths = lru_cache(256)(lambda world: planner.costs_to_go(world)[0].round(6))
+    for start in rng.integers(len(family.states), size=STARTS).tolist():
         route, can_go = planner.route(0, start), planner.endorses(worlds, start).any(axis=1)
         objects = planner.opposes(worlds[:, None], route.states, route.actions).any(axis=1)
-        eligible = objects & can_go & (wrong.sum(axis=1) == 1 + (kind != KINDS[0]))
-        length = cache(lambda world, start=start: planner.costs_to_go(world)[0][start].round(6))
-        matters = objects | ~can_go
-        for world in rng.permutation(np.flatnonzero(eligible)).tolist():
-            halves = singles[wrong[world]].tolist()
-            if kind == KINDS[2] and not matters[halves].all():
+        eligible = np.flatnonzero(objects & can_go & (wrong.sum(axis=1) == mistakes))
+        for world in rng.permutation(eligible).tolist():
+            mended = singles[wrong[world]].tolist() if mistakes == 2 else [0]
+            if mistakes == 2 > affecting and not (objects | ~can_go)[mended].all():
                 continue
-            # Two mistakes of which one is far from both routes are common, and quickly told.
-            if kind == KINDS[1] and any(same_route(atlas, world, half, start) for half in halves):
-                continue
-            if kind == KINDS[0] or (length(world) in map(length, halves)) == (kind == KINDS[2]):
+            if sum(lengths(w)[start] != lengths(world)[start] for w in mended) == affecting:
                 return family.states[start], atlas.worlds[world]
     return None
-
-
-def same_route(atlas: Atlas, world: int, other: int, start: int) -> bool:
-    return np.array_equal(*(atlas.planner.route(w, start).states for w in (world, other)))
 
 
 def converse(
@@ -134,7 +136,7 @@ def converse(
     return [said == needed.differences, true, queries, len(dialogue.answers)]
 
 
-def dialogues(atlas: Atlas, trials: int, seed: int) -> dict[str, str]:
+def dialogues(atlas: Atlas, trials: int, seed: int) -> tuple[Table, list[float]]:
     """Let each kind of person object, from random starts and on the way to several places."""
     rng, times = np.random.default_rng(seed), []
     goals = [atlas.family.goal, *rng.permutation(list(atlas.family.places)).tolist()]
@@ -148,21 +150,20 @@ def dialogues(atlas: Atlas, trials: int, seed: int) -> dict[str, str]:
             for manner, (places, probe) in MANNERS.items():
                 user = SimulatedUser(towards, drawn[1], int(rng.integers(2**31)), places=places)
                 results[kind, manner].append(converse(towards, drawn[0], user, probe, times))
-    figures = {"answer and explanation: median / 95% / worst": milliseconds(times)}
-    for (kind, manner), rows in results.items():
-        right, true, queries, answers = np.mean(rows, axis=0) if rows else [np.nan] * 4
-        figures[f"{kind}, {manner}: right / true, queries / answers"] = (
-            f"{right:.0%} / {true:.0%}, {queries:.1f} / {answers:.1f} (n = {len(rows)})"
-        )
-    return figures
+    table = []
+    for case, rows in results.items():
+        if rows:
+            right, true, queries, answers = np.mean(rows, axis=0)
+            shares, means = [f"{right:.1%}", f"{true:.1%}"], [f"{queries:.2f}", f"{answers:.2f}"]
+            table.append([atlas.family.name, *case, str(len(rows)), *shares, *means])
+    return table, times
 
 
-def measure(path: Path, trials: int, seed: int) -> dict[str, str]:
+def measure(path: Path, trials: int, seed: int) -> tuple[dict[str, str], Table]:
     begin = time.perf_counter()
     atlas = Atlas.learn(path, seed=seed)
     dialogue = Dialogue(atlas)
     plan = dialogue.share()
-    atlas.planner.solve(atlas.family.all_worlds)
     ready, family = time.perf_counter() - begin, atlas.family
     steps = step_graph(family.successors(0, family.all_states)[None], family.costs(0, 0))
     one_pass = min(seconds(lambda: dijkstra(steps, indices=family.default_start)) for _ in range(9))
@@ -173,7 +174,8 @@ def measure(path: Path, trials: int, seed: int) -> dict[str, str]:
         "file to ready": f"{ready:.1f} s",
         "peak memory when ready": f"{getrusage(RUSAGE_SELF).ru_maxrss / 1024:.0f} MB",
     }
-    figures |= dialogues(atlas, trials, seed)
+    table, times = dialogues(atlas, trials, seed)
+    figures["answer and explanation (median / 95% / worst)"] = milliseconds(times)
 
     rng, times = np.random.default_rng(seed), []
     for _ in range(20):
@@ -194,9 +196,8 @@ def measure(path: Path, trials: int, seed: int) -> dict[str, str]:
         ),
     ):
         taken = seconds(change) + seconds(dialogue.share)
-        taken += seconds(lambda: dialogue.atlas.planner.solve(dialogue.atlas.family.all_worlds))
         figures[f"`{name}` to ready"] = f"{taken:.1f} s"
-    return figures
+    return figures, table
 
 
 def main() -> None:
@@ -209,15 +210,19 @@ def main() -> None:
         floor = partial(write_floor, Path(folder))
         runs = {path.stem: (path, args.trials) for path in args.buildings} or {
             "generated floor": (floor(7, 3, 30, 0.25), args.trials),
-            "ten times the cells": (floor(7, 3, 30, 0.075), max(args.trials // 10, 2)),
-            "100 passages": (floor(12, 5, 100, 0.25), max(args.trials // 10, 2)),
+            "ten times the cells": (floor(7, 3, 30, 0.075), max(args.trials // 20, 1)),
+            "100 passages": (floor(12, 5, 100, 0.25), max(args.trials // 20, 1)),
         }
-        columns = []
+        columns, outcomes = [], []
         for path, trials in runs.values():
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                columns.append(process.submit(measure, path, trials, args.seed).result())
+                figures, table = process.submit(measure, path, trials, args.seed).result()
+            columns.append(figures)
+            outcomes += table
     rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    print(tabulate(rows, ["", *runs], "github", disable_numparse=True))
+    print(tabulate(rows, ["", *runs], "github", disable_numparse=True), end="\n\n")
+    headers = ["building", "person", "manner", "dialogues", "right", "true", "queries", "answers"]
+    print(tabulate(outcomes, headers, "github", disable_numparse=True))
 
 
 if __name__ == "__main__":
