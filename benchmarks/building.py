@@ -1,7 +1,8 @@
 """Time, memory and explanations on a building, and how they grow with cells and passages.
 
 Without a file, it measures a generated floor of about 12,000 cells and 30 doors, the same floor
-at ten times the cells, and with 100 doors. Each size runs in a process of its own.
+at ten times the cells, and with 100 doors. Each size runs in a process of its own, and times
+are processor time.
 """
 
 import argparse
@@ -82,9 +83,9 @@ def write_floor(folder: Path, columns: int, rows: int, doors: int, cell_size: fl
 
 
 def seconds(work: Callable[[], object]) -> float:
-    begin = time.perf_counter()
+    begin = time.process_time()
     work()
-    return time.perf_counter() - begin
+    return time.process_time() - begin
 
 
 def milliseconds(times: list[float]) -> str:
@@ -160,11 +161,11 @@ def dialogues(atlas: Atlas, trials: int, seed: int) -> tuple[Table, list[float]]
 
 
 def measure(path: Path, trials: int, seed: int) -> tuple[dict[str, str], Table]:
-    begin = time.perf_counter()
+    begin = time.process_time()
     atlas = Atlas.learn(path, seed=seed)
     dialogue = Dialogue(atlas)
     plan = dialogue.share()
-    ready, family = time.perf_counter() - begin, atlas.family
+    ready, family = time.process_time() - begin, atlas.family
     steps = step_graph(family.successors(0, family.all_states)[None], family.costs(0, 0))
     one_pass = min(seconds(lambda: dijkstra(steps, indices=family.default_start)) for _ in range(9))
     figures = {
