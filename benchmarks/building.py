@@ -31,8 +31,8 @@ from xar_ros.worlds.steps import step_graph
 
 PIXELS_PER_METRE = 20
 GOALS = 5
-STARTS = 30
-"""How many starts are tried before a kind of person is taken not to exist for a goal."""
+STARTS, WORLDS = 30, 100
+"""How many of each are tried before a kind of person is taken not to exist for a goal."""
 KINDS = {
     "one mistake": (1, 1),
     "two mistakes": (2, 2),
@@ -88,6 +88,10 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - begin
 
 
+def peak_memory() -> str:
+    return f"{getrusage(RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
+
+
 def milliseconds(times: list[float]) -> str:
     return " / ".join(f"{1000 * t:.0f}" for t in np.percentile(times, [50, 95, 100])) + " ms"
 
@@ -106,10 +110,11 @@ def draw_user(atlas: Atlas, kind: str, rng: np.random.Generator) -> tuple[Row, R
         route, can_go = planner.route(0, start), planner.endorses(worlds, start).any(axis=1)
         objects = planner.opposes(worlds[:, None], route.states, route.actions).any(axis=1)
         eligible = np.flatnonzero(objects & can_go & (wrong.sum(axis=1) == mistakes))
-        for world in rng.permutation(eligible).tolist():
+        if (mistakes, affecting) == (2, 1):
+            matters_alone = (objects | ~can_go)[singles]
+            eligible = eligible[(wrong[eligible] <= matters_alone).all(axis=1)]
+        for world in rng.permutation(eligible)[:WORLDS].tolist():
             mended = singles[wrong[world]].tolist() if mistakes == 2 else [0]
-            if mistakes == 2 > affecting and not (objects | ~can_go)[mended].all():
-                continue
             if sum(lengths(w)[start] != lengths(world)[start] for w in mended) == affecting:
                 return family.states[start], atlas.worlds[world]
     return None
@@ -173,7 +178,7 @@ def measure(path: Path, trials: int, seed: int) -> tuple[dict[str, str], Table]:
         "passages (candidates)": f"{len(family.areas)} ({len(family.worlds):,})",
         "baseline: a SciPy Dijkstra pass per candidate": f"{one_pass * len(family.worlds):.1f} s",
         "file to ready": f"{ready:.1f} s",
-        "peak memory when ready": f"{getrusage(RUSAGE_SELF).ru_maxrss / 1024:.0f} MB",
+        "peak memory when ready": peak_memory(),
     }
     table, times = dialogues(atlas, trials, seed)
     figures["answer and explanation (median / 95% / worst)"] = milliseconds(times)
@@ -198,6 +203,7 @@ def measure(path: Path, trials: int, seed: int) -> tuple[dict[str, str], Table]:
     ):
         taken = seconds(change) + seconds(dialogue.share)
         figures[f"`{name}` to ready"] = f"{taken:.1f} s"
+    figures["peak memory after it all"] = peak_memory()
     return figures, table
 
 
@@ -211,7 +217,7 @@ def main() -> None:
         floor = partial(write_floor, Path(folder))
         runs = {path.stem: (path, args.trials) for path in args.buildings} or {
             "generated floor": (floor(7, 3, 30, 0.25), args.trials),
-            "ten times the cells": (floor(7, 3, 30, 0.075), max(args.trials // 20, 1)),
+            "ten times the cells": (floor(7, 3, 30, 0.075), max(args.trials // 50, 1)),
             "100 passages": (floor(12, 5, 100, 0.25), max(args.trials // 20, 1)),
         }
         columns, outcomes = [], []

@@ -55,7 +55,7 @@ def mistakes(world, robot):
 )
 def test_one_question_reveals_four_mistakes(tmp_path, picture, place, wrong):
     atlas = learn(tmp_path, picture)
-    dialogue = Dialogue(atlas, method="and1")
+    dialogue = Dialogue(atlas)
     dialogue.share()
     dialogue.query_via(place)
     added = dialogue.atlas.worlds[len(atlas.worlds) :]
