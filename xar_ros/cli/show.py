@@ -3,11 +3,18 @@
 Without -o, the world is printed as text.
 """
 
+from __future__ import annotations
+
 import argparse
 import io
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from xar_ros.checks import known_name
+from xar_ros.errors import XarError
+
+if TYPE_CHECKING:
+    from xar_ros.aliases import Row
+    from xar_ros.worlds import Family
 
 _FORMATS = ("png", "svg", "pdf")
 
@@ -24,30 +31,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("FEATURE", "VALUE"),
         help="draw another world, as in: --set 'north door' open",
     )
+    parser.add_argument(
+        "--draft", action="store_true", help="draw a faulty building file as written, with no plan"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    from xar_ros.atlas import Atlas
+    from xar_ros.checks import known_name
     from xar_ros.files import write_atomically
-    from xar_ros.worlds import load_family
 
-    family = Atlas.load(args.world).family if _is_atlas(args.world) else load_family(args.world)
-    if args.goal is not None:
-        family = family.with_goal(args.goal)
-    world = family.whole_world(dict(args.set), family.worlds[family.default_robot])
     if args.output is None:
+        if args.draft:
+            raise XarError("--draft needs -o FILE")
+        family, world = _chosen(args)
         print(family.render_text(world, family.states[family.default_start]))
         return
 
-    from xar_ros.ui.drawing import draw
+    from xar_ros.ui.drawing import draw, draw_draft
 
+    if _is_foreign_png(args.output):
+        raise XarError(f"{args.output} is not a picture by xar show, perhaps a map; choose another")
     kind, picture = known_name(args.output.suffix[1:], _FORMATS, "picture format"), io.BytesIO()
-    draw(family, world).savefig(picture, format=kind, dpi=120, bbox_inches="tight")
+    figure = draw_draft(Path(args.world)) if args.draft else draw(*_chosen(args))
+    figure.savefig(picture, format=kind, dpi=120, bbox_inches="tight")
     write_atomically(args.output, picture.getvalue())
     print(f"saved {args.output}")
 
 
-def _is_atlas(name: str) -> bool:
-    from xar_ros.atlas.storage import FILE_NAME
+def _chosen(args: argparse.Namespace) -> tuple[Family, Row]:
+    from xar_ros.atlas import Atlas, storage
+    from xar_ros.worlds import load_family
 
-    return Path(name, FILE_NAME).is_file()
+    stored = Path(args.world, storage.FILE_NAME).is_file()
+    family = Atlas.load(args.world).family if stored else load_family(args.world)
+    if args.goal is not None:
+        family = family.with_goal(args.goal)
+    return family, family.whole_world(dict(args.set), family.worlds[family.default_robot])
+
+
+def _is_foreign_png(path: Path) -> bool:
+    """Say whether a file is a PNG that Matplotlib did not sign, which it does at the start."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(256)
+    return head.startswith(b"\x89PNG") and b"Matplotlib" not in head

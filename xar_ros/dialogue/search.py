@@ -72,8 +72,8 @@ class Search:
                 world = self._nearest(raised, verdict)
                 found[world] = len(world ^ self._real)
                 fewest = min(fewest, found[world])
-            for more, *child in reversed(list(self._branches(raised, down, verdict))):
-                heapq.heappush(queue, (doubt + more, next(order), *child))
+            for more, up, kept in reversed(list(self._branches(raised, down, verdict))):
+                heapq.heappush(queue, (doubt + more, next(order), up, kept))
         best = [world for world, mistakes in found.items() if mistakes == fewest]
         return [self._barriers.world_with(world) for world in best[:MOST_FOUND]]
 

@@ -1,7 +1,9 @@
 """Pictures of a world with its plan, so that people can check their files."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import rc_context
@@ -16,13 +18,17 @@ from xar_ros.errors import XarError
 from xar_ros.policies import Planner
 from xar_ros.worlds import Family
 from xar_ros.worlds.building import Building
-from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
+from xar_ros.worlds.building.description import CLOSED, OPEN, Area, Description
+from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
 from xar_ros.worlds.placement import placement, start_in
 
 _WALL, _UNKNOWN, _FLOOR = 0.2, 0.75, "#dcebf7"
 _PLAN, _KEY = "#0b5cad", "#b8860b"
-_PASSAGES = {"open": ("#00806a", None), "closed": ("#c43d00", "xxxx")}
+_PASSAGES: dict[str, dict[str, Any]] = {
+    OPEN: {"edgecolor": "#00806a", "facecolor": "#00806a50"},
+    CLOSED: {"edgecolor": "#c43d00", "facecolor": "#c43d0050", "hatch": "xxxx"},
+}
 
 
 def draw(family: Family, world: Row | None = None, start: Row | None = None) -> Figure:
@@ -37,52 +43,78 @@ def draw(family: Family, world: Row | None = None, start: Row | None = None) -> 
     cost = family.costs(number, first)[route.actions].sum()
     arrives = family.is_goal(number, states[-1])
 
-    with rc_context({"text.parse_math": False}):  # a name with dollar signs is no formula
-        figure = Figure(layout="compressed")
-        axes = figure.subplots()
+    with _sheet(family.name) as axes:
         _PAINTERS[family.kind](axes, family, family.worlds[number])
         label = f"plan: {family.wording.cost(cost)}" if arrives else "the goal cannot be reached"
         axes.plot(*path.T, color=_PLAN, linewidth=2, label=label)
         axes.plot(*path[0], "o", color=_PLAN, markersize=10, label="start")
-        axes.set_title(family.name)
-        axes.set_aspect("equal")
+    return cast(Figure, axes.figure)
+
+
+def draw_draft(path: Path) -> Figure:
+    """Draw a building file as it is written, even if a place is in a wall or out of reach."""
+    description = Description.read(path)
+    with _sheet(path.stem) as axes:
+        grid = description.read_map(path)
+        _paint_map(axes, grid, description.places, description.areas, description.world)
+    return cast(Figure, axes.figure)
+
+
+@contextmanager
+def _sheet(title: str) -> Iterator[Axes]:
+    with rc_context({"text.parse_math": False}):  # a name with dollar signs is no formula
+        figure = Figure(layout="compressed")
+        axes = figure.subplots()
+        yield axes
+        axes.set(title=title, aspect="equal")
         figure.legend(loc="outside lower center", ncols=7, frameon=False)
-    return figure
 
 
 def _paint_building(axes: Axes, building: Building, world: Row) -> None:
-    grid, (x, y, yaw) = building.map.grid, building.map.origin
-    shades = np.where(grid == UNKNOWN, np.float32(_UNKNOWN), np.where(grid == FREE, 1, _WALL))
-    frame = Affine2D().scale(building.map.resolution).rotate(yaw).translate(x, y)
+    _paint_cells(axes, building.points, building.cell_size)
+    _paint_map(axes, building.map, building.places, building.areas, world)
+    _paint_goal(axes, building.points[building.goal_state])
+
+
+def _paint_map(
+    axes: Axes,
+    grid: OccupancyMap,
+    places: dict[str, tuple[float, float]],
+    areas: dict[str, Area],
+    world: Row,
+) -> None:
+    shades = np.full(grid.grid.shape, _WALL, np.float32)
+    shades[grid.grid == FREE], shades[grid.grid == UNKNOWN] = 1, _UNKNOWN
+    (x, y, yaw), (height, width) = grid.origin, grid.grid.shape
+    frame = Affine2D().scale(grid.resolution).rotate(yaw).translate(x, y)
     axes.imshow(
         shades,
         cmap="gray",
         vmin=0,
         vmax=1,
         origin="lower",
-        extent=(0, grid.shape[1], 0, grid.shape[0]),
+        extent=(0, width, 0, height),
         transform=frame + axes.transData,
+        zorder=-1,
     )
-    _paint_cells(axes, building.points, building.cell_size)
-    for name, ((left, bottom), (right, top)) in building.areas.items():
-        colour, hatch = _PASSAGES[str(world[name])]
-        look: dict[str, Any] = {"facecolor": (colour, 0.3), "edgecolor": colour, "hatch": hatch}
+    for name, ((left, bottom), (right, top)) in areas.items():
+        look = _PASSAGES[str(world[name])]
         axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **look))
-        _name(axes, name, ((left + right) / 2, top), colour)
-    for value, (colour, hatch) in _PASSAGES.items():
-        axes.fill([], [], facecolor=(colour, 0.3), edgecolor=colour, hatch=hatch, label=value)
-    for name, point in building.places.items():
+        _name(axes, name, ((left + right) / 2, top), look["edgecolor"])
+    for value, look in _PASSAGES.items():
+        axes.fill([], [], **look, label=value)
+    for name, point in places.items():
         axes.plot(*point, ".", color="black", zorder=3)
         _name(axes, name, point, "black")
-    _paint_goal(axes, building.points[building.goal_state])
 
-    outline = building.map.outline()
-    low, high = outline.min(axis=0) - 1, outline.max(axis=0) + 1
+    outline = grid.outline()
+    shown = np.vstack([outline if len(outline) else grid.bounds, *places.values(), *areas.values()])
+    low, high = shown.min(axis=0) - 1, shown.max(axis=0) + 1
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel="x (m)", ylabel="y (m)")
     axes.set_facecolor(str(_UNKNOWN))
     axes.minorticks_on()
     inches = (high - low) * np.clip((high - low).max() / 3, 10, 20) / (high - low).max()
-    axes.figure.set_size_inches(max(inches[0], 8), inches[1] + 1.2)  # type: ignore[union-attr]
+    cast(Figure, axes.figure).set_size_inches(max(inches[0], 8), inches[1] + 1.2)
 
 
 def _paint_cells(axes: Axes, points: Floats, size: float) -> None:

@@ -101,6 +101,12 @@ def test_a_huge_image_is_refused_by_its_header(tmp_path, side):
         grid(tmp_path, None)
 
 
+def test_a_map_of_speckles_is_refused():
+    speckles = np.tile(np.eye(2, dtype=np.int8), (1_001, 1_001))
+    with pytest.raises(XarError, match="pixels border on free space"):
+        OccupancyMap(speckles, 0.05, (0, 0, 0)).outline()
+
+
 @pytest.mark.parametrize("damaged", ["map.yaml", "map.pgm", "map.png"])
 @given(at=st.integers(0, 130), cut=st.integers(0, 9), insert=st.binary(max_size=4))
 def test_damage_gives_a_map_or_an_error(tmp_path_factory, damaged, at, cut, insert):

@@ -1,6 +1,7 @@
 """The building file."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -13,9 +14,12 @@ from pydantic import (
     model_validator,
 )
 
+from xar_ros.aliases import Value
 from xar_ros.checks import folded, quoted
-from xar_ros.worlds.building.document import Document, Metres, numbers
+from xar_ros.worlds.building.document import Document, Metres, beside, naming, numbers
+from xar_ros.worlds.building.occupancy import OccupancyMap
 
+OPEN, CLOSED = "open", "closed"
 MOST_PASSAGES = 200
 MOST_PLACES = 500
 _LONGEST_NAME = 80
@@ -58,6 +62,21 @@ class Description(Document):
     goal: Spot
     passages: dict[str, Passage] = Field({}, max_length=MOST_PASSAGES)
     max_mistakes: int = Field(2, ge=1)
+
+    def read_map(self, path: Path) -> OccupancyMap:
+        """Read the map of the building file at `path`."""
+        with naming(f"{path}: map"):
+            return OccupancyMap.read(beside(path, self.map))
+
+    @property
+    def areas(self) -> dict[str, Area]:
+        """Each passage's area."""
+        return {name: passage.area for name, passage in self.passages.items()}
+
+    @property
+    def world(self) -> dict[str, Value]:
+        """How each passage really is."""
+        return {name: OPEN if passage.open else CLOSED for name, passage in self.passages.items()}
 
     @model_validator(mode="before")
     @classmethod

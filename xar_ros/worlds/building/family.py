@@ -17,8 +17,8 @@ from scipy.sparse.csgraph import breadth_first_order
 from xar_ros import checks
 from xar_ros.aliases import Arrays, Bools, Floats, Goal, Index, Ints, Row, Value
 from xar_ros.errors import XarError
-from xar_ros.worlds.building.description import Description
-from xar_ros.worlds.building.document import beside, naming
+from xar_ros.worlds.building.description import CLOSED, OPEN, Description
+from xar_ros.worlds.building.document import naming
 from xar_ros.worlds.building.floor import COMPASS, STANDING, Floor
 from xar_ros.worlds.building.occupancy import OccupancyMap
 from xar_ros.worlds.building.site import Site
@@ -28,7 +28,6 @@ from xar_ros.worlds.family import UNAVAILABLE, Family
 from xar_ros.worlds.space import Space
 from xar_ros.worlds.steps import step_graph
 
-OPEN, CLOSED = "open", "closed"
 MOST_CANDIDATES = 25_000
 MOST_ENTRIES = 250_000_000
 """Candidates times cells."""
@@ -67,7 +66,7 @@ class Building(Family):
         self.name, self.map = name, grid
         self.cell_size, self.robot_radius = description.cell_size, description.robot_radius
         self.places = description.places
-        self.areas = {name: passage.area for name, passage in description.passages.items()}
+        self.areas = description.areas
         self._site = Site(description, grid)
         self._floor: Floor = self._site.floor
         self.points = self._floor.points
@@ -75,16 +74,15 @@ class Building(Family):
         self.default_start = self._floor.snap(self._site.point(description.start))
         with naming("goal"):
             self._set_goal(description.goal)
-        self._own = {n: OPEN if p.open else CLOSED for n, p in description.passages.items()}
+        self._own = description.world
         self._set_worlds(self._closed_in([self._own]))
 
     @classmethod
     def read(cls, path: Path) -> Building:
         """Read a building file and its map."""
         description = Description.read(path)
+        grid = description.read_map(path)
         with naming(path):
-            with naming("map"):
-                grid = OccupancyMap.read(beside(path, description.map))
             building = cls(path.stem, description, grid)
             building._check_route()
             building._set_worlds(building._near(building._own))

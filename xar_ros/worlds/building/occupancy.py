@@ -22,6 +22,7 @@ from xar_ros.worlds.building.document import Document, Metres, beside, naming, n
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
 MOST_PIXELS = 40_000_000
+MOST_BORDER_PIXELS = 2_000_000
 
 _SAVED_UNKNOWN = 205
 """The grey that map savers write for unknown space, and `free_thresh: 0.25` would read as free."""
@@ -44,9 +45,9 @@ class MapFile(Document):
     origin: Annotated[tuple[Metres, Metres, Metres], numbers("x", "y", "yaw")]
     occupied_thresh: float = Field(ge=0, le=1)
     free_thresh: float = Field(ge=0, le=1)
-    negate: Annotated[bool, BeforeValidator(lambda n: int(n) > 0 if str(n).isdecimal() else n)] = (
-        False
-    )
+    negate: Annotated[
+        bool, BeforeValidator(lambda n: int(n) > 0 if isinstance(n, str) and n.isdecimal() else n)
+    ] = False
     mode: Annotated[
         Literal["trinary", "scale", "raw"],
         BeforeValidator(lambda mode: mode.lower() if isinstance(mode, str) else mode),
@@ -123,9 +124,10 @@ class OccupancyMap:
 
     def sees(self, point: ArrayLike, others: Floats) -> Bools:
         """Say which of the others a straight line from `point` reaches over free pixels alone."""
-        ways = others - point
+        origin = np.asarray(point, float)
+        ways = others - origin
         samples = 2 + int(4 * np.abs(ways).max(initial=0) / self.resolution)
-        line = np.linspace(0, 1, samples)[:, None, None] * ways + point
+        line = np.linspace(0, 1, samples)[:, None, None] * ways + origin
         return np.asarray((self.at(line) == FREE).all(axis=0))
 
     def under(self, area: ArrayLike) -> tuple[Ints, Ints]:
@@ -143,7 +145,13 @@ class OccupancyMap:
         """Return the centres of the pixels, on the map or around it, where free space ends."""
         free = np.pad(self.grid == FREE, 2)
         borders = free[:-2, 1:-1] | free[2:, 1:-1] | free[1:-1, :-2] | free[1:-1, 2:]
-        return self.to_points(np.argwhere(borders & ~free[1:-1, 1:-1])[:, ::-1] - 0.5)
+        borders &= ~free[1:-1, 1:-1]
+        if np.count_nonzero(borders) > MOST_BORDER_PIXELS:
+            raise XarError(
+                f"map: more than the limit of {MOST_BORDER_PIXELS:,} pixels border on free space; "
+                "remove its speckles, or lower its resolution"
+            )
+        return self.to_points(np.argwhere(borders)[:, ::-1] - 0.5)
 
     @property
     def bounds(self) -> Floats:
