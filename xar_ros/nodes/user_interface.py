@@ -1,0 +1,70 @@
+"""The node that serves the web page."""
+
+from pathlib import Path
+from typing import Any
+
+from xar_ros.atlas import Atlas
+from xar_ros.nodes.base import XarNode
+from xar_ros.nodes.page_link import PageLink
+from xar_ros.nodes.runner import run
+from xar_ros.ui.access import Access
+from xar_ros.ui.conductor import Conductor
+from xar_ros.ui.server import PageServer
+from xar_ros.ui.study_conductor import StudyConductor
+
+
+class UserInterface(XarNode):
+    """Lets a person talk to the robot. It is a client of the other nodes and offers nothing."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("user_interface", **options)
+        declare = self.parameter
+        host = declare("host", "127.0.0.1", "Where to listen; any other address needs a token.")
+        port = declare("port", 8080, "The page's port; 0 for any that is free.", (0, 65535))
+        names = declare("host_names", "", "More names of this machine, separated by commas.")
+        allowed = declare("allow_set_world", True, "Let the person correct the robot's world.")
+        study = declare("study", "", "A study file; empty for one open dialogue.")
+        folder = declare("folder", "", "The run's folder; the page's secrets last as long as it.")
+
+        self._prepared = False
+        self._link = PageLink(self, self._on_atlas)
+        self._conductor = (
+            StudyConductor(self._link, Path(study).expanduser())
+            if study
+            else Conductor(self._link, allow_set_world=allowed)
+        )
+        run_name = f"{self.get_namespace()} {folder} {study}"
+        access = Access.to(host, run_name, study=bool(study), names=names.replace(",", " ").split())
+        self._server = PageServer(self._conductor, access, port)
+        self._link.on_message = self._server.refresh
+        self._greeting = f"The page is at {access.address(self._server.port)}"
+        if study:
+            address = access.address(self._server.port, experimenter=True)
+            self._greeting += f"\nThe experimenter's view is at {address}"
+
+    def on_start(self) -> None:
+        print(self._greeting, flush=True)  # not logged: /rosout would spread the secrets
+
+    def on_stop(self) -> None:
+        self._link.abandon()
+
+    def destroy_node(self) -> None:
+        self._server.close()
+        super().destroy_node()
+
+    def waiting_for(self) -> str:
+        facts = self._link.facts()
+        return ", ".join(facts.missing) or ("" if self._prepared and facts.talk else "the plan")
+
+    def details(self) -> dict[str, object]:
+        return {"port": self._server.port}
+
+    def _on_atlas(self, atlas: Atlas) -> None:
+        if isinstance(self._conductor, StudyConductor):
+            self._conductor.prepare(atlas)
+        self._prepared = True
+
+
+def main() -> int:
+    """Run the node."""
+    return run(UserInterface)

@@ -1,0 +1,90 @@
+"""Who may open the page."""
+
+import hmac
+import os
+import secrets
+import socket
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from platformdirs import user_state_path
+from yarl import URL
+
+from xar_ros.errors import XarError
+
+_LOCAL = ("127.0.0.1", "localhost", "::1")
+_EVERYWHERE = ("0.0.0.0", "::", "")
+_KEY_BYTES = 32
+
+
+@dataclass(frozen=True)
+class Access:
+    """The names under which the page answers, and the secrets that begin its paths.
+
+    A secret in the path needs no cookie, which a participant's tab would share with the
+    experimenter's.
+    """
+
+    host: str
+    names: frozenset[str]
+    token: str
+    """Empty on 127.0.0.1."""
+    experimenter: str
+    """Empty outside a study."""
+
+    @classmethod
+    def to(cls, host: str, run: str, *, study: bool, names: Collection[str] = ()) -> "Access":
+        """Guard a page on `host`. Its secrets are the same whenever `run` is."""
+        known, local = {*_LOCAL, *names}, host in _LOCAL
+        if not local:
+            known |= {host, socket.gethostname(), f"{socket.gethostname()}.local"}
+        return cls(
+            host,
+            frozenset(name.lower() for name in known),
+            "" if local else _secret(f"page {run}"),
+            _secret(f"experimenter {run}") if study else "",
+        )
+
+    def address(self, port: int, *, experimenter: bool = False) -> str:
+        """Return the address to open."""
+        secret = self.experimenter if experimenter else self.token
+        host = socket.gethostname() if self.host in _EVERYWHERE else self.host
+        return str(
+            URL.build(scheme="http", host=host, port=port, path=f"/{secret}".rstrip("/") + "/")
+        )
+
+    def check_sender(self, host: str, origin: str | None, reached: str) -> None:
+        """Refuse a request that another site has made a browser send to the address `reached`."""
+        try:
+            name = URL(f"http://{host}").host
+        except ValueError:
+            name = None
+        if not name or (name not in self.names and name != reached):
+            raise XarError("the page does not answer to this host name; see `host_names`")
+        if origin is not None and origin.lower().partition("://")[2] != host.lower():
+            raise XarError("the page answers no other site")
+
+    def admit(self, path: str) -> tuple[bool, str]:
+        """Return whether a path is the experimenter's, and what follows its secret."""
+        first = path.split("/")[1].encode(errors="replace")
+        for secret, experimenter in ((self.experimenter, True), (self.token, False)):
+            if secret and hmac.compare_digest(first, secret.encode()):
+                return experimenter, path[1 + len(secret) :]
+        if self.token:
+            raise XarError("open the whole address that the node user_interface printed")
+        return False, path
+
+
+def _secret(purpose: str) -> str:
+    """Derive a secret from a key that only this user can read, so that it outlasts a restart."""
+    path = user_state_path("xar_ros") / "page.key"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as file:
+            key = file.read()
+            if len(key) < _KEY_BYTES:
+                key += secrets.token_bytes(_KEY_BYTES)
+                file.write(key[-_KEY_BYTES:])
+    except OSError as error:
+        raise XarError(f"{path}: cannot be written: {error.strerror}") from error
+    return hmac.new(key, purpose.encode(), "sha256").hexdigest()[:24]

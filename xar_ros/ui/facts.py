@@ -1,0 +1,109 @@
+"""What the page knows of the other nodes, as plain data, and what it can ask of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from xar_ros.aliases import Goal, Row
+from xar_ros.atlas import Atlas
+from xar_ros.explanation import Explanation
+
+
+@dataclass(frozen=True)
+class SharedPlan:
+    """A plan. `states` has one entry more than `actions`: where the plan ends."""
+
+    id: str
+    kind: str
+    world: Row
+    goal: Goal | None
+    states: list[Row]
+    actions: list[str]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One of the person's answers; `kind` is "query", "via", "accept" or "observe"."""
+
+    kind: str
+    state: Row
+    action: str
+    via: Goal | None
+
+
+@dataclass(frozen=True)
+class Talk:
+    """Where a dialogue stands; the fields are those of the message `Estimate`."""
+
+    id: str
+    method: str
+    plan: SharedPlan
+    check: SharedPlan | None
+    """The plan last shared, if that is a check plan."""
+    answered: bool
+    objecting: bool
+    finished: bool
+    updates: int
+    answers: int
+    remarks: list[Remark]
+    believed: Row
+    ranking: list[tuple[Row, float]]
+    scores: Sequence[float]
+    probabilities: bool
+    explanation: Explanation | None
+
+    @property
+    def asking(self) -> SharedPlan | None:
+        """The check plan that awaits an answer."""
+        waits = self.check and self.check.actions and self.objecting and not self.answered
+        return self.check if waits else None
+
+
+@dataclass(frozen=True)
+class Facts:
+    """The whole robot at one moment."""
+
+    atlas: Atlas | None = None
+    talk: Talk | None = None
+    state: Row = field(default_factory=dict)
+    driving: bool = False
+    mishap: str = ""
+    """Why the last drive ended short of the goal."""
+    learning: tuple[str, float] | None = None
+    """The stage, and how much of it is done."""
+    missing: Sequence[str] = ()
+    problems: Sequence[str] = ()
+    complete: bool = True
+    """False while messages that belong together are still arriving."""
+
+
+class Link(Protocol):
+    """The other nodes. The calls block, and raise `XarError` if they are refused."""
+
+    def facts(self) -> Facts:
+        """Return the latest news, at once."""
+
+    def ask(self, plan_id: str, step: int, action: str) -> None:
+        """Object at a step."""
+
+    def ask_via(self, plan_id: str, place: Goal) -> None:
+        """Ask "why not this way?"."""
+
+    def respond(self, service: str, plan_id: str = "") -> None:
+        """Call `accept`, `undo`, `next_check` or `finish`."""
+
+    def set_world(self, world: Row) -> object:
+        """Correct the robot's world."""
+
+    def reset_dialogue(
+        self, robot_world: Row | None = None, start: Row | None = None, **fields: Any
+    ) -> Any:
+        """Begin again. The result's `dialogue` is the new dialogue's id."""
+
+    def go(self, plan_id: str) -> None:
+        """Let the robot drive."""
+
+    def stop(self) -> None:
+        """Stop the robot, whoever let it go."""

@@ -1,0 +1,82 @@
+"""What the page draws that is the same in all worlds of a family. It tells no world apart."""
+
+import base64
+import io
+import math
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from xar_ros.worlds import Family
+from xar_ros.worlds.blocks import Blocks, rules
+from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
+from xar_ros.worlds.doorkey import DoorKey
+
+_MARGIN_METRES = 0.75
+_MOST_PIXELS_A_SIDE = 2048
+_FLOOR, _WALL, _UNKNOWN = (255, 255, 255, 255), (58, 68, 88, 255), (0, 0, 0, 0)
+
+
+def scene(family: Family) -> dict[str, Any]:
+    """Describe a family as JSON data. One that the page cannot draw is shown as lists."""
+    drawn: dict[str, Any] = {"kind": "list"}
+    if isinstance(family, DoorKey):
+        drawn = {"kind": "doorkey", "size": family.size}
+    elif isinstance(family, Blocks):
+        drawn = {"kind": "blocks", "size": rules.SIZE, "shapes": rules.SHAPES}
+    elif isinstance(family, Building):
+        drawn = _building(family)
+    return drawn | {
+        "name": family.name,
+        "actions": family.actions,
+        "groups": list(family.groups.items()),
+        # Sorted, because the first value to appear is that of the robot's default world.
+        "features": [
+            (name, sorted(values, key=lambda value: (isinstance(value, str), value)))
+            for name, values in family.worlds.values.items()
+        ],
+    }
+
+
+def _building(building: Building) -> dict[str, Any]:
+    margin = _MARGIN_METRES + building.robot_radius
+    named = np.reshape([*building.places.values()], (-1, 2))
+    corners = np.reshape([*building.areas.values()], (-1, 2))
+    points = np.concatenate([building.points, named, corners])
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    spoken = building.wording.place
+    return {
+        "kind": "building",
+        "bounds": [low.tolist(), high.tolist()],
+        "picture": _picture(building, [low, high, (low[0], high[1]), (high[0], low[1])]),
+        "radius": building.robot_radius,
+        "cell": building.cell_size,
+        "places": [{"name": n, "spoken": spoken(n), "at": at} for n, at in building.places.items()],
+        "passages": [
+            {"name": n, "spoken": spoken(n), "area": area} for n, area in building.areas.items()
+        ],
+    }
+
+
+def _picture(building: Building, corners: Any) -> dict[str, Any]:
+    """Return the part of the map around `corners` as a PNG, with its place in the map frame."""
+    occupancy = building.map
+    pixels, size = occupancy.to_pixels(corners), occupancy.grid.shape[::-1]
+    first = np.floor(pixels.min(axis=0)).clip(0, size).astype(int)
+    last = np.ceil(pixels.max(axis=0)).clip(0, size).astype(int)
+    grid = occupancy.grid[first[1] : last[1], first[0] : last[0]][::-1]
+    colours = np.full((256, 4), _WALL, np.uint8)
+    colours[[FREE, UNKNOWN]] = _FLOOR, _UNKNOWN
+    image = Image.fromarray(colours[grid])
+    image.thumbnail((_MOST_PIXELS_A_SIDE, _MOST_PIXELS_A_SIDE), Image.Resampling.BOX)
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return {
+        "url": f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}",
+        "corner": occupancy.to_points(first).tolist(),
+        "size": ((last - first) * occupancy.resolution).tolist(),
+        "degrees": math.degrees(occupancy.origin[2]),
+        "resolution": occupancy.resolution,
+    }

@@ -1,0 +1,84 @@
+// Building elements, and updating the page in place. Text only ever becomes text nodes.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+function build(make, selector, properties, children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = make(tag);
+  const { class: more, style, ...rest } = properties ?? {};
+  const names = [...classes, ...[more].flat()].filter(Boolean).join(" ");
+  if (names) element.setAttribute("class", names);
+  if (style) element.style.cssText = style;
+  element.handlers = {};
+  for (const [name, value] of Object.entries(rest)) {
+    if (value === undefined || value === null || value === false) continue;
+    if (name.startsWith("on")) element[name] = element.handlers[name] = value;
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+/** Make an HTML element, as in html("p.note", {title: "..."}, "text"). */
+export const html = (selector, properties, ...children) =>
+  build((tag) => document.createElement(tag), selector, properties, children);
+
+/** Make an SVG element. */
+export const svg = (selector, properties, ...children) =>
+  build((tag) => document.createElementNS(SVG, tag), selector, properties, children);
+
+const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
+
+/** Make `old` look like `fresh`. Elements live on, and so do focus, drags and transitions. */
+export function morph(old, fresh) {
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  for (const { name } of [...old.attributes]) {
+    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) === value) continue;
+    if (name === "style") old.style.cssText = value;
+    else old.setAttribute(name, value);
+  }
+  for (const name of Object.keys({ ...old.handlers, ...fresh.handlers })) {
+    old[name] = fresh.handlers[name] ?? null;
+  }
+  old.handlers = fresh.handlers;
+  const value = fresh.value;
+  morphChildren(old, [...fresh.childNodes]);
+  if (old.matches("input, select") && old.value !== value) old.value = value;
+}
+
+function morphChildren(parent, children) {
+  const spare = [...parent.childNodes];
+  const kept = children.map((child) => {
+    const index = spare.findIndex((node) => identity(node) === identity(child));
+    if (index < 0) return child;
+    const [match] = spare.splice(index, 1);
+    morph(match, child);
+    return match;
+  });
+  spare.forEach((node) => node.remove());
+  kept.forEach((node, index) => {
+    const there = parent.childNodes[index] ?? null;
+    if (there !== node) parent.insertBefore(node, there);
+  });
+}
+
+/** The properties that make a shape in a drawing work as a button. */
+export function pressable(label, press) {
+  if (!press) return {};
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    press(event);
+  };
+  const onclick = (event) => {
+    event.stopPropagation();
+    press(event);
+  };
+  return { role: "button", tabindex: 0, "aria-label": label, onclick, onkeydown };
+}

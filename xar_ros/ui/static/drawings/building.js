@@ -1,0 +1,137 @@
+// A building. One unit is one metre, and y is negated so that north is up.
+
+import { pressable, svg } from "../dom.js";
+import { icon, PATHS } from "../icons.js";
+import { percent } from "../words.js";
+
+export const COMPASS = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+const REACH_PIXELS = 16;
+const LETTER_PIXELS = 6.6;
+
+export const hint = "Would you go another way? Click a door or a place on the map to ask “why not here?”";
+export const legend = [["robot", "Robot"], ["open", "Open"], ["closed", "Closed"]];
+export const action = (name) => ({ label: `go ${name}`, icon: icon("arrow", 45 * COMPASS.indexOf(name)) });
+export const where = ({ x, y }) => `(${x.toFixed(1)}, ${y.toFixed(1)})`;
+export const thing = (scene, group, world) => `${group} ${world[group]}`;
+
+export function draw(scene, picture) {
+  const { world, plan, state, step, small, size } = picture;
+  const [[left, bottom], [right, top]] = scene.bounds;
+  const pixel = Math.max((right - left) / size[0], (top - bottom) / size[1]);
+  // Markers are drawn in pixels, so that they read the same on a map of any size.
+  const pin = ([x, y], ...children) => svg("g", { transform: `translate(${x} ${-y}) scale(${pixel})` }, children);
+  const label = small ? () => null : labeller(scene, pixel);
+  const tools = { pixel, pin, label };
+  const { url, corner, size: [width, height], degrees } = scene.picture;
+  const goal = scene.places.find(({ name }) => name === plan?.goal)?.at ?? plan?.goal;
+  const marked = ({ name }) => picture.marked?.includes(name);
+  const passages = [...scene.passages.filter(marked), ...scene.passages.filter((one) => !marked(one))];
+  const doors = passages.map((one) => passage(one, marked(one), picture, tools));
+  return svg(
+    "svg.drawing.building",
+    {
+      viewBox: `${left} ${-top} ${right - left} ${top - bottom}`,
+      role: small ? "img" : "group",
+      "aria-label": `A map. Closed: ${Object.keys(world).filter((name) => world[name] === "closed").join(", ") || "nothing"}`,
+      class: picture.onVia && "pointable",
+      onclick: picture.onStep && ((event) => clickFloor(event, picture, pixel)),
+    },
+    svg("image", {
+      href: url,
+      width,
+      height,
+      y: -height,
+      preserveAspectRatio: "none",
+      class: scene.picture.resolution > 2 * pixel && "coarse",
+      transform: `translate(${corner[0]} ${-corner[1]}) rotate(${-degrees})`,
+    }),
+    svg("g", {}, plan && route(plan, small)),
+    svg("g", {}, !small && scene.places.map((one) => place(one, picture, tools))),
+    svg("g", {}, doors.reverse()),
+    svg("g.passive", {}, Array.isArray(goal) && pin(goal, svg("circle.goal", { r: small ? 6 : 12 }), !small && glyph("flag", 0.66))),
+    svg("g.passive", {}, state && robot("robot", state, small ? 5 : Math.max(9, scene.radius / pixel), pixel)),
+    svg("g.passive", {}, plan?.states[step] && robot("ghost", plan.states[step], 12, pixel, plan.actions[step])),
+  );
+}
+
+const glyph = (name, scale, degrees = 0) =>
+  svg(`path.glyph.${name}`, { d: PATHS[name], transform: `scale(${scale}) rotate(${degrees}) translate(-12 -12)` });
+
+function route({ states, kind }, small) {
+  const points = states.map(({ x, y }) => `${x},${-y}`).join(" ");
+  return [svg("polyline.route", { class: kind, points }), !small && svg("polyline.reach", { points })];
+}
+
+function robot(kind, { x, y }, radius, pixel, move) {
+  return svg(
+    `g.${kind}.mover`,
+    { style: `transform: translate(${x}px, ${-y}px) scale(${pixel})` },
+    svg("circle", { r: radius }),
+    move && glyph("arrow", 0.66, 45 * COMPASS.indexOf(move)),
+  );
+}
+
+function place({ name, spoken, at }, { onVia }, { pin, label }) {
+  return svg(
+    "g.place",
+    { "data-key": name, ...pressable(`Why not by ${spoken}?`, onVia && ((event) => onVia(name, event))) },
+    svg("title", {}, onVia ? `Why not by ${spoken}?` : name),
+    pin(at, svg("circle.target", { r: REACH_PIXELS }), svg("circle.dot", { r: 4 }), label(name, at, 14, 14)),
+  );
+}
+
+function passage({ name, spoken, area: [low, high] }, marked, { world, believed, heat, small, onVia }, { pixel, pin, label }) {
+  const centre = [0, 1].map((axis) => (low[axis] + high[axis]) / 2);
+  const [width, height] = [0, 1].map((axis) => Math.max((high[axis] - low[axis]) / pixel, small ? 4 : 8));
+  const box = (kind, grow, rx) =>
+    svg(`rect.${kind}`, { x: -width / 2 - grow, y: -height / 2 - grow, width: width + 2 * grow, height: height + 2 * grow, rx });
+  const closed = world[name] === "closed";
+  const doubt = heat?.find((one) => one.group === name && one.values[name] !== believed[name]);
+  const question = `Why not through ${spoken}?`;
+  const grow = marked ? 9 : 0;
+  return svg(
+    "g.passage",
+    { "data-key": name, class: [world[name], marked && "mistake"], ...pressable(`${question} It is ${world[name]}.`, onVia && ((event) => onVia(name, event))) },
+    svg("title", {}, onVia ? question : `${name}: ${doubt ? percent(doubt.chance) : world[name]}`),
+    pin(
+      centre,
+      doubt && svg("circle.heat", { r: 4 + 14 * Math.sqrt(doubt.chance) }),
+      !small && box("target", 12, 8),
+      marked && box("belief", small ? 4 : grow, 8),
+      box("leaf", 0, 2),
+      closed && !small && [svg("circle.barred", { r: 8 }), glyph("close", 0.5)],
+      label(marked ? `${name}: ${world[name]}, not ${believed[name]}` : name, centre, Math.max(width / 2, 8) + grow, Math.max(height / 2, 8) + grow, marked),
+    ),
+  );
+}
+
+/** Return a function that puts a label on the first free side of a point, or else leaves it out. */
+function labeller({ bounds: [low, high], passages, places }, pixel) {
+  const around = ([x, y], halfWidth, halfHeight) => [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
+  const overlap = (one, other) => [0, 1].every((axis) => one[axis] < other[axis + 2] && other[axis] < one[axis + 2]);
+  const taken = [...passages.map(({ area }) => area.flat()), ...places.map(({ at }) => around(at, 8 * pixel, 8 * pixel))];
+  return (text, [x, y], clearX, clearY, needed) => {
+    const half = (text.length * LETTER_PIXELS) / 2 + (needed ? 10 : 2);
+    const sides = [[0, clearY + 11], [0, -clearY - 11], [clearX + half + 3, 0], [-clearX - half - 3, 0]];
+    if (clearY > clearX) sides.push(...sides.splice(0, 2));
+    const boxOf = ([dx, dy]) => around([x + dx * pixel, y - dy * pixel], half * pixel, 8 * pixel);
+    const free = (box) => box[0] >= low[0] && box[2] <= high[0] && box[1] >= low[1] && box[3] <= high[1] && !taken.some((other) => overlap(box, other));
+    const side = sides.find((one) => free(boxOf(one))) ?? (needed && sides[0]);
+    if (!side) return null;
+    taken.push(boxOf(side));
+    return [
+      needed && svg("rect.tag", { x: side[0] - half, y: side[1] - 10, width: 2 * half, height: 20, rx: 10 }),
+      svg("text.label", { x: side[0], y: side[1] }, text),
+    ];
+  };
+}
+
+/** A click near the route selects a step, and one elsewhere asks about that point. */
+function clickFloor(event, { plan, onStep, onVia }, pixel) {
+  const inverse = event.currentTarget.getScreenCTM().inverse();
+  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(inverse);
+  const distances = plan.actions.map((_, step) => Math.hypot(plan.states[step].x - point.x, plan.states[step].y + point.y));
+  const nearest = Math.min(...distances);
+  if (nearest <= REACH_PIXELS * pixel || event.target.matches(".reach")) onStep(distances.indexOf(nearest));
+  else onVia?.([point.x, -point.y].map((metres) => Number(metres.toFixed(2))), event);
+}

@@ -1,0 +1,74 @@
+// What the robot says, and the replies that need no map.
+
+import { html } from "../dom.js";
+import { icon } from "../icons.js";
+import { capital, count } from "../words.js";
+import { openCorrection } from "./correction.js";
+import { moveButton } from "./parts.js";
+
+export function talk(page) {
+  const { role, phase } = page.view;
+  const [title, text, ...replies] = (role === "participant" ? STUDY : OPEN)[phase](page);
+  return html(
+    "section.card.talk",
+    { class: phase, "data-key": "talk", "aria-label": "The robot says" },
+    html("div.speech", { "aria-live": "polite" }, html("img", { src: "robot.svg", alt: "" }), html("div", {}, html("h2", { tabindex: -1 }, title), text)),
+    role !== "experimenter" && html("div.replies", {}, replies),
+  );
+}
+
+const say = (text) => html("p", {}, text);
+const explained = ({ explanation }) => explanation && html("p.explanation", {}, explanation.text);
+const go = (page, label, kind = "primary") => !page.view.driving && moveButton(page, kind, "go", "go", label);
+const correct = (page, label) =>
+  page.view.moves.includes("correct") &&
+  html("button", { "data-key": "correct", disabled: !page.may("correct"), onclick: () => openCorrection(page) }, icon("edit"), label);
+const asking = (page) => [`Question ${page.view.updates}: would you do this?`];
+const yes = (page) => moveButton(page, "primary", "accept", "yes", "Yes, I would do this");
+
+const OPEN = {
+  plan: (page) => [
+    page.view.answers ? "This is my plan now" : "This is my plan. Would you do the same?",
+    say(page.drawing.hint),
+    go(page, "Looks right, go"),
+    correct(page, "Correct my map"),
+  ],
+  check: (page) => [
+    ...asking(page),
+    [
+      say("I think we picture the world differently. If it were as on this map, I would do this. If you would not, correct me again."),
+      page.view.explanation && html("details", {}, html("summary", {}, "My best guess so far"), explained(page.view)),
+    ],
+    yes(page),
+    page.view.driving ? moveButton(page, "", "go", "go", "Never mind, drive on") : go(page, "Never mind, just go", ""),
+  ],
+  explained: (page) => [
+    page.view.explanation?.differences.length ? "Here is where we differ" : "Here is what I think",
+    explained(page.view) ?? say("I cannot put it into words just now."),
+    moveButton(page, "primary", "go", "go", page.view.driving ? "I see, drive on" : "I see, go"),
+    !page.view.finished && moveButton(page, "", "check", "question", "Ask me more"),
+    correct(page, "No, you are wrong"),
+  ],
+  driving: (page) => ["I am on my way", say("You can stop me or object at any time.")],
+  stopped: (page) => [
+    page.view.mishap ? "I could not go on" : "I have stopped",
+    say(page.view.mishap ? `${capital(page.view.mishap)}.` : "I will wait here until you let me go."),
+    go(page, "Carry on"),
+    correct(page, "Correct my map"),
+  ],
+  arrived: (page) => [
+    "I have reached the goal",
+    say(page.view.updates ? `Thank you for answering my ${count(page.view.updates, "question")}.` : "Thank you for looking over my plan."),
+    moveButton(page, "primary", "restart", "again", "Start again"),
+  ],
+};
+
+const STUDY = {
+  plan: (page) => ["This is my plan. Would you do the same?", say(page.drawing.hint), yes(page)],
+  check: (page) => [...asking(page), say("Here is another plan. Judge it by your map. If you would not do this, correct me again."), yes(page)],
+  over: (page) => [
+    "This round is complete",
+    explained(page.view) ?? say("Thank you. I have no more questions about this map."),
+    moveButton(page, "primary", "next", "next", page.view.study.position + 1 < page.view.study.trials ? "Next round" : "Finish"),
+  ],
+};

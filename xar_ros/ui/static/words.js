@@ -1,0 +1,18 @@
+// Small helpers for phrases and for comparing states and worlds.
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export function percent(chance) {
+  if (chance > 0 && chance < 0.005) return "<1%";
+  return chance < 1 && chance > 0.995 ? ">99%" : `${Math.round(chance * 100)}%`;
+}
+
+export const sameRow = (one, other) => Object.keys(one).every((name) => one[name] === other[name]);
+
+/** Return the things (such as "key") in which two worlds differ. */
+export const differing = (scene, one, other) =>
+  scene.groups
+    .filter(([, names]) => names.some((name) => one[name] !== other[name]))
+    .map(([group]) => group);
