@@ -65,11 +65,13 @@ class Recipe:
     batch_size: int
     steps_per_update: int
     updates_per_target: int
+    """Many: a target copied from a half-trained network lowers the shapes' values unevenly, until
+    a change of goal seems to pay."""
 
 
 RECIPES = {
-    "dense": Recipe(Cells, (128, 64), 1500, 3e-3, 256, 16, 200),
-    "paper": Recipe(Images, (), 800, 5e-4, 32, 16, 200),
+    "dense": Recipe(Cells, (128, 64), 2000, 3e-3, 512, 16, 750),
+    "paper": Recipe(Images, (), 800, 5e-4, 32, 16, 600),
 }
 
 

@@ -1,0 +1,65 @@
+"""Run the block task of Nguyen, Hieida and Nagai: train one agent, or let two cooperate.
+
+Each phase writes a report with tables and plots. Both need the extra `rl`.
+"""
+
+import argparse
+from pathlib import Path
+
+from xar_ros.cli._progress import progress_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    phases = parser.add_subparsers(dest="phase", metavar="PHASE", required=True)
+    train = phases.add_parser("train", help="double DQN learns to build the shapes alone")
+    cooperate = phases.add_parser("cooperate", help="two agents with different goals take turns")
+    for phase, seeds in ((train, 1), (cooperate, 5)):
+        add = phase.add_argument
+        add("-o", "--output", type=Path, default="results", metavar="DIR", help="default: results")
+        add("--seed", type=int, default=0, help="the first seed (default: 0)")
+        add("--seeds", type=int, default=seeds, help=f"how many seeds (default: {seeds})")
+    add = train.add_argument
+    add("--network", default="dense", help="dense (default), or paper for that of Table 1")
+    add("--episodes", type=int, help="default: 2000 for dense, 800 for paper")
+    add = cooperate.add_argument
+    add(
+        "--alphas", type=float, nargs="+", default=[0.25, 0.5, 0.75, 1], help="own reward's weights"
+    )
+    add("--penalties", type=float, nargs="+", default=[5, 20], help="costs of a change of goal")
+    add(
+        "--rounds", type=int, default=4000, help="of learning in the paper's scheme (default: 4000)"
+    )
+    add("-j", "--jobs", type=int, help="how many seeds run at once (default: one per core)")
+
+
+def run(args: argparse.Namespace) -> None:
+    from joblib import cpu_count
+
+    from xar_ros.checks import known_name, whole_number
+    from xar_ros.policies.networks import require_rl
+
+    first = whole_number(args.seed, "the seed")
+    seeds = range(first, first + whole_number(args.seeds, "the number of seeds", 1))
+    require_rl("dqn")
+    from xar_ros.experiments.blocks.cooperation import cooperation_phase
+    from xar_ros.experiments.blocks.training import training_phase
+    from xar_ros.experiments.report import section
+    from xar_ros.files import write_atomically
+    from xar_ros.policies.dqn_training import RECIPES
+
+    args.output.mkdir(parents=True, exist_ok=True)
+    with progress_bar() as progress:
+        if args.phase == "train":
+            network = known_name(args.network, RECIPES, "network")
+            name, title = f"train_{network}", "Training phase"
+            result = training_phase(network, seeds, args.episodes, args.output, progress)
+        else:
+            name, title = "cooperate", "Cooperation phase"
+            jobs = cpu_count() if args.jobs is None else args.jobs
+            sweep = args.alphas, args.penalties, args.rounds
+            result = cooperation_phase(seeds, *sweep, jobs, progress)
+    report = args.output / f"{name}.md"
+    write_atomically(report, f"# {title}\n\n{section(result, args.output, name)}\n".encode())
+    for table in result.tables.values():
+        print(f"{table.caption}\n\n{table.markdown()}\n")
+    print(f"wrote {report}, with its tables and plots")

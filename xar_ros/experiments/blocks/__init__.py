@@ -1,0 +1,1 @@
+"""Nguyen, Hieida and Nagai's two phases of the block task, as tables and figures."""
