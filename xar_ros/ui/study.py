@@ -44,9 +44,9 @@ def _distinct(names: Sequence[str]) -> None:
 class Scenario(Document):
     """Two worlds and a start. Each world may name only what differs from the one before."""
 
-    robot_world: dict[str, str] = {}
+    robot_world: dict[str, str] = Field({})
     user_world: dict[str, str]
-    start: dict[str, str] = {}
+    start: dict[str, str] = Field({})
     seed: int = Field(0, ge=0, lt=2**31)
 
 
