@@ -1,4 +1,4 @@
-"""Run a dialogue between the robot and a simulated user, over ROS.
+"""Run a dialogue over ROS, with a simulated user or with a person at the web page.
 
 All nodes run in this process. The first run learns the atlas, and later ones find it in the cache.
 """
@@ -8,6 +8,8 @@ import json
 import tempfile
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
 
 from xar_ros.errors import XarError
 
@@ -28,6 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="decides the user's world and choices")
     parser.add_argument("--log", metavar="DIR", help="keep the dialogue's log below this folder")
     parser.add_argument("--json", action="store_true", help="print only a summary, as JSON")
+    parser.add_argument("--ui", action="store_true", help="serve the web page until Ctrl-C")
+    parser.add_argument("--port", type=int, help="the page's port (default: 8080; 0: any free one)")
+    parser.add_argument("--host", help="where the page listens (default: 127.0.0.1)")
+    parser.add_argument("--study", metavar="FILE", help="run a study's trials on the web page")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -39,8 +45,31 @@ def run(args: argparse.Namespace) -> None:
 
     settings = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
     settings["seed"] = int(number(args.seed, "the seed", high=2**31 - 1))
+    if args.ui or args.study:
+        _serve(args, settings)
+        return
+    if args.port is not None or args.host is not None:
+        raise XarError("--port and --host go with --ui")
     with tempfile.TemporaryDirectory(prefix="xar-") as scratch:
         settings |= {"folder": f"{args.log or scratch}/{fresh_name()}", "step_seconds": 0.001}
         summary = play(settings, (lambda _: None) if args.json else partial(print, flush=True))
     if args.json:
         print(json.dumps(summary))
+
+
+def _serve(args: argparse.Namespace, settings: dict[str, Any]) -> None:
+    """Talk to a person. Their logs are kept, wherever --log does not say."""
+    from xar_ros.checks import number
+    from xar_ros.nodes.demo import serve
+    from xar_ros.nodes.folders import fresh_name, runs_folder
+    from xar_ros.ui.progress import results_folder
+
+    if args.json or args.user_world:
+        raise XarError(
+            "--json and --user-world need the simulated user, so they don't go with --ui"
+        )
+    if args.port is not None:
+        settings["port"] = int(number(args.port, "the port", high=65535))
+    settings |= {name: value for name in ("host", "study") if (value := getattr(args, name))}
+    kept = results_folder(Path(args.study).expanduser()) if args.study else runs_folder()
+    serve(settings | {"folder": f"{args.log or kept}/{fresh_name()}"})

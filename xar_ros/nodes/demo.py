@@ -10,7 +10,7 @@ from xar_ros.errors import XarError
 from xar_ros.nodes.base import XarNode
 from xar_ros.nodes.explainer import Explainer
 from xar_ros.nodes.policy_executor import PolicyExecutor
-from xar_ros.nodes.runner import Runner
+from xar_ros.nodes.runner import Runner, wait_for_signal
 from xar_ros.nodes.sim_env import SimEnv
 from xar_ros.nodes.sim_user import SimUser
 from xar_ros.nodes.user_model import UserModel
@@ -55,3 +55,14 @@ def play(settings: dict[str, Any], say: Callable[[str], None]) -> dict[str, Any]
             say("Learning the atlas; the next run will find it in the cache.\n")
         watch(runner, user.done.is_set)
         return user.summary
+
+
+def serve(settings: dict[str, Any]) -> None:
+    """Serve the web page of a simulated robot, until Ctrl-C."""
+    from xar_ros.nodes.user_interface import UserInterface
+
+    with simulation(private_namespace(), settings) as runner:
+        page = runner.add(UserInterface, settings=settings)
+        watch(runner, lambda: not page.waiting_for())
+        print(f"Logs go to {settings['folder']}\nPress Ctrl-C to end.", flush=True)
+        wait_for_signal()

@@ -1,9 +1,11 @@
 """What the launch files share. Only they import this module, which needs `launch_ros`."""
 
+from typing import Any
+
 from launch import Action
 from launch.actions import DeclareLaunchArgument
 from launch.conditions import IfCondition
-from launch.substitutions import LaunchConfiguration
+from launch.substitutions import LaunchConfiguration, NotEqualsSubstitution
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -11,7 +13,7 @@ from xar_ros.nodes.folders import new_run_folder
 from xar_ros.resources import resource_path
 
 
-def arguments(**more: tuple[str, str]) -> list[Action]:
+def arguments(**more: tuple[Any, str]) -> list[Action]:
     """Declare the common arguments, and more of them given as name=(default, description)."""
     common = {
         "world": ("doorkey", "a family, a building .yaml, a transitions .csv or an atlas folder"),
@@ -62,4 +64,21 @@ def dialogue_nodes() -> list[Action]:
         node("policy_executor", robot_world=str),
         node("user_model", method=str, seed=int, folder=str),
         node("explainer"),
+        node("visualizer"),
     ]
+
+
+def page_arguments() -> dict[str, tuple[Any, str]]:
+    """Return the web page's arguments, for `arguments`."""
+    return {
+        "study": ("", "a study file, whose trials the web page runs"),
+        "ui": (NotEqualsSubstitution(LaunchConfiguration("study"), ""), "serve the web page"),
+        "host": ("127.0.0.1", "where the page listens; any other address needs a token"),
+        "port": ("8080", "the page's port"),
+    }
+
+
+def page_node(**parameters: type) -> Node:
+    """Run the web page, if `page_arguments` ask for it."""
+    page: dict[str, type] = {"study": str, "host": str, "port": int, "folder": str}
+    return node("user_interface", "ui", **page, **parameters)
