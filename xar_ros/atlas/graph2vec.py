@@ -19,7 +19,7 @@ SETTINGS = {
     "workers": 1,  # only then does gensim repeat itself
 }
 _LEARNING_RATE = 0.025
-_EPOCHS = (10, 200)
+_EPOCHS = (10, 100)
 _UPDATES_PER_WORLD, _UPDATES_IN_ALL = 50_000, 100_000_000
 """Within `_EPOCHS`, training ends at either count: after about 60 epochs for DoorKey."""
 _LONGEST = 10_000  # gensim ignores the rest of a longer document

@@ -14,6 +14,10 @@ from xar_ros.errors import XarError
 from xar_ros.worlds import Family
 from xar_ros.worlds.experience import Experience
 
+_DECIDED_AT_ONCE = 1 << 17
+_BURST = 32
+"""How many steps `rollouts` takes between two looks at whether all routes have ended."""
+
 
 @dataclass(frozen=True, eq=False)
 class Route:
@@ -98,39 +102,41 @@ class Policy(ABC):
         """Follow many routes at once; return their states and actions, as steps by routes.
 
         A route that has ended stays in its last state, with the action -1. A loop is cut off soon
-        after it closes, by Brent's test.
+        after it closes.
         """
-        count, moves = len(self.family.states), self._moves
-        first = worlds * count
-        here = mark = np.broadcast_to(starts, worlds.shape)
-        looped = np.zeros(len(worlds), bool)
-        states, actions = [], []
+        count, (actions, strides) = len(self.family.states), self._moves
+        undecided = len(actions) > _DECIDED_AT_ONCE
+        nodes = [worlds * count + starts]
         while True:
-            move = moves[first + here]
-            if not move[:, 0].all():
-                move = moves[first + here] = self._decide(worlds, here)
-            states.append(here)
-            actions.append(move[:, 0])
-            here = move[:, 1]
-            looped |= here == mark
-            if looped.all() or move[:, 0].max() == 1:
-                return np.array(states, np.intp), np.array(actions, np.intp) - 2
-            if len(states).bit_count() == 1:
-                mark = here
+            for _ in range(_BURST):
+                here = nodes[-1]
+                if undecided and not actions[here].all():
+                    actions[here], strides[here] = self._decide(*np.divmod(here, count))
+                nodes.append(here + strides[here])
+            walked = np.array(nodes[:-1])
+            if (walked == nodes[-1]).any(axis=0).all():
+                taken = actions[walked].astype(np.intp) - 2
+                length = min(len(walked), np.count_nonzero(taken.max(axis=1) >= 0) + 1)
+                return walked[:length] % count, taken[:length]
 
     @cached_property
-    def _moves(self) -> Ints:
-        """What `_decide` gave for each world and state, or 0 until it is asked."""
-        return np.zeros((len(self.family.worlds) * len(self.family.states), 2), np.int32)
+    def _moves(self) -> tuple[Ints, Ints]:
+        """What `_decide` gave for each world and state. In a large family it is 0 until asked."""
+        states = len(self.family.states)
+        count = len(self.family.worlds) * states
+        if count > _DECIDED_AT_ONCE:
+            return np.zeros(count, np.int16), np.zeros(count, np.int32)
+        return self._decide(*np.divmod(np.arange(count), states))
 
-    def _decide(self, worlds: Ints, states: Ints) -> Ints:
-        """Return 2 + the likeliest action that moves on, and its outcome; or 1 and the state."""
-        successors = self.family.successors(worlds, states)
-        useful = (successors >= 0) & (successors != states[:, None])
-        chances = self.probabilities(worlds, states) * useful
+    def _decide(self, worlds: Ints, states: Ints) -> tuple[Ints, Ints]:
+        """Return 2 + the likeliest action that moves on, and what it adds to the state's number.
+
+        Where no action moves on, they are 1 and 0.
+        """
+        strides = self.family.successors(worlds, states) - states[:, None]
+        chances = self.probabilities(worlds, states) * (
+            (strides >= -states[:, None]) & (strides != 0)
+        )
         order = np.array(self.family.preference)
-        actions = order[chances[:, order].argmax(axis=1)]
-        move = np.stack([actions + 2, successors[np.arange(len(states)), actions]], axis=1)
-        ended = ~chances.any(axis=1)
-        move[ended, 0], move[ended, 1] = 1, states[ended]
-        return move
+        actions, moves = order[chances[:, order].argmax(axis=1)], chances.any(axis=1)
+        return np.where(moves, actions + 2, 1), strides[np.arange(len(states)), actions] * moves
