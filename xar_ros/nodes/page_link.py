@@ -44,7 +44,8 @@ class PageLink(Client):
         self._feed = AtlasFeed(node, self._take_atlas)
         self._drive: GoalCall | None = None
         self._under_way = False
-        self._mishap = ("", "")
+        self._mishap: dict[str, str] = {}
+        self._turn: dict[str, tuple[str, str]] = {}
         self._plans: dict[str, SharedPlan] = {}
         self._execute = ActionClient(node, Execute, "xar/execute")
         hidden = f"{node.resolve_topic_name('xar/execute')}/_action"
@@ -57,13 +58,13 @@ class PageLink(Client):
         info, estimate = latest["atlas"], latest["estimate"]
         talk = self._talk(latest) if atlas and estimate.atlas == atlas.hash else None
         explained = talk and (talk.explanation or "explainer" in missing)
-        dialogue, mishap = self._mishap
         return Facts(
             atlas=atlas,
             talk=talk,
             state=row_from_ros(latest["state"].state),
             driving=self._under_way or self._drive is not None,
-            mishap=mishap if dialogue == estimate.dialogue else "",
+            mishap=self._mishap.get(estimate.dialogue, ""),
+            turn=self._turn.get(estimate.dialogue),
             learning=(info.stage, info.progress) if info.learning else None,
             missing=missing,
             problems=self._presence.problems,
@@ -94,6 +95,11 @@ class PageLink(Client):
             raise XarError("the node policy_executor is not running")
         self._in_thread(self._send_goal, plan_id)
 
+    def take_turn(self, action: str) -> None:
+        outcome = self.turn(action)
+        self._turn = {self.latest["estimate"].dialogue: (outcome.robot_action, outcome.said)}
+        self._until(lambda: self.latest["state"].state == outcome.state, "the robot's state")
+
     def stop(self) -> None:
         self._in_thread(self._cancel_goals)
 
@@ -108,7 +114,7 @@ class PageLink(Client):
         self._until(lambda: self._talk(self.latest), "the plan")
 
     def _send_goal(self, plan_id: str) -> None:
-        self._mishap = ("", "")
+        self._mishap = {}
         self._drive = GoalCall(self._execute, Execute.Goal(plan_id=plan_id), self._on_driven)
 
     def _cancel_goals(self) -> None:
@@ -120,7 +126,7 @@ class PageLink(Client):
         if call is self._drive:
             self._drive = None
             if outcome.result.code not in (msg.Result.OK, msg.Result.CANCELED):
-                self._mishap = self.latest["estimate"].dialogue, outcome.result.text
+                self._mishap = {self.latest["estimate"].dialogue: outcome.result.text}
             self._tell()
 
     def _on_status(self, goals: GoalStatusArray) -> None:

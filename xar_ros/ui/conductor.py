@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.ui.facts import Facts, Link, Talk
-from xar_ros.ui.views import View, full_view
+from xar_ros.ui.views import View, full_view, phase
 
 _MOST_EMPTY_PLANS = 100
 
@@ -75,11 +75,14 @@ class Conductor:
     def _moves(self, facts: Facts, experimenter: bool) -> dict[str, Move]:
         """Return the moves that are open now."""
         moves: dict[str, Move] = {"stop": self._stop}
-        if talk := facts.talk:
-            moves |= self._answers(talk) | {"go": self._go, "restart": self._restart}
-            if self._allow_set_world:
-                moves["correct"] = self._correct
-        return moves
+        talk = facts.talk
+        if talk is None:
+            return moves
+        moves["restart"] = self._restart
+        if (now := phase(facts, talk)) in ("turns", "built"):
+            return moves | ({"turn": self._take_turn} if now == "turns" else {})
+        moves |= self._answers(talk) | {"go": self._go}
+        return moves | ({"correct": self._correct} if self._allow_set_world else {})
 
     def _answers(self, talk: Talk) -> dict[str, Move]:
         moves: dict[str, Move] = {"object": self._object}
@@ -104,6 +107,8 @@ class Conductor:
         return talk.finished
 
     def _object(self, facts: Facts, command: Command) -> None:
+        if facts.driving:  # or an undo would set the robot off again
+            self.link.stop()
         if command.via:
             self.link.ask_via(_shown(facts), command.via)
         else:
@@ -136,6 +141,9 @@ class Conductor:
         self.link.respond("finish")
         if not facts.driving:
             self.link.go(talk.plan.id)
+
+    def _take_turn(self, _: Facts, command: Command) -> None:
+        self.link.take_turn(command.action)
 
     def _stop(self, *_: object) -> None:
         self.link.stop()

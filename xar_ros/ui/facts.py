@@ -71,6 +71,8 @@ class Facts:
     driving: bool = False
     mishap: str = ""
     """Why the last drive ended short of the goal."""
+    turn: tuple[str, str] | None = None
+    """What the robot did and said in its last turn, where turns are taken."""
     learning: tuple[str, float] | None = None
     """The stage, and how much of it is done."""
     missing: Sequence[str] = ()
@@ -104,6 +106,9 @@ class Link(Protocol):
 
     def go(self, plan_id: str) -> None:
         """Let the robot drive."""
+
+    def take_turn(self, action: str) -> None:
+        """Make the person's move, or given "" pass, and wait for the robot's."""
 
     def stop(self) -> None:
         """Stop the robot, whoever let it go."""

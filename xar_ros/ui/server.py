@@ -176,6 +176,8 @@ class PageServer:
 
     async def _show(self, tab: _Tab) -> None:
         facts = await self._settled()
+        if facts.talk is None and self._moving.locked():
+            return  # the move's end brings the next view
         view = json.dumps(self._conductor.view(facts, experimenter=tab.experimenter))
         parts = [f'"view": {view}'] if view != tab.view else []
         if facts.atlas and facts.atlas.hash != tab.atlas:

@@ -1,6 +1,6 @@
 """Leading participants through a study, and keeping from them what they must not see."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from xar_ros.atlas import Atlas
@@ -74,8 +74,11 @@ class StudyConductor(Conductor):
             "schedule": [asdict(trial) for trial in study.trials(progress.participant)],
             "participants": [(name, outcomes.get(name, [])) for name in study.participants],
         }
-        seen = facts if self._running(facts) else Facts(**vars(facts) | {"talk": None})
-        return full_view(seen) | {"role": "experimenter", "study": about}
+        seen = facts if self._running(facts) else replace(facts, talk=None)
+        full = full_view(seen)
+        if full["phase"] in ("turns", "built"):  # a trial is a dialogue about plans, in any family
+            full["phase"] = "plan"
+        return full | {"role": "experimenter", "study": about}
 
     def _participant_view(self, facts: Facts) -> View:
         trial, talk = self._progress.trial, self._running(facts)

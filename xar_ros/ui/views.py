@@ -41,11 +41,16 @@ def full_view(facts: Facts) -> View:
     shown = talk.asking or talk.plan
     explanation = talk.explanation if talk.answers else None
     return view | {
-        "phase": _phase(facts, talk),
+        "phase": phase(facts, talk),
         "plan": plan_view(shown),
         "world": shown.world,
-        "robot": {"world": talk.plan.world, "state": facts.state, "plan": plan_view(talk.plan)},
+        "robot": {
+            "world": talk.plan.world,
+            "state": facts.state or None,
+            "plan": plan_view(talk.plan),
+        },
         "mishap": facts.mishap,
+        "turn_taken": facts.turn and dict(zip(("action", "said"), facts.turn, strict=True)),
         "finished": talk.finished,
         "method": talk.method,
         "explanation": explanation
@@ -59,9 +64,14 @@ def full_view(facts: Facts) -> View:
     }
 
 
-def _phase(facts: Facts, talk: Talk) -> str:
+def phase(facts: Facts, talk: Talk) -> str:
+    """Name where the dialogue stands."""
     if talk.objecting:
         return "check" if talk.asking else "explained"
+    if facts.atlas and facts.atlas.family.drift and facts.state:
+        family = facts.atlas.family
+        goals = np.array([family.worlds.find(w) for w in (talk.plan.world, talk.believed)])
+        return "built" if family.is_goal(goals, family.states.find(facts.state)).any() else "turns"
     if facts.driving:
         return "driving"
     if facts.state == talk.plan.states[-1]:

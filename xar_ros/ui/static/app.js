@@ -5,6 +5,7 @@ import { connect } from "./connection.js";
 import { html, morph } from "./dom.js";
 import { drawingOf } from "./drawings/index.js";
 import { correction } from "./panels/correction.js";
+import { game } from "./panels/game.js";
 import { header, notices, toast } from "./panels/header.js";
 import { mind, remarks } from "./panels/mind.js";
 import { stage } from "./panels/stage.js";
@@ -21,9 +22,11 @@ const page = {
   drawing: null,
   step: 0,
   size: [640, 480],
+  zoom: 1,
   draft: null,
   error: "",
-  busy: false,
+  shape: null,
+  pending: null,
   lost: false,
 
   may: (move) => !page.lost && page.view.moves.includes(move),
@@ -42,16 +45,16 @@ const page = {
 
   move(move, details, event) {
     // The next plan is up before a double click ends, and its second half must not answer that.
-    if (move !== "stop" && (page.busy || event?.detail > 1)) return;
+    if (move !== "stop" && (page.pending || event?.detail > 1)) return;
     send({ move, turn: page.view.turn, ...details });
-    page.change({ busy: true, error: "" });
+    page.change({ pending: { details, view: page.view }, error: "" });
   },
 };
 
 function hear({ scene, view, reply }) {
   if (scene) Object.assign(page, { scene, drawing: drawingOf(scene) });
   if (view) Object.assign(page, { step: stepIn(view), view, lost: false });
-  if (reply) Object.assign(page, { busy: false, error: capital(reply.error) });
+  if (reply) Object.assign(page, { pending: null, error: capital(reply.error) });
   if (reply?.move === "correct" && !reply.error) page.draft = null;
   redraw();
 }
@@ -60,7 +63,7 @@ function hear({ scene, view, reply }) {
 function stepIn({ plan, robot }) {
   const before = page.view;
   if (JSON.stringify([plan, robot?.state]) === JSON.stringify([before.plan, before.robot?.state])) return page.step;
-  return plan?.kind === "robot" && robot ? Math.max(0, plan.states.findIndex((state) => sameRow(state, robot.state))) : 0;
+  return plan?.kind === "robot" && robot?.state ? Math.max(0, plan.states.findIndex((state) => sameRow(state, robot.state))) : 0;
 }
 
 function content() {
@@ -71,7 +74,7 @@ function content() {
     "main",
     { class: role },
     watching && experimenter(page),
-    plan && [talk(page), stage(page), html("div.aside", {}, role !== "participant" && mind(page), remarks(page))],
+    plan && [talk(page), (["turns", "built"].includes(phase) ? game : stage)(page), html("div.aside", {}, role !== "participant" && mind(page), remarks(page))],
   );
 }
 
@@ -82,7 +85,7 @@ let measured = null;
 
 function redraw() {
   const focused = document.activeElement;
-  const about = { id: "page", "data-phase": page.view.phase, "data-turn": page.view.turn, "aria-busy": String(page.busy) };
+  const about = { id: "page", "data-phase": page.view.phase, "data-turn": page.view.turn, "aria-busy": String(Boolean(page.pending)) };
   morph(root, html("div", about, header(page), notices(page), content(), correction(page), toast(page)));
   root.querySelector("dialog:not([open])")?.showModal();
   if (!focused.isConnected) root.querySelector("h2[tabindex]")?.focus({ preventScroll: true });
@@ -104,5 +107,5 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-const send = connect(hear, () => page.change({ lost: true, busy: false }));
+const send = connect(hear, () => page.change({ lost: true, pending: null }));
 redraw();

@@ -2,15 +2,18 @@
 
 import { pressable, svg } from "../dom.js";
 import { icon, PATHS } from "../icons.js";
-import { percent } from "../words.js";
+import { percent, sameRow } from "../words.js";
 
-export const COMPASS = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+const COMPASS = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 const REACH_PIXELS = 16;
 const LETTER_PIXELS = 6.6;
+const CROWDED_METRES = 0.05; // per pixel
 
-export const hint = "Would you go another way? Click a door or a place on the map to ask “why not here?”";
+export const hint = "If you would go another way, click a door or a place on the map to ask me why I don’t.";
+export const heatNote = "The larger a dot, the likelier you are mistaken about that passage.";
 export const legend = [["robot", "Robot"], ["open", "Open"], ["closed", "Closed"]];
 export const action = (name) => ({ label: `go ${name}`, icon: icon("arrow", 45 * COMPASS.indexOf(name)) });
+export const order = (names) => COMPASS.filter((name) => names.includes(name));
 export const where = ({ x, y }) => `(${x.toFixed(1)}, ${y.toFixed(1)})`;
 export const thing = (scene, group, world) => `${group} ${world[group]}`;
 
@@ -20,13 +23,16 @@ export function draw(scene, picture) {
   const pixel = Math.max((right - left) / size[0], (top - bottom) / size[1]);
   // Markers are drawn in pixels, so that they read the same on a map of any size.
   const pin = ([x, y], ...children) => svg("g", { transform: `translate(${x} ${-y}) scale(${pixel})` }, children);
-  const label = small ? () => null : labeller(scene, pixel);
+  const label = small ? () => null : labeller(scene, plan, pixel);
   const tools = { pixel, pin, label };
   const { url, corner, size: [width, height], degrees } = scene.picture;
   const goal = scene.places.find(({ name }) => name === plan?.goal)?.at ?? plan?.goal;
   const marked = ({ name }) => picture.marked?.includes(name);
-  const passages = [...scene.passages.filter(marked), ...scene.passages.filter((one) => !marked(one))];
-  const doors = passages.map((one) => passage(one, marked(one), picture, tools));
+  const door = (one) => passage(one, marked(one), picture, tools);
+  // Labels go to whoever comes first.
+  const mistakes = scene.passages.filter(marked).map(door);
+  const places = small ? [] : scene.places.map((one) => place(one, picture, tools));
+  const doors = scene.passages.filter((one) => !marked(one)).map(door);
   return svg(
     "svg.drawing.building",
     {
@@ -46,11 +52,11 @@ export function draw(scene, picture) {
       transform: `translate(${corner[0]} ${-corner[1]}) rotate(${-degrees})`,
     }),
     svg("g", {}, plan && route(plan, small)),
-    svg("g", {}, !small && scene.places.map((one) => place(one, picture, tools))),
-    svg("g", {}, doors.reverse()),
+    svg("g", {}, places),
+    svg("g", {}, doors, mistakes),
     svg("g.passive", {}, Array.isArray(goal) && pin(goal, svg("circle.goal", { r: small ? 6 : 12 }), !small && glyph("flag", 0.66))),
-    svg("g.passive", {}, state && robot("robot", state, small ? 5 : Math.max(9, scene.radius / pixel), pixel)),
-    svg("g.passive", {}, plan?.states[step] && robot("ghost", plan.states[step], 12, pixel, plan.actions[step])),
+    svg("g.passive", {}, state && robot("robot", state, small ? 5 : Math.max(11, scene.radius / pixel), pixel)),
+    svg("g.passive", {}, plan?.states[step] && !(state && sameRow(state, plan.states[step])) && robot("ghost", plan.states[step], 12, pixel, plan.actions[step])),
   );
 }
 
@@ -76,7 +82,7 @@ function place({ name, spoken, at }, { onVia }, { pin, label }) {
     "g.place",
     { "data-key": name, ...pressable(`Why not by ${spoken}?`, onVia && ((event) => onVia(name, event))) },
     svg("title", {}, onVia ? `Why not by ${spoken}?` : name),
-    pin(at, svg("circle.target", { r: REACH_PIXELS }), svg("circle.dot", { r: 4 }), label(name, at, 14, 14)),
+    pin(at, svg("circle.target", { r: REACH_PIXELS }), svg("circle.dot", { r: 4 }), label(name, at, 12, 10)),
   );
 }
 
@@ -95,33 +101,41 @@ function passage({ name, spoken, area: [low, high] }, marked, { world, believed,
     svg("title", {}, onVia ? question : `${name}: ${doubt ? percent(doubt.chance) : world[name]}`),
     pin(
       centre,
-      doubt && svg("circle.heat", { r: 4 + 14 * Math.sqrt(doubt.chance) }),
+      doubt && svg("circle.heat", { r: 16 * Math.sqrt(doubt.chance) }),
       !small && box("target", 12, 8),
       marked && box("belief", small ? 4 : grow, 8),
       box("leaf", 0, 2),
       closed && !small && [svg("circle.barred", { r: 8 }), glyph("close", 0.5)],
-      label(marked ? `${name}: ${world[name]}, not ${believed[name]}` : name, centre, Math.max(width / 2, 8) + grow, Math.max(height / 2, 8) + grow, marked),
+      label(marked ? `${name}: ${world[name]}, not ${believed[name]}` : name, centre, Math.max(width / 2, 8) + grow, Math.max(height / 2, 8) + grow, marked ? "needed" : closed ? "usual" : "minor"),
     ),
   );
 }
 
-/** Return a function that puts a label on the first free side of a point, or else leaves it out. */
-function labeller({ bounds: [low, high], passages, places }, pixel) {
+/**
+ * Return a function that puts a label on a free side of a point. One that finds no room shows only
+ * on hover or focus, unless its rank is "needed". A "minor" one also gives way on a crowded map.
+ */
+function labeller({ bounds: [low, high], passages, places }, plan, pixel) {
   const around = ([x, y], halfWidth, halfHeight) => [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
   const overlap = (one, other) => [0, 1].every((axis) => one[axis] < other[axis + 2] && other[axis] < one[axis + 2]);
   const taken = [...passages.map(({ area }) => area.flat()), ...places.map(({ at }) => around(at, 8 * pixel, 8 * pixel))];
-  return (text, [x, y], clearX, clearY, needed) => {
+  const travelled = (plan?.states ?? []).map(({ x, y }) => around([x, y], 3 * pixel, 3 * pixel));
+  return (text, [x, y], clearX, clearY, rank) => {
+    const needed = rank === "needed";
     const half = (text.length * LETTER_PIXELS) / 2 + (needed ? 10 : 2);
     const sides = [[0, clearY + 11], [0, -clearY - 11], [clearX + half + 3, 0], [-clearX - half - 3, 0]];
     if (clearY > clearX) sides.push(...sides.splice(0, 2));
     const boxOf = ([dx, dy]) => around([x + dx * pixel, y - dy * pixel], half * pixel, 8 * pixel);
     const free = (box) => box[0] >= low[0] && box[2] <= high[0] && box[1] >= low[1] && box[3] <= high[1] && !taken.some((other) => overlap(box, other));
-    const side = sides.find((one) => free(boxOf(one))) ?? (needed && sides[0]);
-    if (!side) return null;
-    taken.push(boxOf(side));
+    const open = sides.filter((one) => free(boxOf(one)));
+    const clear = open.find((one) => !travelled.some((spot) => overlap(boxOf(one), spot)));
+    const found = rank === "minor" ? pixel <= CROWDED_METRES && clear : (clear ?? open[0]);
+    const inward = Math.min(Math.max(0, (low[0] - x) / pixel + half), (high[0] - x) / pixel - half);
+    const side = found || [inward, y - low[1] < high[1] - y ? -clearY - 12 : clearY + 12];
+    if (found || needed) taken.push(boxOf(side));
     return [
       needed && svg("rect.tag", { x: side[0] - half, y: side[1] - 10, width: 2 * half, height: 20, rx: 10 }),
-      svg("text.label", { x: side[0], y: side[1] }, text),
+      svg("text.label", { class: !found && !needed && "shy", x: side[0], y: side[1] }, text),
     ];
   };
 }

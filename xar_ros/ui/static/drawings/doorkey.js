@@ -2,7 +2,7 @@
 
 import { svg } from "../dom.js";
 import { icon, PATHS } from "../icons.js";
-import { capital, percent } from "../words.js";
+import { capital, percent, sameRow } from "../words.js";
 
 const ACTIONS = {
   left: ["turn left", "left"],
@@ -14,6 +14,7 @@ const ACTIONS = {
 const FACING = ["right", "down", "left", "up"];
 
 export const hint = "Pick the first step where you would act differently, and tell me what you would do.";
+export const heatNote = "Other places for the key (dots) and the door (squares): the larger, the likelier.";
 export const legend = [["robot", "Robot"], ["ghost", "Selected step"]];
 export const action = (name) => ({ label: ACTIONS[name][0], icon: icon(ACTIONS[name][1]) });
 export const feature = (name) => capital(name.replace("_x", " column").replace("_y", " row"));
@@ -43,13 +44,13 @@ export function draw(scene, picture) {
     !small && svg("g.axes", {}, inner.map((i) => [svg("text", { x: i, y: 0.24 }, i), svg("text", { x: 0.23, y: i }, i)])),
     svg("path.wall", { d: `M${world.door_x - 0.5} .45h1V${world.door_y - 0.5}h-1zM${world.door_x - 0.5} ${world.door_y + 0.5}h1V${size - 1.45}h-1z` }),
     svg("g", {}, (picture.heat ?? []).map(glow)),
+    svg("g", {}, plan && route(plan)),
     at([size - 2, size - 2], tile("goal", 0.06), glyph("flag")),
     svg("g", { class: now.door_open && "spent" }, at(spot("door", world), tile("door", 0.06), glyph("door"))),
     svg("g", { class: now.has_key && "spent" }, at(spot("key", world), tile("key", 0.06), glyph("key"))),
-    svg("g", {}, plan && route(plan)),
     svg("g", {}, (picture.marked ?? []).map((group) => mistake(group, picture))),
     svg("g", {}, state && robot("robot", state)),
-    svg("g", {}, plan?.states[step] && robot("ghost", now)),
+    svg("g", {}, plan?.states[step] && !(state && sameRow(state, now)) && robot("ghost", now)),
     svg("g", {}, picture.onStep && targets(picture)),
   );
 }
@@ -60,6 +61,7 @@ const summary = (scene, world) =>
 function route({ states, kind }) {
   const points = states.map(({ x, y }) => `${x},${y}`);
   return [
+    svg("polyline.route.lining", { points: points.join(" ") }),
     svg("polyline.route", { class: kind, points: points.join(" ") }),
     [...new Set(points)].map((point) => svg("circle.stop", { class: kind, r: 0.085, transform: `translate(${point})` })),
   ];
@@ -69,7 +71,7 @@ function robot(kind, { x, y, dir, has_key }) {
   return svg(
     `g.${kind}.mover`,
     { style: `transform: translate(${x}px, ${y}px)` },
-    svg("circle", { r: kind === "ghost" ? 0.39 : 0.33 }),
+    svg("circle", { r: 0.36 }),
     svg("path.nose", { d: "M.21 0-.13.17-.06 0-.13-.17z", transform: `rotate(${90 * dir})` }),
     has_key === 1 && at([0.3, -0.3], svg("circle.carried", { r: 0.17 }), glyph("key", 0.011)),
   );
@@ -80,8 +82,10 @@ function mistake(group, { world, believed, small }) {
   const [from, to] = [spot(group, believed), spot(group, world)];
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   const length = Math.hypot(dx, dy);
-  const [tail, tip] = length > 1.1 ? [0.52, length - 0.5] : [0.32, 0.72];
-  const arrow = `M${tail} 0H${tip}m-.14-.13.14.13-.14.13`;
+  // The arrow bows, so that it does not hide a route along the same row or column.
+  const [tail, tip] = length > 1.1 ? [0.5, length - 0.52] : [0.25, 0.8];
+  const bow = (tip - tail) * 0.3;
+  const arrow = `M${tail} .26Q${(tail + tip) / 2} ${0.26 + bow} ${tip} .26m-.2-.02.2.02-.07.19`;
   const turned = `rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`;
   return svg(
     "g.mistake",
@@ -97,7 +101,7 @@ function mistake(group, { world, believed, small }) {
 function glow({ group, values, chance }) {
   return at(
     spot(group, values),
-    svg("circle.heat", { class: group, r: 0.1 + 0.36 * Math.sqrt(chance) }),
+    svg("g.heat", { class: group, transform: `scale(${0.3 + 0.7 * Math.sqrt(chance)})` }, group === "key" ? svg("circle", { r: 0.46 }) : tile("square", 0.06)),
     svg("title", {}, `${group}: ${percent(chance)}`),
   );
 }

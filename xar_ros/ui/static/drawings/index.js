@@ -4,13 +4,15 @@
 //   thing(scene, group, world)    how one thing is in a world, as in "key at (1, 2)"
 //   action(name, state)           {label, icon}; the label follows "why not"
 //   where(state)                  a state in words
+//   order(actions)                optional: the order in which to offer actions
 //   feature(name)                 optional: a feature in words
 //   hint                          how to object
+//   heatNote                      optional: how to read `heat`, where it is drawn
 //   legend                        [[class of a swatch, label], ...]
 //
 // A picture has a `world`, and may have: a `plan` and its selected `step`; the robot's `state`;
-// the `believed` world with the things to be `marked` in it; `heat`; a `size` in pixels; `small`;
-// and the handlers `onStep`, `onAction` and `onVia`.
+// the `believed` world with the things to be `marked` in it; the robot's last move, `moved`;
+// `heat`; a `size` in pixels; `small`; and the handlers `onStep`, `onAction` and `onVia`.
 
 import * as blocks from "./blocks.js";
 import * as building from "./building.js";

@@ -5,7 +5,7 @@ import { icon } from "../icons.js";
 import { moveButton } from "./parts.js";
 
 export function header(page) {
-  const { study, role, driving } = page.view;
+  const { study, role, phase, driving } = page.view;
   return html(
     "header",
     {},
@@ -16,7 +16,7 @@ export function header(page) {
     html(
       "nav",
       { "aria-label": "Dialogue" },
-      role !== "experimenter" && page.view.plan && moveButton(page, "quiet", "undo", "undo", "Undo"),
+      role !== "experimenter" && page.view.plan && !["turns", "built"].includes(phase) && moveButton(page, "quiet", "undo", "undo", "Undo"),
       role === "person" && page.view.plan && moveButton(page, "quiet", "restart", "again", "Start again"),
       driving && moveButton(page, "danger", "stop", "stop", "Stop the robot"),
     ),

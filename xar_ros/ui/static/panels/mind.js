@@ -4,30 +4,37 @@ import { html } from "../dom.js";
 import { icon } from "../icons.js";
 import { capital, differing, percent } from "../words.js";
 
+const REMARK_ICONS = { accept: "yes", observe: "route", query: "question", via: "question" };
 const SMALL = [190, 150];
+const SMALL_WIDE = [380, 150];
+const OBJECT = "know the world as I do. If you object, I will work out what you must believe for that to make sense, and show it here.";
+
+const wide = ({ bounds }) => bounds && bounds[1][0] - bounds[0][0] > 2 * (bounds[1][1] - bounds[0][1]);
 
 export const thumbnail = ({ scene, drawing }, title, picture) =>
-  html("figure", {}, drawing.draw(scene, { ...picture, small: true, size: SMALL }), html("figcaption", {}, title));
+  html("figure", {}, drawing.draw(scene, { ...picture, small: true, size: wide(scene) ? SMALL_WIDE : SMALL }), html("figcaption", {}, title));
 
 export function mind(page) {
-  const { mind: guess, robot, method } = page.view;
+  const { mind: guess, robot, method, role, phase } = page.view;
+  const title = role === "experimenter" ? "What the robot thinks they believe" : "What I think you believe";
   const content = guess
     ? [worlds(page, guess, robot), ranking(page, guess, robot)]
-    : html("p.note", {}, "For now I assume that you know the world as I do. If you object, I will work out what you must believe for that to make sense, and show it here.");
-  return html("section.card.mind", { "data-key": "mind" }, html("h2", { title: `Method: ${method}` }, "What I think you believe"), content);
+    : html("p.note", {}, `For now I assume that you ${phase === "turns" ? "want what I want. Each of your moves will tell me more." : OBJECT}`);
+  return html("section.card.mind", { "data-key": "mind" }, html("h2", { title: `Method: ${method}` }, title), content);
 }
 
 function worlds(page, { believed, heat }, robot) {
-  const spread = heat.some(({ chance }) => chance < 0.95) && ["doorkey", "building"].includes(page.scene.kind);
+  const spread = heat.some(({ chance }) => chance < 0.95) && page.drawing.heatNote;
   const pictured = page.scene.kind !== "blocks";
+  const noun = pictured ? "world" : "shape";
   return [
     html(
       "div.worlds",
-      {},
-      thumbnail(page, "My world", { world: robot.world, plan: pictured && robot.plan }),
-      thumbnail(page, "Your world, I guess", { world: believed, believed: robot.world, heat: spread ? heat : [] }),
+      { class: wide(page.scene) && "wide" },
+      thumbnail(page, `My ${noun}`, { world: robot.world, plan: pictured ? robot.plan : null }),
+      thumbnail(page, `Your ${noun}, I guess`, { world: believed, believed: robot.world, heat: spread ? heat : [] }),
     ),
-    spread && html("p.note", {}, "The larger a dot, the likelier you think differently there."),
+    spread && html("p.note", {}, spread),
   ];
 }
 
@@ -37,7 +44,7 @@ function ranking({ scene, drawing }, { ranking: listed, probabilities }, robot) 
     return html(
       "li",
       { style: probabilities && `--chance: ${100 * score}%` },
-      html("span", {}, things.length ? capital(things.join(", ")) : "The same as my world"),
+      html("span", {}, things.length ? capital(things.join(", ")) : scene.kind === "blocks" ? capital(`${drawing.thing(scene, "goal", world)}, as I am`) : "The same as my world"),
       html("b", {}, probabilities ? percent(score) : score.toFixed(2)),
     );
   };
@@ -45,11 +52,10 @@ function ranking({ scene, drawing }, { ranking: listed, probabilities }, robot) 
 }
 
 export function remarks(page) {
-  const { remarks: said, answers } = page.view;
+  const { remarks: said, answers, role } = page.view;
   if (!answers) return null;
-  const entry = (remark, index) =>
-    html("li", { value: answers - said.length + index + 1 }, icon(remark.kind === "accept" ? "yes" : "question"), phrase(page, remark));
-  return html("section.card.remarks", { "data-key": "remarks" }, html("h2", {}, "What you have told me"), html("ol", {}, said.map(entry)));
+  const entry = (remark) => html("li", {}, icon(REMARK_ICONS[remark.kind]), phrase(page, remark));
+  return html("section.card.remarks", { "data-key": "remarks" }, html("h2", {}, role === "experimenter" ? "Their answers" : "What you have told me"), html("ol", {}, said.map(entry)));
 }
 
 function phrase({ scene, drawing }, { kind, state, action, via }) {
@@ -59,5 +65,5 @@ function phrase({ scene, drawing }, { kind, state, action, via }) {
     return `Why not by ${Array.isArray(via) ? drawing.where({ x: via[0], y: via[1] }) : (named?.spoken ?? via)}?`;
   }
   const { label } = drawing.action(action, state);
-  return `At ${drawing.where(state)}: ${kind === "query" ? `why not ${label}?` : `I chose to ${label}.`}`;
+  return kind === "query" ? `At ${drawing.where(state)}: why not ${label}?` : `I chose to ${label}.`;
 }

@@ -6,9 +6,10 @@ import { capital, count, differing } from "../words.js";
 
 const MOST_CHIPS = 26;
 const MOST_BUTTONS = 12;
+const MOST_ZOOM = 8;
 
 export function stage(page) {
-  const { view, scene, drawing, step } = page;
+  const { view, scene, drawing, step, zoom } = page;
   const { plan, world, role } = view;
   const checking = plan.kind === "check";
   const objects = page.may("object");
@@ -17,10 +18,10 @@ export function stage(page) {
     world,
     plan,
     step: view.phase === "driving" && scene.kind !== "blocks" ? null : step,
-    state: checking ? null : (view.robot?.state ?? plan.states[0]),
+    state: checking ? null : (view.robot ? view.robot.state : plan.states[0]),
     believed,
     marked: differing(scene, believed, world),
-    size: page.size,
+    size: page.size.map((side) => side * zoom),
     onStep: page.select,
     onVia: objects && ((via, event) => page.move("object", { via }, event)),
     onAction: objects && step < plan.actions.length && ((action, event) => page.move("object", { step, action }, event)),
@@ -36,17 +37,32 @@ export function stage(page) {
       html("p", {}, subtitle(role, checking, plan)),
       html("ul.legend", {}, legend.filter(([kind]) => !checking || kind !== "robot").map(([kind, label]) => html("li", {}, html("i", { class: kind }), label))),
     ),
-    html("div.canvas", { "data-key": "canvas", style: shape(scene) }, drawing.draw(scene, picture)),
+    html("div.canvas", { "data-key": "canvas", class: zoom > 1 && "zoomed", style: shape(scene, zoom) }, drawing.draw(scene, picture)),
+    scene.bounds && html("div.zoom", { "data-key": "zoom" }, zoomButton(page, "minus", "Zoom out", zoom / 2), zoomButton(page, "plus", "Zoom in", zoom * 2)),
     plan.actions.length > 0 && html("div.controls", { "data-key": "controls" }, stepper(page), choices(page, picture.onAction)),
   );
 }
 
 function subtitle(role, checking, plan) {
   if (role === "participant") return checking ? "only a question, drawn on your map" : "drawn on your map";
+  if (role === "experimenter") return checking ? "in the world that the robot is testing" : "in the robot’s world";
   return checking ? "only a question, in a world you may have in mind" : count(plan.actions.length, "step");
 }
 
-const shape = ({ bounds }) => bounds && `--shape: ${(bounds[1][0] - bounds[0][0]) / (bounds[1][1] - bounds[0][1])}`;
+const shape = ({ bounds }, zoom) => bounds && `--zoom: ${zoom}; --shape: ${(bounds[1][0] - bounds[0][0]) / (bounds[1][1] - bounds[0][1])}`;
+
+/** A button that zooms about the middle of what is in sight. */
+function zoomButton(page, symbol, label, zoom) {
+  const possible = zoom >= 1 && zoom <= MOST_ZOOM;
+  const onclick = () => {
+    const canvas = document.querySelector(".canvas");
+    const middle = (scrolled, side) => ((scrolled + side / 2) * zoom) / page.zoom - side / 2;
+    const corner = [middle(canvas.scrollLeft, canvas.clientWidth), middle(canvas.scrollTop, canvas.clientHeight)];
+    page.change({ zoom });
+    canvas.scrollTo(...corner);
+  };
+  return html("button.round", { "aria-label": label, "aria-disabled": String(!possible), onclick: possible && onclick }, icon(symbol));
+}
 
 function stepper(page) {
   const { step, select, drawing } = page;
@@ -72,7 +88,7 @@ function choices(page, onAction) {
   const [state, planned] = [states[step], actions[step]];
   if (!planned) return html("div.choices", {}, html("p", {}, html("b", {}, "The goal."), " The plan ends here."));
   const offered = view.moves.includes("object");
-  const others = scene.actions.filter((name) => name !== planned);
+  const others = (drawing.order?.(scene.actions) ?? scene.actions).filter((name) => name !== planned);
   const button = (name) => {
     const { label, icon: symbol } = drawing.action(name, state);
     const text = symbol ? capital(label) : name;

@@ -48,7 +48,7 @@ export function experimenter(page) {
       html("p", { "aria-live": "polite" }, DOING[phase]),
       refusal && html("p.error", {}, `Their last move was refused: ${refusal}`),
       html("p.note", {}, `The design is balanced after every ${count(cycle, "participant")}.`),
-      moveButton(page, "", "skip", "next", "Skip this round"),
+      html("button", { disabled: !page.may("skip"), onclick: () => confirm(`Skip round ${position + 1} of ${participant} for good?`) && page.move("skip") }, icon("next"), "Skip this round"),
     ),
     html("table", {}, html("thead", {}, html("tr", {}, ["Round", "Method", "Scenario", "State"].map((name) => html("th", {}, name)))), html("tbody", {}, schedule.map(round))),
     setup && html("div.worlds", {}, thumbnail(page, "The robot’s world", { world: setup.robot_world }), thumbnail(page, "The participant’s map", { world: setup.user_world })),

@@ -18,29 +18,29 @@ export function talk(page) {
 }
 
 const say = (text) => html("p", {}, text);
-const explained = ({ explanation }) => explanation && html("p.explanation", {}, explanation.text);
+const explained = ({ explanation }) => explanation && html("p.explanation", {}, explanation.text.replace(/(\d[,]?) (?=m\b|\d)/g, "$1\u00a0"));
 const go = (page, label, kind = "primary") => !page.view.driving && moveButton(page, kind, "go", "go", label);
 const correct = (page, label) =>
   page.view.moves.includes("correct") &&
   html("button", { "data-key": "correct", disabled: !page.may("correct"), onclick: () => openCorrection(page) }, icon("edit"), label);
-const asking = (page) => [`Question ${page.view.updates}: would you do this?`];
+const asking = (page) => `Question ${page.view.updates}: would you do this?`;
 const yes = (page) => moveButton(page, "primary", "accept", "yes", "Yes, I would do this");
 
 const OPEN = {
   plan: (page) => [
-    page.view.answers ? "This is my plan now" : "This is my plan. Would you do the same?",
-    say(page.drawing.hint),
+    page.view.answers ? "This is my plan now" : "Would you do the same?",
+    say(page.view.answers ? page.drawing.hint : `This is my plan. ${page.drawing.hint}`),
     go(page, "Looks right, go"),
     correct(page, "Correct my map"),
   ],
   check: (page) => [
-    ...asking(page),
+    asking(page),
     [
       say("I think we picture the world differently. If it were as on this map, I would do this. If you would not, correct me again."),
       page.view.explanation && html("details", {}, html("summary", {}, "My best guess so far"), explained(page.view)),
     ],
     yes(page),
-    page.view.driving ? moveButton(page, "", "go", "go", "Never mind, drive on") : go(page, "Never mind, just go", ""),
+    page.view.driving ? moveButton(page, "", "go", "go", "Just drive on") : go(page, "Just go", ""),
   ],
   explained: (page) => [
     page.view.explanation?.differences.length ? "Here is where we differ" : "Here is what I think",
@@ -61,11 +61,23 @@ const OPEN = {
     say(page.view.updates ? `Thank you for answering my ${count(page.view.updates, "question")}.` : "Thank you for looking over my plan."),
     moveButton(page, "primary", "restart", "again", "Start again"),
   ],
+  turns: (page) => [
+    page.pending ? "My turn…" : page.view.turn_taken ? "Your turn" : "Let us build together",
+    lastTurn(page.view),
+    moveButton(page, "", "turn", "next", "Pass"),
+  ],
+  built: (page) => ["We have finished", say("The shape stands. Thank you for building with me."), moveButton(page, "primary", "restart", "again", "New game")],
 };
 
+function lastTurn({ turn_taken: taken, robot }) {
+  if (taken?.said) return html("p.explanation", {}, taken.said);
+  if (taken) return say(`My move is ringed on the board. I am building the ${robot.world.goal}.`);
+  return say("Pick a shape, and make the first move. We take turns, and I will try to tell from your moves what you are building.");
+}
+
 const STUDY = {
-  plan: (page) => ["This is my plan. Would you do the same?", say(page.drawing.hint), yes(page)],
-  check: (page) => [...asking(page), say("Here is another plan. Judge it by your map. If you would not do this, correct me again."), yes(page)],
+  plan: (page) => ["Would you do the same?", say(`This is my plan. ${page.drawing.hint}`), yes(page)],
+  check: (page) => [asking(page), say("Here is another plan. Judge it by your map. If you would not do this, correct me again."), yes(page)],
   over: (page) => [
     "This round is complete",
     explained(page.view) ?? say("Thank you. I have no more questions about this map."),
