@@ -6,11 +6,12 @@ import tempfile
 import time
 
 import gymnasium
+import numpy as np
 import stable_baselines3
 from minigrid.wrappers import ImgObsWrapper
 from tabulate import tabulate
 
-from xar_ros.aliases import silent
+from xar_ros.aliases import Floats, silent
 from xar_ros.policies.networks import isolated_training
 from xar_ros.policies.ppo import Ppo
 from xar_ros.policies.ppo.env import starting_places
@@ -20,16 +21,31 @@ from xar_ros.worlds import load_family
 from xar_ros.worlds.experience import Experience
 
 STOCK_STEPS = 8192
-HEADERS = ["PPO on", "Steps", "Seconds", "Steps/s", "Times stock", "Solved", "Excess", "Tried"]
+HEADERS = [
+    "PPO on",
+    "Steps",
+    "Wall s",
+    "CPU s",
+    "Steps/CPU s",
+    "Times stock",
+    "Solved",
+    "Excess",
+    "Tried",
+]
 
 
-def stock_seconds() -> float:
+def clocks() -> Floats:
+    return np.array([time.perf_counter(), time.process_time()])
+
+
+def stock_seconds() -> Floats:
     env = ImgObsWrapper(gymnasium.make("MiniGrid-DoorKey-8x8-v0"))
     with isolated_training():
         model = stable_baselines3.PPO("MlpPolicy", env, seed=0, device="cpu")
-        begun = time.perf_counter()
+        model.learn(1)  # one rollout, to warm up
+        begun = clocks()
         model.learn(STOCK_STEPS)
-        return time.perf_counter() - begun
+        return clocks() - begun
 
 
 def main() -> None:
@@ -38,9 +54,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
 
-    def timing(steps: int, seconds: float) -> list[str]:
-        rate = steps / seconds
-        return [f"{steps:,}", f"{seconds:.1f}", f"{rate:,.0f}", f"{rate * stock / STOCK_STEPS:.0f}"]
+    def timing(steps: int, seconds: Floats) -> list[str]:
+        wall, cpu = seconds
+        gain = steps / cpu * stock[1] / STOCK_STEPS
+        return [f"{steps:,}", f"{wall:.1f}", f"{cpu:.1f}", f"{steps / cpu:,.0f}", f"{gain:.0f}"]
 
     stock = stock_seconds()
     rows = [["MiniGrid DoorKey-8x8, stock", *timing(STOCK_STEPS, stock)]]
@@ -48,9 +65,9 @@ def main() -> None:
         family = load_family(source)
         experience = Experience(family)
         with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:  # no checkpoint yet
-            begun = time.perf_counter()
+            begun = clocks()
             weights = Ppo.learn(experience, args.seed, silent)
-            seconds = time.perf_counter() - begun
+            seconds = clocks() - begun
         steps = Recipe.sized(len(starting_places(family)), len(family.states)).steps
         shares = [f"{share:.2%}" for share in quality(Ppo.restore(family, weights))]
         tried = "" if family.derived else f"{experience.coverage():.1%}"

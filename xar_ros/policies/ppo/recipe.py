@@ -40,7 +40,9 @@ class Recipe:
             discount=max(0.95, 1 - 0.6 / math.sqrt(states)),  # routes grow like the square root
         )
         if states > _MANY_STATES:
-            return replace(recipe, horizon=16, carried=0.8, gae_lambda=0.8, reward=0.05)
+            return replace(
+                recipe, horizon=16, carried=0.8, entropy=(0.4, 0.04), gae_lambda=0.8, reward=0.05
+            )
         return recipe
 
     @property
