@@ -28,7 +28,7 @@ def _pseudonyms(value: Any) -> Any:
     if not (isinstance(value, str) and value.strip().isdecimal()):
         return _listed(value)
     if len(value) > 9 or not 1 <= int(value) <= MOST_PARTICIPANTS:
-        raise XarError(f"should be 1 to {MOST_PARTICIPANTS}; got {quoted(value)}")
+        raise ValueError(f"should be 1 to {MOST_PARTICIPANTS}; got {quoted(value)}")
     return [f"P{number:02}" for number in range(1, int(value) + 1)]
 
 
@@ -36,9 +36,9 @@ def _distinct(names: Sequence[str]) -> None:
     spelt = [folded(name) for name in names]
     for name, spelling in zip(names, spelt, strict=True):
         if not spelling or len(name) > 80 or not name.isprintable():
-            raise XarError(f"{quoted(name)} is no name of 1 to 80 characters")
+            raise ValueError(f"{quoted(name)} is no name of 1 to 80 characters")
         if spelt.count(spelling) > 1:
-            raise XarError(f"{quoted(name)} is given twice")
+            raise ValueError(f"{quoted(name)} is given twice")
 
 
 class Scenario(Document):
@@ -88,7 +88,8 @@ class Study(Document):
     @classmethod
     def _methods_are_known(cls, methods: list[str]) -> list[str]:
         _distinct(methods)
-        return [name if ":" in name else known_name(name, METHODS, "method") for name in methods]
+        with naming("methods"):
+            return [n if ":" in n else known_name(n, METHODS, "method") for n in methods]
 
     @field_validator("participants", "scenarios")
     @classmethod

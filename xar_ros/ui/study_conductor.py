@@ -49,6 +49,13 @@ class StudyConductor(Conductor):
     def _over(self, talk: Talk) -> bool:
         return talk.answers > 0 and not talk.asking and (self._enough(talk) or not talk.objecting)
 
+    def _phase(self, talk: Talk) -> str:
+        if talk.asking:
+            return "check"
+        if self._over(talk):
+            return "over"
+        return "paused" if talk.objecting else "plan"  # a restart came before the next check plan
+
     def _standing(self, facts: Facts) -> object:
         return super()._standing(facts), self._progress.participant, self._progress.position
 
@@ -89,7 +96,7 @@ class StudyConductor(Conductor):
         if talk is None:
             return {"phase": "ready"}
         view = answers_view(talk) | {
-            "phase": "over" if self._over(talk) else "check" if talk.asking else "plan",
+            "phase": self._phase(talk),
             "world": self._setups[trial.scenario].user_world,
             "plan": plan_view(talk.asking or talk.plan),
         }
@@ -106,6 +113,8 @@ class StudyConductor(Conductor):
             return {"begin": self._begin} if trial and self._setups and facts.talk else {}
         if self._over(talk):
             return {"undo": self._undo, "next": self._next}
+        if self._phase(talk) == "paused":
+            return {"undo": self._undo, "check": self._check}
         return self._answers(talk) | {"accept": self._accept}
 
     def _run(self, move: Move, facts: Facts, command: Command, experimenter: bool) -> None:

@@ -13,6 +13,7 @@ const DOING = {
   ready: "Has not begun this round yet.",
   plan: "Is looking at the robot’s plan.",
   check: "Is looking at a check plan.",
+  paused: "Has answered, and has yet to ask for the next plan.",
   over: "Has completed this round.",
   done: "Has finished. Choose the next participant.",
 };

@@ -78,6 +78,7 @@ function lastTurn({ turn_taken: taken, robot }) {
 const STUDY = {
   plan: (page) => ["Would you do the same?", say(`This is my plan. ${page.drawing.hint}`), yes(page)],
   check: (page) => [asking(page), say("Here is another plan. Judge it by your map. If you would not do this, correct me again."), yes(page)],
+  paused: (page) => ["I have noted your answer", say("I have another question for you."), moveButton(page, "primary", "check", "next", "Continue")],
   over: (page) => [
     "This round is complete",
     explained(page.view) ?? say("Thank you. I have no more questions about this map."),

@@ -1,0 +1,109 @@
+"""Driving the web page in Chromium."""
+
+import json
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from ros_fixtures import eventually
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE_MS = 60_000
+_COMMAND = """command => new Promise((done) => {
+    const socket = new WebSocket(location.href.replace("http", "ws") + "socket");
+    let sent = false;
+    socket.onmessage = (event) => {
+        const {view, reply} = JSON.parse(event.data);
+        if (reply) done(reply.error), socket.close();
+        if (!view || sent) return;
+        sent = true;
+        socket.send(JSON.stringify({turn: view.turn, ...command}));
+    };
+})"""
+
+
+def addresses(output, part=""):
+    """Return the addresses that a node prints: the page's, then any experimenter's."""
+    return eventually(lambda: [a for a in re.findall(r"is at (\S+)", output()) if part in a])
+
+
+class Tab:
+    """One open page, with all that the server has sent to it."""
+
+    def __init__(self, page, address):
+        self.page, self.messages, self.faults = page, [], []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", self.faults.append)
+        page.on("console", self._note)
+        page.on("websocket", lambda socket: socket.on("framereceived", self._hear))
+        page.goto(address)
+
+    def _hear(self, text):
+        self.messages.append(json.loads(text))
+
+    def _note(self, message):
+        if message.type == "error" and "WebSocket connection" not in message.text:
+            self.faults.append(message.text)
+
+    @property
+    def phase(self):
+        """Where the dialogue stands, once the last click has been answered."""
+        return self.page.locator("#page[aria-busy=false]").get_attribute("data-phase")
+
+    def reach(self, phase):
+        self.page.locator(f"#page[aria-busy=false][data-phase={phase}]").wait_for()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def press(self, name):
+        self.button(name).first.click()
+        return self.phase
+
+    def object(self, step, action):
+        """Object at a step, counted from 1 as on the page."""
+        self.button(re.compile(f"^Step {step}:")).click()
+        return self.press(action)
+
+    def agree(self):
+        """Say yes to every check plan."""
+        while self.phase == "check":
+            self.press("Yes, I would do this")
+
+    def shows(self, selector, text):
+        expect(self.page.locator(selector)).to_contain_text(text, timeout=PATIENCE_MS)
+
+    def command(self, **command):
+        """Send a command that the page does not offer, and return the error."""
+        return self.page.evaluate(_COMMAND, command)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium")
+    assert path, "the browser tests need chromium on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture
+def open_tab(browser):
+    """Open pages, and fail if any of them had a script error."""
+    context, tabs = browser.new_context(viewport={"width": 1280, "height": 800}), []
+
+    def open_tab(address):
+        tabs.append(Tab(context.new_page(), address))
+        return tabs[-1]
+
+    yield open_tab
+    context.close()
+    assert not [fault for tab in tabs for fault in tab.faults]
