@@ -101,7 +101,7 @@ def test_written_text_is_never_a_formula_and_numbers_stay_numbers():
     assert row == ["'=1+1", "'+x", "'-x", "'@x", "' =x", "a;'=x", "a\t'=x", "P-1", "-2.5", ""]
 
 
-@given(st.lists(st.lists(st.text('ab,;"\n ', min_size=1), min_size=2, max_size=2), max_size=5))
+@given(st.lists(st.lists(st.text('ab,;"\n é', min_size=1), min_size=2, max_size=2), max_size=5))
 def test_what_is_written_is_read_back(read, rows):
     rows = [[f"x{cell}x" for cell in row] for row in rows]
     table = read(csv_text(["action", "weight"], rows))

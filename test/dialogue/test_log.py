@@ -3,6 +3,8 @@ import errno
 import json
 import os
 import resource
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -124,7 +126,7 @@ def no_room_at_sync(log):
         yield
 
 
-@pytest.mark.parametrize("full_disk", [room_for_part_of_a_line])
+@pytest.mark.parametrize("full_disk", [room_for_part_of_a_line, no_room_at_sync])
 def test_a_full_disk_refuses_the_answer_and_loses_nothing(atlas, log, full_disk):
     dialogue = Dialogue(atlas, log=log)
     dialogue.share()
@@ -167,6 +169,25 @@ def test_headers_that_cannot_be_followed(atlas, log, old, new, message):
     log.write_text(log.read_text().replace(old, new))
     with pytest.raises(XarError, match=message):
         replay(log)
+
+
+@pytest.mark.parametrize(
+    ("name", "updates", "answers", "difference"),
+    [
+        ("doorkey", 1, 2, ("key_y", 3, 2)),
+        ("building", 0, 1, ("north door", "open", "closed")),
+        ("recorded", 0, 2, ("door", "open", "locked")),
+    ],
+)
+def test_format_1_opens_in_every_release(tmp_path, name, updates, answers, difference):
+    """The files in format1/ stand for what users have stored. Never make them anew."""
+    log = shutil.copytree(Path(__file__).parent / "format1", tmp_path / "kept") / f"{name}.jsonl"
+    [row] = summaries([log])
+    assert (row["updates"], row["answers"], row["outcome"]) == (updates, answers, "explained")
+    dialogue = Dialogue.resume(log)
+    assert dialogue.explain().differences == [difference]
+    assert dialogue.share().steps
+    assert replay(log)[0].updates == updates + 1
 
 
 def slots(data):

@@ -53,6 +53,12 @@ def test_a_change_of_mind_outweighs_a_longer_past(errands):
     assert watched(errands, "south west " * 4 + "north " * 5).world != {"world": "desk"}
 
 
+def test_a_goal_on_the_way_to_the_robots_own_is_explained(errands):
+    dialogue = Dialogue(errands, {"world": "kitchen"}, {"x": 0, "y": 5})
+    SimulatedUser(errands, {"world": "stairs"}).converse(dialogue)
+    assert dialogue.explain().differences == [("world", "stairs", "kitchen")]
+
+
 def test_worlds_that_differ_in_their_goal_alone_get_their_own_vectors(errands):
     assert len({vector.round(6).tobytes() for vector in errands.vectors}) == len(GOALS)
 
