@@ -17,7 +17,12 @@ from xar_ros.experiments.study import Study, trial_rng
 from xar_ros.experiments.updates import with_own
 
 EDGES = (0.0, 0.2, 0.4, 0.6, 0.75, 0.85, 0.95, 1.0)
-USERS = {"never errs": {}, "slips in 10% of objections": {"slip": 0.1}}
+USERS = {
+    "never errs": ({}, True),
+    "slips in 10% of objections": ({"slip": 0.1}, True),
+    "may not know the start": ({}, False),
+}
+"""Options of `SimulatedUser`, and whether their world must have the robot's start."""
 _MOST_ANSWERS = 10
 
 
@@ -31,7 +36,7 @@ def calibration(study: Study) -> Result:
         if not estimator_class(options["method"]).probabilistic:
             continue
         for name, user in USERS.items():
-            trials = study.run(partial(_trial, options, user))
+            trials = study.run(partial(_trial, options, *user))
             names = {"method": label, "user": name}
             bins = reliability(trials)
             rows += [names | row for row in bins]
@@ -45,7 +50,9 @@ def calibration(study: Study) -> Result:
     axes.set(xlabel="probability given to the likeliest world", ylabel="share right")
     axes.legend(loc="lower right", fontsize="small")
     return Result(
-        "The user's world is drawn from the method's own prior, so it may be the robot's. After "
+        "The user's world is drawn from the method's own prior, so it may be the robot's. It has "
+        "the robot's start, as in Experiment 3, except for the last kind of user: they may think "
+        "that the robot cannot be there, and yet say nothing. After "
         f"each answer, until the dialogue settles or has {_MOST_ANSWERS}, the likeliest world is "
         "compared with the user's. Only a dialogue's first estimate in each range counts, so that "
         "the estimates of a row are independent.",
@@ -70,13 +77,15 @@ def reliability(trials: list[list[tuple[float, bool]]]) -> list[Record]:
 
 
 def _trial(
-    options: Mapping[str, Any], habits: Mapping[str, Any], atlas: Atlas, seed: int
+    options: Mapping[str, Any], habits: Mapping[str, Any], has_start: bool, atlas: Atlas, seed: int
 ) -> list[tuple[float, bool]]:
     family, rng = atlas.family, trial_rng(seed)
     robot = int(rng.integers(len(family.worlds)))
     start = int(rng.choice(np.flatnonzero(family.is_start(robot, family.all_states))))
     prior = estimator_class(options["method"])(Setting(atlas, robot, start)).scores([])
-    world = family.worlds[int(rng.choice(len(prior), p=prior))]
+    if has_start:
+        prior = prior * family.has(family.all_worlds, start)
+    world = family.worlds[int(rng.choice(len(prior), p=prior / prior.sum()))]
     user = SimulatedUser(atlas, world, seed, **habits)
     dialogue = Dialogue(atlas, family.worlds[robot], family.states[start], seed=seed, **options)
     estimates = []
