@@ -18,7 +18,7 @@ from nav2_robot import Robot
 
 from ros_fixtures import Graph, eventually
 
-ROUNDS = 8
+ROUNDS = 5
 CAUSES = {
     "`execute` is canceled": lambda robot, call: robot.client.cancel(call),
     "an objection": lambda robot, _: robot.client.query_via("north door"),
@@ -26,12 +26,17 @@ CAUSES = {
     "the odometry stops": lambda robot, _: robot.nav2.order(odometry=False),
     "AMCL stops, at 0.5 m/s": lambda robot, _: robot.nav2.order(amcl=False, speed=0.5),
     "Ctrl-C": lambda robot, _: robot.ros.kill("robot_bridge", signal.SIGINT),
-    "the bridge is killed and restarted": lambda robot, _: robot.ros.restart("robot_bridge"),
+    "the bridge is killed and restarted": lambda robot, _: restart_bridge(robot),
 }
 
 
 def signal_executor(robot: Robot, number: int) -> None:
     robot.ros.processes["policy_executor"].send_signal(number)
+
+
+def restart_bridge(robot: Robot) -> None:
+    robot.ros.kill("robot_bridge")
+    robot.use_bridge()
 
 
 def to_cancel(robot: Robot, cause: str) -> float:

@@ -2,7 +2,7 @@
 
 from launch import LaunchDescription
 
-from xar_ros.nodes.launching import arguments, dialogue_nodes, node
+from xar_ros.nodes.launching import arguments, dialogue_nodes, node, page_arguments, page_node
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -11,11 +11,11 @@ def generate_launch_description() -> LaunchDescription:
         [
             *arguments(
                 world=(None, "a building .yaml on the robot's map, or an atlas folder of one"),
-                ui=("false", "serve the web page"),
+                **page_arguments(),
                 allow_set_world=("false", "let the page open and close the robot's passages"),
             ),
             *dialogue_nodes(),
             node("robot_bridge"),
-            node("user_interface", only_if="ui", allow_set_world=bool),
+            page_node(allow_set_world=bool),
         ]
     )

@@ -1,5 +1,6 @@
 """The nodes on the example building, with `robot_bridge` driving the stand-in for Nav2."""
 
+import contextlib
 import math
 
 from action_msgs.msg import GoalStatus
@@ -7,6 +8,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from nav2_stand_in import RECEPTION, StandIn
 
 from ros_fixtures import eventually
+from xar_ros import XarError
 from xar_ros.nodes.conversions import row_from_ros
 from xar_ros.resources import resource_path
 
@@ -40,7 +42,8 @@ class Robot:
         self.client.wait("state", lambda s: s.state and math.dist(point(s.state), place) < 0.3)
 
         def replanned():  # the executor may hear of the new place later than the client
-            return math.dist(point(self.client.set_goal(goal).start), place) < 0.3
+            with contextlib.suppress(XarError):
+                return math.dist(point(self.client.set_goal(goal).start), place) < 0.3
 
         eventually(replanned)
         self.nav2.trail.clear()

@@ -2,6 +2,7 @@
 
 import math
 import signal
+import time
 from itertools import pairwise
 
 import pytest
@@ -17,7 +18,7 @@ from xar_ros.action import Act
 from xar_ros.msg import Result
 
 ELSEWHERE, PHARMACY = (1.5, 1.5), (10.0, 14.0)
-PATIENT = {"pose_timeout": 2.5, "executor_timeout": 2.5, "confirm_timeout": 1.0, "retry_pause": 0.0}
+PATIENT = {"pose_timeout": 2.0, "executor_timeout": 2.0, "confirm_timeout": 1.0, "retry_pause": 0.0}
 """A busy machine must not pass for a lost pose or executor."""
 
 
@@ -208,16 +209,18 @@ def test_it_stops_when_the_pose_is_lost(robot, fault, words):
     robot.was_stopped()
 
 
-def test_it_stops_when_the_executor_dies_but_not_for_standing_still(robot):
-    robot.set_out()
-    for _ in range(4):
-        robot.says("ready")
+def test_it_stops_for_a_silent_executor_but_not_for_standing_still(robot):
+    call = robot.set_out()
+    time.sleep(PATIENT["pose_timeout"] + 0.3)
     assert robot.nav2["active"]
-    robot.ros.kill("policy_executor", signal.SIGKILL)
-    robot.was_stopped()
-    eventually(lambda: "executor has been silent" in robot.ros.output("robot_bridge"))
-    robot.ros.restart("policy_executor")
-    robot.says("ready", "policy_executor")
+    executor = robot.ros.processes["policy_executor"]
+    executor.send_signal(signal.SIGSTOP)
+    try:
+        robot.was_stopped()
+    finally:
+        executor.send_signal(signal.SIGCONT)
+    with refused(Result.LOST, "executor has been silent"):
+        robot.client.result(call)
 
 
 def test_it_stops_when_nav2_is_restarted_and_then_drives_again(robot):

@@ -15,6 +15,8 @@ from xar_ros.nodes.bridge.nav2 import Nav2
 from xar_ros.nodes.bridge.route import Route, Waypoint
 
 TAKEN_OVER = "another client has given Nav2 a goal"
+_REFRESH_AFTER = 0.1
+"""Metres after which AMCL is asked for a pose, so that its silence shows early."""
 
 
 class Drive:
@@ -65,6 +67,8 @@ class Drive:
     def advance(self, point: Floats, layout: Layout, now: float) -> None:
         """Take the next step, with the robot at a point."""
         limits, confirmed = self._limits, [sent for sent in self._sent if sent.goal]
+        if self._nav2.localization.travelled > _REFRESH_AFTER:
+            self._nav2.refresh_pose(now)
         if self._strays(point):
             self.stop(Result.ABORTED, f"the robot left its route at {layout.describe(point)}", now)
         elif not self._sent:

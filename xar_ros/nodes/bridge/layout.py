@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike
 
 from xar_ros.aliases import Floats, Row
 from xar_ros.worlds.building import Building
-from xar_ros.worlds.building.family import CLOSED
 from xar_ros.worlds.building.occupancy import OCCUPIED, OccupancyMap
 
 _NEAR_PASSAGE = 1.5
@@ -21,11 +20,8 @@ class Layout:
 
     def __init__(self, building: Building, world: Row) -> None:
         self.building, self.world = building, building.whole_world(world)
-        self.closed = {
-            name: np.array(area)
-            for name, area in building.areas.items()
-            if self.world[name] == CLOSED
-        }
+        closed = sorted(building.raised_in(self.world))
+        self.closed = {name: np.array(building.areas[name]) for name in closed}
         exists = building.with_worlds([self.world]).has(0, building.all_states)
         self._cells = building.points[exists]
 

@@ -63,13 +63,19 @@ class Localization:
         self._odometry_heard, self._at_receipt = now, self._at_receipt or pose
         if self._fix:
             self._at_scan = _nearest(self._fix, [self._at_scan or pose, pose])
-        if abs(pose.position - self._at_receipt.position) > _DUE_AFTER:
+        if self.travelled > _DUE_AFTER:
             self.expect(now)
 
     def expect(self, now: float) -> None:
         """Make a new pose due."""
         if self.due_since is None:
             self.due_since = now
+
+    @property
+    def travelled(self) -> float:
+        """How far the robot has come since the last pose arrived."""
+        then = self._at_receipt
+        return abs(self._odometry[-1].position - then.position) if then else 0.0
 
     @property
     def point(self) -> Floats | None:

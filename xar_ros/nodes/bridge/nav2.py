@@ -1,6 +1,5 @@
 """Nav2, reached through the interfaces that need only the standard messages."""
 
-import array
 import math
 import time
 from collections.abc import Callable
@@ -25,6 +24,7 @@ from xar_ros.nodes.bridge.limits import Limits
 from xar_ros.nodes.bridge.localization import Localization, Pose
 from xar_ros.nodes.bridge.route import Waypoint
 from xar_ros.nodes.folders import runs_folder
+from xar_ros.nodes.geometry import grid_to_ros, pose_to_ros
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 _STATUS = "navigate_to_pose/_action/status"
@@ -97,11 +97,8 @@ class Nav2:
     def send(self, waypoint: Waypoint, now: float, *, again: bool) -> Sent:
         """Send a goal, or the same one again if Nav2 has not confirmed it."""
         sent = self.ledger.announce(waypoint.point, now, again=again)
-        goal = PoseStamped(header=self._node.header(self._frame))
-        goal.pose.position.x, goal.pose.position.y = waypoint.point
-        goal.pose.orientation.z = math.sin(waypoint.yaw / 2)
-        goal.pose.orientation.w = math.cos(waypoint.yaw / 2)
-        self._goals.publish(goal)
+        pose = pose_to_ros(*waypoint.point, waypoint.yaw)
+        self._goals.publish(PoseStamped(header=self._node.header(self._frame), pose=pose))
         return sent
 
     def refresh_pose(self, now: float) -> None:
@@ -111,12 +108,7 @@ class Nav2:
 
     def publish_keepout(self, mask: OccupancyMap) -> None:
         """Tell Nav2's keepout filter where not to plan."""
-        message = OccupancyGrid(header=self._node.header(self._frame))
-        message.data = array.array("b", mask.grid.tobytes())
-        message.info.height, message.info.width = mask.grid.shape
-        message.info.resolution = float(mask.resolution)
-        message.info.origin.position.x, message.info.origin.position.y = mask.origin[:2]
-        self._masks.publish(message)
+        self._masks.publish(grid_to_ros(mask, self._node.header(self._frame)))
 
     def tend(self, wanted: list[Sent], now: float) -> None:
         """Cancel our goals but for the wanted ones, and ask for a due pose, each until it works."""
@@ -130,8 +122,8 @@ class Nav2:
             request.goal_info.goal_id.uuid = list(bytes.fromhex(goal))
             if future := self._ask(goal, self._cancel, request, now):
                 future.add_done_callback(partial(self._hear_cancel, goal))
-        if self.localization.due_since is not None:
-            self._ask("pose", self._update, Empty.Request(), now)
+        if (due := self.localization.due_since) is not None:
+            self._ask(f"pose {due}", self._update, Empty.Request(), now)
         self._follow_server(now)
         self.ledger.tidy(now)
 
