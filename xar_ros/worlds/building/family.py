@@ -28,6 +28,8 @@ from xar_ros.worlds.family import UNAVAILABLE, Family
 from xar_ros.worlds.space import Space
 from xar_ros.worlds.steps import step_graph
 
+__all__ = ["CLOSED", "OPEN", "Building"]
+
 MOST_CANDIDATES = 25_000
 MOST_ENTRIES = 250_000_000
 """Candidates times cells."""
