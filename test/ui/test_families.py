@@ -1,0 +1,79 @@
+"""Each family's drawing in a browser, against a simulation in this process."""
+
+import contextlib
+import re
+
+import pytest
+from page_fixtures import addresses
+
+from xar_ros.nodes.demo import private_namespace, simulation
+from xar_ros.nodes.user_interface import UserInterface
+from xar_ros.resources import resource_path
+
+STEPS = """world,door,room,action,next_room,reached_goal,cost
+today,<b>locked</b>,hall,<img src=x>,hall,false,1
+today,<b>locked</b>,hall,east,yard,false,2
+today,<b>locked</b>,yard,<img src=x>,lab,true,3
+usual,open,hall,<img src=x>,lab,true,1
+usual,open,hall,east,yard,false,2
+usual,open,yard,<img src=x>,lab,true,3
+"""
+
+
+@pytest.fixture
+def play(ros_domain, open_tab, tmp_path, capsys):
+    with contextlib.ExitStack() as stack:
+
+        def play(world):
+            settings = {"world": str(world), "embedding": "spectral", "folder": str(tmp_path)}
+            settings |= {"port": 0, "step_seconds": 0.01}
+            runner = stack.enter_context(simulation(private_namespace(), settings))
+            runner.add(UserInterface, settings=settings)
+            return open_tab(addresses(lambda: capsys.readouterr().out)[0])
+
+        yield play
+
+
+def test_in_a_building_one_asks_by_clicking_a_door_or_the_floor(play):
+    tab = play(resource_path("clinic.yaml"))
+    tab.reach("plan")
+    lab = tab.page.locator("[data-key=lab] .dot").bounding_box()
+    tab.page.mouse.click(lab["x"], lab["y"] - 40)
+    tab.shows(".remarks", re.compile(r"Why not by \(2[12]\.\d, 6\.\d\)"))
+    assert tab.press("Undo") == "plan"
+
+    tab.page.locator("[data-key='north door'] .barred").click(force=True)
+    tab.agree()
+    tab.shows(".explanation", "You seem to think the north door is open. It is closed")
+    tab.shows(".canvas .mistake .label", "north door: closed, not open")
+    tab.press("No, you are wrong")
+    assert tab.press(re.compile("^Change the robot")) == "plan"
+    assert tab.page.locator(".canvas [data-key='north door'].open").count() == 1
+
+
+def test_recorded_worlds_are_lists_and_their_names_stay_text(play, tmp_path):
+    (tmp_path / "steps.csv").write_text(STEPS)
+    tab = play(tmp_path / "steps.csv")
+    tab.reach("plan")
+    tab.press("<img src=x>")
+    tab.agree()
+    tab.shows(".explanation", "think the door is open. It is <b>locked</b>")
+    tab.shows(".canvas .mistake", "<b>locked</b> (not open)")
+    assert not tab.page.locator("img[src=x], .explanation b, dd b").count()
+
+
+def test_the_robot_gives_way_to_a_person_who_builds_the_stairs(play):
+    tab = play("blocks")
+    tab.reach("turns")
+    tab.press("stairs")
+    said = []
+    for _ in range(20):
+        if tab.phase != "turns":
+            break
+        tab.page.locator(".canvas .wanted:not(.block)[role=button]").last.click()
+        assert tab.phase in ("turns", "built")
+        said.append(tab.page.inner_text(".speech"))
+    assert any("You seem to be building the stairs" in line for line in said)
+    assert tab.phase == "built"
+    assert tab.page.locator(".canvas .block.wanted").count() == 10
+    assert tab.press("New game") == "turns"
