@@ -13,6 +13,8 @@ from xar_ros.nodes.conversions import row_from_ros
 from xar_ros.resources import resource_path
 
 NEARBY = (5.5, 3.0)
+HELD = 0.5
+"""A state may lag this far behind the robot: the tolerance, and the noise of the pose."""
 
 
 def point(state):
@@ -39,11 +41,11 @@ class Robot:
 
     def reset(self, place=RECEPTION, goal=NEARBY):
         self.nav2.order(reset=True, place=place)
-        self.client.wait("state", lambda s: s.state and math.dist(point(s.state), place) < 0.3)
+        self.client.wait("state", lambda s: s.state and math.dist(point(s.state), place) < HELD)
 
         def replanned():  # the executor may hear of the new place later than the client
             with contextlib.suppress(XarError):
-                return math.dist(point(self.client.set_goal(goal).start), place) < 0.3
+                return math.dist(point(self.client.set_goal(goal).start), place) < HELD
 
         eventually(replanned)
         self.nav2.trail.clear()
