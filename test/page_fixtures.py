@@ -5,7 +5,6 @@ import re
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from ros_fixtures import eventually
 
@@ -80,6 +79,8 @@ class Tab:
             self.press("Yes, I would do this")
 
     def shows(self, selector, text):
+        from playwright.sync_api import expect
+
         expect(self.page.locator(selector)).to_contain_text(text, timeout=PATIENCE_MS)
 
     def command(self, **command):
@@ -89,9 +90,10 @@ class Tab:
 
 @pytest.fixture(scope="module")
 def browser():
+    api = pytest.importorskip("playwright.sync_api")
     path = shutil.which("chromium")
     assert path, "the browser tests need chromium on PATH"
-    with sync_playwright() as playwright:
+    with api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 

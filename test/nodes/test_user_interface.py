@@ -200,7 +200,7 @@ def test_a_study_withholds_what_it_must_and_survives_a_restart(
 
     views = [message["view"] for message in participant.messages if "view" in message]
     allowed = {"phase", "role", "turn", "moves", "study", "world", "plan"}
-    assert set().union(*views) == allowed | {"answers", "remarks", "updates"}
+    assert set().union(*views) == allowed | {"answers", "remarks"}
     assert {tuple(view["world"].values()) for view in views if "world" in view} == {
         (1, 2, 3, 1),
         (2, 3, 3, 3),

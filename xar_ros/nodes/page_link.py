@@ -165,6 +165,7 @@ class PageLink(Client):
             answered=estimate.answered,
             objecting=estimate.objection_open,
             finished=estimate.finished,
+            fit=estimate.situation.fit,
             updates=estimate.updates,
             answers=estimate.answers,
             remarks=[

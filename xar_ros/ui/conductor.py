@@ -103,8 +103,8 @@ class Conductor:
         return hmac.new(self._key, repr(self._standing(facts)).encode(), "sha256").hexdigest()[:16]
 
     def _enough(self, talk: Talk) -> bool:
-        """Say whether to show no more check plans."""
-        return talk.finished
+        """Say whether to show no more check plans unasked. None helps with a stray click."""
+        return talk.finished or talk.fit == "few"
 
     def _object(self, facts: Facts, command: Command) -> None:
         if facts.driving:  # or an undo would set the robot off again
@@ -113,21 +113,20 @@ class Conductor:
             self.link.ask_via(_shown(facts), command.via)
         else:
             self.link.ask(_shown(facts), command.step, command.action)
-        self._ask_on()
+        self._ask_on(self._enough)
 
     def _accept(self, facts: Facts, _: Command) -> None:
         self.link.respond("accept", _shown(facts))
-        self._ask_on()
+        self._ask_on(self._enough)
 
     def _check(self, *_: object) -> None:
-        self.link.respond("next_check")
-        self._ask_on()
+        self._ask_on(until=lambda _: False)
 
-    def _ask_on(self) -> None:
+    def _ask_on(self, until: Callable[[Talk], bool]) -> None:
         """Show the next check plan if one is due. One without steps gives nothing to answer."""
         for _ in range(_MOST_EMPTY_PLANS):
             talk = self.link.facts().talk
-            if talk is None or talk.asking or not talk.objecting or self._enough(talk):
+            if talk is None or talk.asking or not talk.objecting or until(talk):
                 return
             self.link.respond("next_check")
 

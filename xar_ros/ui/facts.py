@@ -45,6 +45,7 @@ class Talk:
     answered: bool
     objecting: bool
     finished: bool
+    fit: str
     updates: int
     answers: int
     remarks: list[Remark]

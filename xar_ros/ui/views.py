@@ -23,7 +23,7 @@ def plan_view(plan: SharedPlan) -> View:
 def answers_view(talk: Talk) -> View:
     """Show what the person has said."""
     remarks = [asdict(remark) for remark in talk.remarks]
-    return {"answers": talk.answers, "remarks": remarks, "updates": talk.updates}
+    return {"answers": talk.answers, "remarks": remarks}
 
 
 def full_view(facts: Facts) -> View:
@@ -52,6 +52,7 @@ def full_view(facts: Facts) -> View:
         "mishap": facts.mishap,
         "turn_taken": facts.turn and dict(zip(("action", "said"), facts.turn, strict=True)),
         "finished": talk.finished,
+        "updates": talk.updates,
         "method": talk.method,
         "explanation": explanation
         and {

@@ -2,7 +2,7 @@
 
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
-import { capital, count } from "../words.js";
+import { capital } from "../words.js";
 import { openCorrection } from "./correction.js";
 import { moveButton } from "./parts.js";
 
@@ -17,13 +17,20 @@ export function talk(page) {
   );
 }
 
+const VERDICTS = {
+  difference: "Here is where we differ",
+  just_as_good: "Your way would work too",
+  better: "You have a point",
+  unexplained: "I do not follow",
+};
+
 const say = (text) => html("p", {}, text);
 const explained = ({ explanation }) => explanation && html("p.explanation", {}, explanation.text.replace(/(\d[,]?) (?=m\b|\d)/g, "$1\u00a0"));
 const go = (page, label, kind = "primary") => !page.view.driving && moveButton(page, kind, "go", "go", label);
 const correct = (page, label) =>
   page.view.moves.includes("correct") &&
   html("button", { "data-key": "correct", disabled: !page.may("correct"), onclick: () => openCorrection(page) }, icon("edit"), label);
-const asking = (page) => `Question ${page.view.updates}: would you do this?`;
+const asking = (page) => `Question ${page.view.answers}: would you do this?`;
 const yes = (page) => moveButton(page, "primary", "accept", "yes", "Yes, I would do this");
 
 const OPEN = {
@@ -43,7 +50,7 @@ const OPEN = {
     page.view.driving ? moveButton(page, "", "go", "go", "Just drive on") : go(page, "Just go", ""),
   ],
   explained: (page) => [
-    page.view.explanation?.differences.length ? "Here is where we differ" : "Here is what I think",
+    VERDICTS[page.view.explanation?.kind] ?? "Here is what I think",
     explained(page.view) ?? say("I cannot put it into words just now."),
     moveButton(page, "primary", "go", "go", page.view.driving ? "I see, drive on" : "I see, go"),
     !page.view.finished && moveButton(page, "", "check", "question", "Ask me more"),
@@ -58,7 +65,7 @@ const OPEN = {
   ],
   arrived: (page) => [
     "I have reached the goal",
-    say(page.view.updates ? `Thank you for answering my ${count(page.view.updates, "question")}.` : "Thank you for looking over my plan."),
+    say(page.view.updates ? "Thank you for answering my questions." : "Thank you for looking over my plan."),
     moveButton(page, "primary", "restart", "again", "Start again"),
   ],
   turns: (page) => [
