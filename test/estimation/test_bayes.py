@@ -100,3 +100,19 @@ def test_only_a_probe_starts_elsewhere():
         dialogue.query(0, "right")
         starts[probe] = dialogue.share().start
     assert starts[False] == state(1, 1, 0) != starts[True]
+
+
+@pytest.mark.parametrize(
+    ("robot", "user", "start", "seed", "wrong"),
+    [
+        (world((2, 3), (3, 4)), world((1, 5), (2, 5)), state(1, 4, 3), 4132081054521346679, 4),
+        (world((1, 2), (4, 5)), world((1, 2), (3, 5)), state(2, 3, 1), 9615629200613396711, 1),
+    ],
+    ids=["two keys that a late start cannot part", "objections that are ties for the robot"],
+)
+def test_probes_end_on_the_persons_own_mistakes(robot, user, start, seed, wrong):
+    dialogue = Dialogue(doorkey(), robot, start, seed=seed, probe=True, stop="accepted")
+    SimulatedUser(doorkey(), user, seed).converse(dialogue)
+    differences = dialogue.explain().differences
+    assert differences == [(f, v, robot[f]) for f, v in user.items() if v != robot[f]]
+    assert len(differences) == wrong

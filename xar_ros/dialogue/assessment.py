@@ -18,7 +18,8 @@ from xar_ros.policies import Route
 
 SETTLED = 0.95
 """How probable it must be that no further answer changes the explanation."""
-_WEIGHED = 64
+_PROBABLE = 0.9
+_WEIGHED = 256
 """How many of the likeliest worlds count towards an explanation's probability."""
 
 
@@ -51,23 +52,19 @@ class Assessment:
     def believed(self, ranking: Ranking) -> int:
         """Return the world to explain from.
 
-        It is the robot's while no answer speaks against that, and otherwise the best one or one
-        whose plan was just accepted. A method without probabilities also moves on from a refused
-        world, as in Experiment 3.
+        It is the best one, or one whose plan was just accepted; but the robot's while nothing
+        speaks against that. A method without probabilities also moves on from a refused world, as
+        in Experiment 3.
         """
-        misfits, worlds, confirmed = self.misfits(), self._atlas.worlds, self._history.confirmed
-        best, weighs_all = int(ranking.order[0]), self.estimator.probabilistic
-        # Another goal may lie on a way to the robot's, so that no answer can speak against that.
-        other_goal = weighs_all and self._atlas.family.drift and self._history.objection
-        if misfits[self.setting.robot] == 0 and not other_goal:
+        worlds, confirmed = self._atlas.worlds, self._history.confirmed
+        accepted = worlds.find(confirmed.world) if confirmed and confirmed.world in worlds else None
+        best = int(ranking.order[0])
+        if not self._in_doubt(ranking, accepted):
             return self.setting.robot
-        if confirmed is not None and confirmed.world in worlds:
-            accepted = worlds.find(confirmed.world)
-            if not weighs_all or self._as_good(accepted, best):
-                return accepted
-        if weighs_all:
-            return best
-        return int(ranking.order[self._history.unrefused(worlds)[ranking.order].argmax()])
+        if self.estimator.probabilistic:
+            return best if accepted is None or not self._as_good(ranking, accepted) else accepted
+        unrefused = self._history.unrefused(worlds)[ranking.order]
+        return int(ranking.order[unrefused.argmax()]) if accepted is None else accepted
 
     def settled(self) -> bool:
         """Say whether more answers would leave the explanation as it is."""
@@ -122,16 +119,32 @@ class Assessment:
             alike[rank] = corrector.corrections(int(worlds[rank])) == wanted
         return worlds, alike
 
-    def _as_good(self, accepted: int, best: int) -> bool:
+    def _in_doubt(self, ranking: Ranking, accepted: int | None) -> bool:
+        """Say whether there is reason to think that the person's world is not the robot's.
+
+        An answer that does not fit the robot's world is one. Objections that are merely as good as
+        its plan are none, unless they led to a probable world whose plan was then accepted, or the
+        worlds are goals: one may lie on the way to the robot's, so that no answer could misfit.
+        """
+        if self.misfits()[self.setting.robot]:
+            return True
+        if not (self.estimator.probabilistic and self._history.objection):
+            return False
+        probable = accepted is not None and ranking.scores[accepted] >= _PROBABLE
+        return bool(probable or self._atlas.family.drift)
+
+    def _as_good(self, ranking: Ranking, accepted: int) -> bool:
         """Say whether an accepted world may stand in for the best one.
 
-        It may if it fits as many answers, and has all the mistakes that matter in the best one.
+        It may if it is as likely, or if it fits as many answers and has all the mistakes that
+        matter in the best one.
         """
-        misfits, corrector = self.misfits(), self._corrector
-        if accepted == best or misfits[accepted] > misfits[best]:
-            return accepted == best
+        misfits, corrector, best = self.misfits(), self._corrector, int(ranking.order[0])
         needed = corrector.corrections(best)
-        return bool(needed) and bool(corrector.shares(np.array([accepted]), needed)[0])
+        if not needed or misfits[accepted] > misfits[best]:
+            return False
+        as_likely = np.isclose(ranking.scores[accepted], ranking.scores[best])
+        return bool(as_likely or corrector.shares(np.array([accepted]), needed)[0])
 
     def _separable(self, rivals: Ints, believed: int) -> Bools:
         """Mark the rivals that a check plan not yet shown, of either world, can tell apart."""
@@ -144,13 +157,15 @@ class Assessment:
             theirs = atlas.planner.opposes(believed, states, actions) & live
             ours = atlas.planner.opposes(rivals, states[:, -1:], actions[:, -1:]) & live[:, -1:]
             separable |= (
-                theirs.any(axis=0)[:-1] & fresh[rivals] | ours.any(axis=0) & fresh[believed]
+                theirs[:, :-1].any(axis=0) & fresh[rivals] | ours.any(axis=0) & fresh[believed]
             )
         return separable
 
     @cached_property
     def _corrector(self) -> Corrector:
-        return Corrector(self._atlas, self.setting.robot, self.setting.start, self.route)
+        corrector = Corrector(self._atlas, self.setting.robot, self.setting.start, self.route)
+        corrector.convinces(self._atlas.family.all_worlds)  # at once, rather than a few at a time
+        return corrector
 
     def _count_misfit(self, counts: Ints, answer: Answer) -> Ints:
         return counts + ~answer.fits(self._atlas) if answer.weight else counts

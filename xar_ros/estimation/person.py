@@ -47,4 +47,4 @@ def _objecting(query: Query, atlas: Atlas) -> Floats:
         speaks = np.where(fine, np.where(good > 0, TASTE, FUSS), 1 - OVERLOOK)
     wrong = np.where(good > 0, SLIP, 1.0) / np.maximum(choices - good, 1)
     names = np.where(best[:, query.action], (1 - SLIP) / np.maximum(good, 1), wrong)
-    return np.where(opinion, speaks * names, STRAY / choices)
+    return np.asarray(np.where(opinion, speaks * names, STRAY / choices))

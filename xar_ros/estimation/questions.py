@@ -1,5 +1,7 @@
 """Choosing the check plan that is expected to end the dialogue soonest."""
 
+from functools import partial
+
 import numpy as np
 
 from xar_ros.aliases import Floats, Ints
@@ -15,6 +17,8 @@ _LEADERS, _PROBED_STARTS = 3, 100
 """With `probe`, the best few are tried again from this many other starts."""
 _COMMON = 0.8
 """How likely the person's world must be to have such a start, relative to the likeliest."""
+_UNHEARD = 0.15
+"""What a probe pays if another world's holder would accept it too, since that settles nothing."""
 _UPDATES_PER_NAT = 0.7
 """How many further updates a nat of remaining doubt costs."""
 
@@ -23,12 +27,13 @@ def best_question(
     atlas: Atlas, worlds: Ints, chances: Floats, start: int, *, probe: bool
 ) -> tuple[int, int]:
     """Return the world to show and its plan's start, given worlds in order of their `chances`."""
-    count = max(1, np.count_nonzero(chances[:_WEIGHED] > _NEGLIGIBLE * chances[0]))
+    count = max(1, int(np.count_nonzero(chances[:_WEIGHED] > _NEGLIGIBLE * chances[0])))
     worlds, chances = worlds[:count], chances[:count] + 1e-300
     chances /= chances.sum()
     shown = np.arange(min(count, _SHOWN))
     starts = np.full(len(shown), start)
-    costs = _expected_updates(atlas, worlds, chances, shown, starts)
+    judged = partial(_expected_updates, atlas, worlds, chances, _UNHEARD if probe else 0.0)
+    costs = judged(shown, starts)
     if probe and count > 1:
         # Try other starts for the best worlds, and then all worlds from the best starts.
         for turn in range(2):
@@ -38,14 +43,14 @@ def best_question(
             else:
                 tried = np.unique(shown), np.unique(starts[leaders[: 2 * _LEADERS]])
             more = [column.ravel() for column in np.meshgrid(*tried)]
-            costs = np.append(costs, _expected_updates(atlas, worlds, chances, *more))
+            costs = np.append(costs, judged(*more))
             shown, starts = np.append(shown, more[0]), np.append(starts, more[1])
     best = np.argmin(costs.round(9))
     return int(worlds[shown[best]]), int(starts[best])
 
 
 def _expected_updates(
-    atlas: Atlas, worlds: Ints, chances: Floats, shown: Ints, starts: Ints
+    atlas: Atlas, worlds: Ints, chances: Floats, unheard: float, shown: Ints, starts: Ints
 ) -> Floats:
     """Estimate the updates that follow each plan.
 
@@ -70,7 +75,8 @@ def _expected_updates(
     mass = np.bincount(answers.ravel(), others.ravel())[answers]
     doubt = (others * np.log((mass + 1e-300) / chances)).sum(axis=1)
     empty = actions[0] < 0  # a plan without steps asks nothing, so it comes last among equals
-    return np.asarray(others.sum(axis=1) + _UPDATES_PER_NAT * doubt + 1e-6 * empty)
+    missed = others.sum(axis=1) + unheard * (others * ~objects).sum(axis=1)
+    return np.asarray(missed + _UPDATES_PER_NAT * doubt + 1e-6 * empty)
 
 
 def _probes(atlas: Atlas, worlds: Ints, chances: Floats) -> Ints:
@@ -80,4 +86,4 @@ def _probes(atlas: Atlas, worlds: Ints, chances: Floats) -> Ints:
     share = chances @ family.has(worlds[:, None], states)
     common = states[share >= _COMMON * share.max()]
     picks = np.linspace(0, len(common) - 1, min(len(common), _PROBED_STARTS))
-    return common[picks.round().astype(int)]
+    return np.asarray(common[picks.round().astype(int)])

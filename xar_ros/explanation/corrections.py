@@ -30,6 +30,7 @@ class Corrector:
         self._features = [name for names in atlas.family.groups.values() for name in names]
         self._codes = worlds.codes[:, [worlds.names.index(name) for name in self._features]]
         self._unlike = self._codes != self._codes[robot]
+        self._mistake_counts = self._unlike.sum(axis=1)
         self._convinced = np.zeros(len(worlds), bool)
         self._judged = np.zeros(len(worlds), bool)
         self._found: dict[int, list[Difference]] = {}
@@ -37,11 +38,15 @@ class Corrector:
     def corrections(self, believed: int) -> list[Difference]:
         """Return the fewest features to set right, so that the plan is optimal in the result."""
         if believed not in self._found:
-            changed = self._codes != self._codes[believed]
-            reachable = np.flatnonzero(~(changed & self._unlike).any(axis=1))
+            wrong = np.flatnonzero(self._unlike[believed])
+            kept = self._codes[:, wrong] == self._codes[believed, wrong]
+            # Correcting leads to the worlds whose every mistake is one of the believed world's.
+            reachable = np.flatnonzero(kept.sum(axis=1) == self._mistake_counts)
             enough = reachable[self.convinces(reachable)]
-            least = enough[changed[enough].sum(axis=1).argmin()]
-            self._found[believed] = self._listed(believed, changed[least])
+            least = enough[self._mistake_counts[enough].argmax()]
+            self._found[believed] = self._listed(
+                believed, self._unlike[believed] > self._unlike[least]
+            )
         return self._found[believed]
 
     def mistakes(self, believed: int) -> list[Difference]:
