@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from small_worlds import doorkey, fork, scores, state, world
+from small_worlds import NONE, Tables, doorkey, fork, scores, state, world
 
-from xar_ros import Dialogue, SimulatedUser
+from xar_ros import Atlas, Dialogue, SimulatedUser
 from xar_ros.dialogue.trials import draw_trial
 from xar_ros.estimation.bayes import EARLIER, MISTAKE
 from xar_ros.estimation.person import FUSS, OVERLOOK, SLIP, STRAY, TASTE
@@ -57,6 +57,15 @@ def test_a_slip_rules_no_world_out_for_good():
     assert user.updates_to_find(dialogue) < 8
     user.answer(dialogue, dialogue.plan)
     assert dialogue.estimate()[0].world == user.world
+
+
+def test_after_a_slip_no_world_without_a_route_leads():
+    short, blocked = [[2, 1], [2, -1], NONE], [[1, 1], [0, 0], NONE]
+    dialogue = Dialogue(Atlas.learn(Tables([short, short, *[blocked] * 20])), closeness=0)
+    dialogue.share()
+    dialogue.query(0, "b")
+    assert sum(scores(dialogue)[2:]) < 0.01
+    assert dialogue.share().steps
 
 
 def test_many_heavy_answers_leave_a_distribution():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xar_ros.aliases import Floats
+from xar_ros.aliases import Bools, Floats
 from xar_ros.atlas import Atlas
 from xar_ros.estimation.evidence import Answer, Observation, Query
 
@@ -24,17 +24,27 @@ DETOUR = 0.15
 def likelihood(answer: Answer, atlas: Atlas, start: int) -> Floats:
     """Return P(answer | world), up to a common factor. It is never 0.
 
-    Whoever follows a plan from the robot's `start` has a world in which the robot can be there.
+    Whoever follows a plan from the robot's `start` has a world in which the robot can be there,
+    and whoever objects has one in which it can get from there to the goal.
     """
     passing = OVERLOOK ** np.minimum(answer.overlooked(atlas, exact=True), 2)
     if start in answer.accepted.states[:1]:
         passing *= np.where(atlas.family.has(atlas.family.all_worlds, start), 1.0, STRAY)
+    if answer.objects:
+        passing *= np.where(_stranded(answer, atlas, start), STRAY, 1.0)
     if isinstance(answer, Query):
         return np.asarray(passing * _objecting(answer, atlas))
     if isinstance(answer, Observation):
         aside = np.where(answer.applies(atlas), DETOUR / len(atlas.family.actions), STRAY)
         return np.asarray((1 - DETOUR) * answer.support(atlas) + aside)
     return np.asarray(passing * np.where(answer.granted(atlas, exact=True), 1.0, STRAY))
+
+
+def _stranded(answer: Answer, atlas: Atlas, start: int) -> Bools:
+    planner = answer.judge(atlas, exact=True)
+    worlds = atlas.family.all_worlds
+    stuck = ~planner.endorses(worlds, start).any(axis=1)
+    return np.asarray(stuck & planner.family.is_start(worlds, start))
 
 
 def _objecting(query: Query, atlas: Atlas) -> Floats:

@@ -47,3 +47,11 @@ def test_the_planner_takes_the_fewest_steps_and_the_explanation_names_both_shape
 def test_text_marks_missing_and_surplus_blocks():
     text = Blocks().render_text({"goal": "tower"}, {**EMPTY, "h0": 1, "h1": 2})
     assert text.splitlines() == [". . . .", ". o o .", ". # o .", "x # o ."]
+
+
+def test_the_robots_own_goal_does_not_sway_the_estimate():
+    dialogue = Dialogue(Atlas.cached("blocks", embedding="spectral"))
+    dialogue.observe(EMPTY, "cell_3_0")
+    before = dialogue.estimate().scores
+    dialogue.set_goal("stairs")
+    assert dialogue.estimate().scores == pytest.approx(before)
