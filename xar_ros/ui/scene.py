@@ -16,7 +16,7 @@ from xar_ros.worlds.doorkey import DoorKey
 
 _MARGIN_METRES = 0.75
 _MOST_PIXELS_A_SIDE = 2048
-_FLOOR, _WALL, _UNKNOWN = (255, 255, 255, 255), (132, 143, 165, 255), (0, 0, 0, 0)
+_FLOOR, _WALL, _UNKNOWN = (255, 255, 255, 255), (132, 143, 165, 255), (236, 239, 245, 255)
 
 
 def scene(family: Family) -> dict[str, Any]:

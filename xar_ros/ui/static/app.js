@@ -14,6 +14,8 @@ import { talk } from "./panels/talk.js";
 import { waiting } from "./panels/waiting.js";
 import { capital, sameRow } from "./words.js";
 
+const SLOW_MILLISECONDS = 100;
+
 const root = document.getElementById("page");
 
 const page = {
@@ -47,7 +49,9 @@ const page = {
     // The next plan is up before a double click ends, and its second half must not answer that.
     if (move !== "stop" && (page.pending || event?.detail > 1)) return;
     send({ move, turn: page.view.turn, ...details });
-    page.change({ pending: { details, view: page.view }, error: "" });
+    Object.assign(page, { pending: { details, view: page.view }, error: "" });
+    root.ariaBusy = "true";
+    if (move === "turn") redraw();
   },
 };
 
@@ -56,7 +60,9 @@ function hear({ scene, view, reply }) {
   if (view) Object.assign(page, { step: stepIn(view), view, lost: false });
   if (reply) Object.assign(page, { pending: null, error: capital(reply.error) });
   if (reply?.move === "correct" && !reply.error) page.draft = null;
-  redraw();
+  // A move's view and its reply come back to back, and one redraw serves both.
+  if (page.pending) setTimeout(() => page.pending && redraw(), SLOW_MILLISECONDS);
+  else redraw();
 }
 
 /** Keep the selected step while the plan and the robot stay; otherwise go to the robot's step. */

@@ -22,6 +22,8 @@ export const PATHS = {
   route: "M4 19h7v-7h9M16 8l4 4-4 4",
   block: "M5 5h14v14H5z",
   close: "m6 6 12 12M18 6 6 18",
+  larger: "M17 10.5a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0M15.5 15.5l5 5M8 10.5h5M10.5 8v5",
+  smaller: "M17 10.5a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0M15.5 15.5l5 5M8 10.5h5",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
 };

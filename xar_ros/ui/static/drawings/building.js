@@ -123,8 +123,9 @@ function labeller({ bounds: [low, high], passages, places }, plan, pixel) {
   return (text, [x, y], clearX, clearY, rank) => {
     const needed = rank === "needed";
     const half = (text.length * LETTER_PIXELS) / 2 + (needed ? 10 : 2);
-    const sides = [[0, clearY + 11], [0, -clearY - 11], [clearX + half + 3, 0], [-clearX - half - 3, 0]];
-    if (clearY > clearX) sides.push(...sides.splice(0, 2));
+    const stacked = [0, -half, half].flatMap((dx) => [[dx, clearY + 11], [dx, -clearY - 11]]);
+    const beside = [[clearX + half + 3, 0], [-clearX - half - 3, 0]];
+    const sides = clearY > clearX ? [...beside, ...stacked] : [...stacked, ...beside]; // a door's wall runs along it
     const boxOf = ([dx, dy]) => around([x + dx * pixel, y - dy * pixel], half * pixel, 8 * pixel);
     const free = (box) => box[0] >= low[0] && box[2] <= high[0] && box[1] >= low[1] && box[3] <= high[1] && !taken.some((other) => overlap(box, other));
     const open = sides.filter((one) => free(boxOf(one)));

@@ -38,7 +38,6 @@ export function stage(page) {
       html("ul.legend", {}, legend.filter(([kind]) => !checking || kind !== "robot").map(([kind, label]) => html("li", {}, html("i", { class: kind }), label))),
     ),
     html("div.canvas", { "data-key": "canvas", class: zoom > 1 && "zoomed", style: shape(scene, zoom) }, drawing.draw(scene, picture)),
-    scene.bounds && html("div.zoom", { "data-key": "zoom" }, zoomButton(page, "minus", "Zoom out", zoom / 2), zoomButton(page, "plus", "Zoom in", zoom * 2)),
     plan.actions.length > 0 && html("div.controls", { "data-key": "controls" }, stepper(page), choices(page, picture.onAction)),
   );
 }
@@ -61,7 +60,7 @@ function zoomButton(page, symbol, label, zoom) {
     page.change({ zoom });
     canvas.scrollTo(...corner);
   };
-  return html("button.round", { "aria-label": label, "aria-disabled": String(!possible), onclick: possible && onclick }, icon(symbol));
+  return html("button.round", { "aria-label": label, title: label, "aria-disabled": String(!possible), onclick: possible && onclick }, icon(symbol));
 }
 
 function stepper(page) {
@@ -79,7 +78,14 @@ function stepper(page) {
   const slider = () =>
     html("input", { type: "range", min: 0, max: actions.length, value: step, "aria-label": "Step", "aria-valuetext": `Step ${step + 1}: ${phrases[step].label}`, oninput: (event) => select(event.target.valueAsNumber) });
   const short = states.length <= MOST_CHIPS && phrases[0].icon;
-  return html("div.stepper", {}, arrow("previous", step - 1), short ? html("div.chips", {}, phrases.map(chip)) : slider(), arrow("next", step + 1));
+  return html(
+    "div.stepper",
+    {},
+    arrow("previous", step - 1),
+    short ? html("div.chips", {}, phrases.map(chip)) : slider(),
+    arrow("next", step + 1),
+    page.scene.bounds && html("div.zoom", {}, zoomButton(page, "smaller", "Zoom out", page.zoom / 2), zoomButton(page, "larger", "Zoom in", page.zoom * 2)),
+  );
 }
 
 function choices(page, onAction) {
