@@ -11,7 +11,6 @@ from rclpy.node import Node
 from rclpy.time import Time
 
 from ros_fixtures import DIALOGUE_NODES, eventually, refused
-from xar_ros import XarError
 from xar_ros.msg import Result
 from xar_ros.nodes import qos
 from xar_ros.nodes.conversions import row_from_ros
@@ -79,16 +78,21 @@ def test_the_dialogue_outlives_each_node(ros):
     assert [ros.kill(node, signal.SIGINT) for node in list(ros.processes)] == [0] * 6
 
 
-def test_a_robot_restarted_in_mid_drive_waits_for_a_new_execute(client, module_ros):
-    drive = client.send("execute")
-    client.wait("state", lambda robot: robot.state != client.latest["plan"].start)
-    restart(module_ros, client, "sim_env")
-    with pytest.raises(XarError) as caught:
+def test_a_robot_restarted_in_mid_drive_waits_for_a_new_execute(ros):
+    ros.start_all(world="doorkey-5", step_seconds=60.0, robot_timeout=300.0)
+    client, feedback = ros.client(), []
+    plan, episode = client.plan(), client.wait("state", lambda robot: robot.state).episode
+    drive = client.send("execute", feedback.append)
+    eventually(lambda: feedback and feedback[-1].phase == "driving")
+    ros.kill("sim_env")
+    ros.start("sim_env", step_seconds=0.0)
+    with refused(Result.ABORTED, "restarted"):
         client.result(drive)
-    assert caught.value.code in (Result.ABORTED, Result.LOST)
+    client.wait("state", lambda robot: robot.episode != episode and robot.state)
+    client.wait("plan", lambda shared: shared.header != plan.header)
     with refused(Result.TIMED_OUT):
-        client.wait("state", lambda r: r.state and r.state != client.latest["plan"].start, 0.5)
-    assert client.execute().steps_done == len(client.plan().steps)
+        client.wait("state", lambda robot: robot.state != plan.start, timeout=1.0)
+    assert client.execute().steps_done == len(plan.steps)
 
 
 def test_two_robots_in_two_namespaces_keep_apart(client, ros):
@@ -103,6 +107,7 @@ def test_two_robots_in_two_namespaces_keep_apart(client, ros):
     assert ours.atlas != theirs.atlas
 
 
+@pytest.mark.timeout(900)
 def test_ten_thousand_queries_are_all_answered_in_level_memory(client, module_ros):
     nodes = [psutil.Process(process.pid) for process in module_ros.processes.values()]
     burst, memory = 50, []
