@@ -10,7 +10,7 @@ const LETTER_PIXELS = 6.6;
 const CROWDED_METRES = 0.05; // per pixel
 
 export const hint = "If you would go another way, click a door or a place on the map to ask me why I don’t.";
-export const heatNote = "The larger a dot, the likelier you are mistaken about that passage.";
+export const heatNote = "The larger a dot, the likelier we differ there.";
 export const legend = [["robot", "Robot"], ["open", "Open"], ["closed", "Closed"]];
 export const action = (name) => ({ label: `go ${name}`, icon: icon("arrow", 45 * COMPASS.indexOf(name)) });
 export const order = (names) => COMPASS.filter((name) => names.includes(name));

@@ -43,7 +43,7 @@ const OPEN = {
   check: (page) => [
     asking(page),
     [
-      say("I think we picture the world differently. If it were as on this map, I would do this. If you would not, correct me again."),
+      say("We may picture the world differently. If it were as on this map, I would do this. If you would not, correct me again."),
       page.view.explanation && html("details", {}, html("summary", {}, "My best guess so far"), explained(page.view)),
     ],
     yes(page),
