@@ -67,20 +67,35 @@ def commands() -> list[list[str]]:
     ]
 
 
-def separate_processes() -> list[list[str]]:
-    namespace, rng = private_namespace(), np.random.default_rng(0)
+def start_nodes(stack: ExitStack) -> tuple[Client, list[psutil.Process], float]:
+    """Return a client, the nodes, and the seconds until the client had the first plan."""
+    namespace, folder = private_namespace(), stack.enter_context(tempfile.TemporaryDirectory())
+    options = "-r", f"__ns:={namespace}", "-p", f"folder:={folder}"
+    client = stack.enter_context(Client(namespace))
+    begun = time.perf_counter()
+    nodes = [
+        stack.enter_context(process(f"import xar_ros.nodes.{name} as n; n.main()", *options))
+        for name in NODES
+    ]
+    client.plan()
+    return client, nodes, time.perf_counter() - begun
+
+
+def start_up() -> list[list[str]]:
+    times = []
+    for _ in range(5):
+        with ExitStack() as stack:
+            times.append(start_nodes(stack)[-1])
+    label = "Five processes to the first plan, warm"
+    return [[label, f"{np.median(times):.1f} s", f"{max(times):.1f} s"]]
+
+
+def running_nodes() -> list[list[str]]:
+    rng = np.random.default_rng(0)
     with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        options = "-r", f"__ns:={namespace}", "-p", f"folder:={folder}"
-        client = stack.enter_context(Client(namespace))
-        begun = time.perf_counter()
-        nodes = [
-            stack.enter_context(process(f"import xar_ros.nodes.{name} as n; n.main()", *options))
-            for name in NODES
-        ]
+        client, nodes, _ = start_nodes(stack)
         steps = len(client.plan().steps)
-        start_up = time.perf_counter() - begun
-        stack.enter_context(process(EMPTY_SERVER, *options))
+        stack.enter_context(process(EMPTY_SERVER, "-r", f"__ns:={client.node.get_namespace()}"))
         empty = client.node.create_client(Empty, "empty")
         client.node.executor.wake()
         empty.wait_for_service(30)
@@ -91,7 +106,6 @@ def separate_processes() -> list[list[str]]:
         rows = [
             ["Empty service round trip", *milliseconds(lambda: empty.call(Empty.Request()), list)],
             ["Query to explanation", *milliseconds(query, client.undo)],
-            ["Five processes, start to first plan, warm", f"{start_up:.1f} s"],
         ]
         before = sum(sum(node.cpu_times()[:2]) for node in nodes)
         time.sleep(IDLE_SECONDS)
@@ -103,8 +117,12 @@ def separate_processes() -> list[list[str]]:
 def main() -> None:
     os.environ["XAR_DISCOVERY_RANGE"] = os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
     with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
-        rows = commands() + separate_processes()
-    print(tabulate([[*row, ""][:3] for row in rows], ["DoorKey", "Median", "99%"], "github"))
+        rows = commands() + start_up() + running_nodes()
+    print(
+        tabulate(
+            [[*row, ""][:3] for row in rows], ["DoorKey", "Median", "99th percentile"], "github"
+        )
+    )
 
 
 if __name__ == "__main__":
