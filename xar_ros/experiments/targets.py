@@ -121,7 +121,8 @@ def sizes(study: Study) -> Result:
     figure, (axes,) = panels()
     for label in arms:
         draw_intervals(axes, SIZES, [row[label] for row in rows], label)
-    axes.set(xlabel="DoorKey size", ylabel="updates", ylim=(0, None))
+    axes.set(xlabel="DoorKey size", ylabel="updates", yscale="log", ylim=(1, None))
+    axes.yaxis.set_major_formatter("{x:g}")
     axes.legend()
     return Result(
         "Any two worlds, and users who never err. Whatever the atlas above, each size has one of "
