@@ -6,9 +6,9 @@ import signal
 import socket
 
 import pytest
-from page_fixtures import addresses
 from yarl import URL
 
+from page_fixtures import addresses
 from ros_fixtures import eventually
 from xar_ros.dialogue.export import summaries
 from xar_ros.nodes.conversions import row_from_ros

@@ -4,8 +4,8 @@ import contextlib
 import re
 
 import pytest
-from page_fixtures import addresses
 
+from page_fixtures import addresses
 from xar_ros.nodes.demo import private_namespace, simulation
 from xar_ros.nodes.user_interface import UserInterface
 from xar_ros.resources import resource_path
