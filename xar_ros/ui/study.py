@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
 from xar_ros.checks import folded, known_name, quoted
+from xar_ros.document import Document, naming
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, METHODS
-from xar_ros.worlds.building.document import Document, naming
 from xar_ros.worlds.placement import placement, start_in
 
 MOST_PARTICIPANTS = 1000

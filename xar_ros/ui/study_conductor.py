@@ -5,13 +5,13 @@ from pathlib import Path
 
 from xar_ros.atlas import Atlas
 from xar_ros.checks import known_name
+from xar_ros.document import naming
 from xar_ros.errors import XarError
 from xar_ros.ui.conductor import Command, Conductor, Move
 from xar_ros.ui.facts import Facts, Link, Talk
 from xar_ros.ui.progress import Progress, results_folder
 from xar_ros.ui.study import Setup, Study, Trial
 from xar_ros.ui.views import View, answers_view, full_view, plan_view
-from xar_ros.worlds.building.document import naming
 
 _REFUSED = "That did not work. Try something else, or ask the experimenter."
 
