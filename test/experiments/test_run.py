@@ -146,7 +146,7 @@ def test_the_manuals_own_method_runs(saved, tmp_path):
     subprocess.run([sys.executable, "-P", "-c", code], cwd=tmp_path, env=environment, check=True)
     table = rows(tmp_path / "results" / "experiment4_updates.csv")
     updates = {row["method"]: float(row["updates"]) for row in table}
-    assert updates["votes:Votes"] < updates["cav"]
+    assert 1 <= updates["votes:Votes"] < 5  # a blind search of the 36 worlds needs 18
 
 
 def test_other_worlds_run_what_suits_them(tmp_path):
