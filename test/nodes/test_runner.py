@@ -17,6 +17,13 @@ def test_a_signal_ends_a_node_cleanly(ros, how):
     assert ros.kill("world_model", how) == 0
 
 
+def test_a_repeated_ctrl_c_does_not_cut_the_exit_short(ros):
+    node = ros.start("world_model", world="doorkey-5")
+    eventually(lambda: "ready" in ros.output("world_model"))
+    eventually(lambda: node.send_signal(signal.SIGINT) or node.poll() is not None)
+    assert node.returncode == 0
+
+
 @pytest.mark.parametrize(
     ("parameters", "words"),
     [({"step_seconds": -1.0}, "step_seconds"), ({"start": "nowhere"}, "name=value")],

@@ -133,6 +133,9 @@ def wait_for_signal() -> None:
     # A signal that lands on one of DDS's threads does not interrupt an endless wait.
     while not received.wait(0.5):
         pass
+    # `ros2 launch` repeats a Ctrl-C, and Python drops its handlers as it exits.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
 
 
 def run(make: Callable[..., XarNode]) -> int:
