@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from xar_ros import XarError
@@ -50,6 +50,7 @@ def test_a_point_never_snaps_through_a_wall():
     radius=st.sampled_from([0, 0.05, 0.12, 0.3]),
     yaw=st.sampled_from([0, 0, 0.4, -1, np.pi / 2]),
 )
+@example(seed=0, cell=0.07, radius=0.12, yaw=-1)
 def test_every_move_keeps_its_distance_and_no_clear_one_is_missing(seed, cell, radius, yaw):
     pixels = np.where(np.random.default_rng(seed).random((20, 24)) < 0.02, 100, 0).astype(np.int8)
     grid = OccupancyMap(pixels, 0.1, (-3.0, 2.0, yaw))
@@ -73,6 +74,8 @@ def test_every_move_keeps_its_distance_and_no_clear_one_is_missing(seed, cell, r
     np.testing.assert_allclose(
         floor.points[floor.neighbours[cells]][allowed], there[allowed], atol=1e-5
     )
-    assert allowed[:, :4][on_the_way[:, :4] > radius + cell / 12 + 0.03].all()
+    # A turned pixel counts as the upright square around it, whose corners jut out by half a pixel.
+    jut = 0.05 * abs(np.sin(2 * yaw)) ** 0.5
+    assert allowed[:, :4][on_the_way[:, :4] > radius + cell / 12 + jut + 1e-5].all()
     for diagonal, sides in {4: (0, 1), 5: (1, 2), 6: (2, 3), 7: (3, 0)}.items():
         assert (allowed[:, diagonal] <= allowed[:, sides].all(axis=1)).all()
