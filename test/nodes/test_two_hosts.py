@@ -1,11 +1,14 @@
-"""The robot and its user on one host, the other nodes on another: two network namespaces."""
+"""The robot and the page on one host, the other nodes on another: two network namespaces."""
 
+import asyncio
+import contextlib
 import subprocess
 import sys
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
+import aiohttp
 import pytest
 
 CUT_SECONDS = 3.0
@@ -40,9 +43,23 @@ def hosts():
 def test_the_dialogue_outlasts_a_cut_cable(hosts, ros):
     robot, server = hosts
     own_disk = f"XDG_CACHE_HOME={ros.folder / 'empty'}"
-    ros.start_all(("sim_env", "policy_executor"), prefix=[*robot, own_disk], step_seconds=0.0)
+    on_robot = "sim_env", "policy_executor", "user_interface"
+    ros.start_all(on_robot, prefix=[*robot, own_disk], step_seconds=0.0)
     ros.start_all(("world_model", "user_model", "explainer"), prefix=server, world="doorkey-6")
     assert ros.spawn("user", [*robot, sys.executable, __file__, ros.namespace]).wait(200) == 0
+
+
+async def page_shows(**wanted):
+    """Wait until the page's view has these entries."""
+    address = "http://127.0.0.1:8080"
+    async with asyncio.timeout(90), aiohttp.ClientSession() as session:
+        while True:
+            with contextlib.suppress(aiohttp.ClientConnectorError):  # it may not listen yet
+                async with session.ws_connect(f"{address}/socket", origin=address) as socket:
+                    async for message in socket:
+                        if wanted.items() <= message.json().get("view", {}).items():
+                            return
+            await asyncio.sleep(0.1)
 
 
 def user(namespace):
@@ -52,6 +69,7 @@ def user(namespace):
     with Client(namespace, timeout=90) as client, ThreadPoolExecutor() as pool:
         plan = client.plan()
         client.query(0, "pickup")
+        asyncio.run(page_shows(answers=1))
         ip("link set cable down")
         asked = pool.submit(client.query, 1, "open")
         time.sleep(CUT_SECONDS)
@@ -60,6 +78,7 @@ def user(namespace):
         assert asked.result().text
         assert client.finish().answers == 2
         assert client.execute(90).steps_done == len(plan.steps)
+        asyncio.run(page_shows(answers=2, phase="arrived", missing=[]))
 
 
 if __name__ == "__main__":
