@@ -83,7 +83,7 @@ def test_a_bad_state_names_its_cause(bad, cause):
         DoorKey().state_number(bad)
 
 
-@pytest.mark.parametrize("source", ["doorkey-4", "doorkey-17", "maze"])
+@pytest.mark.parametrize("source", ["doorkey-4", "doorkey-17", "maze", None])
 def test_unknown_sources_are_refused(source):
     with pytest.raises(XarError):
         load_family(source)

@@ -34,7 +34,7 @@ def load_family(source: Source) -> Family:
         family: Family = _family_class("doorkey")(int(match[1] or 8))
     elif str(source).lower() == "blocks":
         family = _family_class("blocks")()
-    elif kind := _SUFFIXES.get(Path(source).suffix.lower()):
+    elif kind := _SUFFIXES.get(Path(str(source)).suffix.lower()):
         family = _family_class(kind).read(Path(source))
     else:
         raise XarError(
