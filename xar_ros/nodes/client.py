@@ -242,8 +242,11 @@ class Client:
 
     def result(self, call: GoalCall, timeout: float | None = None) -> Any:
         """Wait for a goal's result. A time-out or Ctrl-C cancels the goal."""
+        begun, limit = time.monotonic(), self.timeout if timeout is None else timeout
         try:
-            outcome = self._until(lambda: call.outcome, "the action", timeout)
+            self._until(lambda: call.accepted or call.outcome, "the goal", min(limit, self.timeout))
+            left = limit - (time.monotonic() - begun)
+            outcome = self._until(lambda: call.outcome, "the action", left)
         except (ResultError, KeyboardInterrupt):
             self.cancel(call)
             raise

@@ -248,4 +248,4 @@ class RobotBridge(RobotNode):
 
 def main() -> int:
     """Run the node."""
-    return run(RobotBridge)
+    return run(RobotBridge, patient=False)  # no new client may delay a stop

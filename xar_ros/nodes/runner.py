@@ -18,6 +18,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from xar_ros.errors import XarError
 from xar_ros.nodes.base import XarNode
+from xar_ros.resources import resource_path
 
 _Node = TypeVar("_Node", bound=Node)
 _STOP_SECONDS = 2.0
@@ -138,8 +139,13 @@ def wait_for_signal() -> None:
         signal.signal(number, signal.SIG_IGN)
 
 
-def run(make: Callable[..., XarNode]) -> int:
-    """Be the `main` of one node's executable."""
+def run(make: Callable[..., XarNode], *, patient: bool = True) -> int:
+    """Be the `main` of one node's executable.
+
+    A `patient` node holds a reply until DDS has discovered the client, and does nothing meanwhile.
+    """
+    if patient:
+        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(resource_path("fastdds.xml")))
     try:
         with contextlib.suppress(KeyboardInterrupt), Runner(sys.argv) as runner:
             runner.add(make)

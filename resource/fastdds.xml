@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A new client can send a request before the server has discovered where the reply must go.
+     By default the server drops that reply after 0.1 s, and discovery may take a second or two. -->
+<profiles xmlns="http://www.eprosima.com">
+  <data_writer profile_name="service">
+    <qos>
+      <reliability>
+        <kind>RELIABLE</kind>
+        <max_blocking_time><sec>5</sec></max_blocking_time>
+      </reliability>
+    </qos>
+  </data_writer>
+</profiles>
