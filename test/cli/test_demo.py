@@ -57,6 +57,6 @@ def test_bad_input_gets_one_line(capfd, option, value):
 
 def test_ctrl_c_while_learning_leaves_no_traceback(ros):
     ros.spawn("demo", [sys.executable, "-m", "xar_ros", "demo", "--world", "doorkey-10"])
-    eventually(lambda: "Learning" in ros.output("demo"))
+    eventually(lambda: "in the cache.\n\n" in ros.output("demo"))  # printed in two writes
     assert ros.kill("demo", signal.SIGINT) == 130
     assert ros.output("demo").count("\n") == 2
