@@ -134,16 +134,6 @@ def test_a_click_on_an_outdated_view_and_bad_commands_change_nothing(tab, client
     assert client.wait("estimate", lambda estimate: estimate.answers).answers == 1
 
 
-def test_it_names_a_missing_node_and_carries_on_when_that_is_back(tab, module_ros):
-    tab.object(1, "Pick up the key")
-    module_ros.kill("user_model")
-    tab.shows(".notices", "Not running: user_model")
-    module_ros.restart("user_model")
-    tab.page.locator(".notices p").wait_for(state="detached")
-    tab.agree()
-    tab.shows(".explanation", "the key is at (1, 2)")
-
-
 def status(address, path="", **headers):
     url = URL(address)
     connection = http.client.HTTPConnection(url.host, url.port, timeout=30)
@@ -221,3 +211,14 @@ def test_a_study_withholds_what_it_must_and_survives_a_restart(
         ("ann", "cav/second", "cav"),
     ]
     assert rows[0]["true_world_rank"] == 1
+
+
+def test_it_names_a_missing_node_and_carries_on_when_that_is_back(tab, module_ros):
+    """This comes last: for a while, the shared client may still address the killed node."""
+    tab.object(1, "Pick up the key")
+    module_ros.kill("user_model")
+    tab.shows(".notices", "Not running: user_model")
+    module_ros.restart("user_model")
+    tab.page.locator(".notices p").wait_for(state="detached")
+    tab.agree()
+    tab.shows(".explanation", "the key is at (1, 2)")
