@@ -71,5 +71,13 @@ def test_a_query_that_no_world_explains():
     assert "explains all your objections" in explain(doorkey(), slipped).text
 
 
+def test_switching_needs_no_feature_called_goal():
+    atlas = fork()
+    atlas.family.drift = 0.1
+    given = Situation({"layout": 0}, {"at": 0}, atlas.plan(), {"layout": 1})
+    text = explain(atlas, given, "switch").text
+    assert text == "You seem to think the layout is 1; I will switch."
+
+
 def test_without_an_objection_there_is_nothing_to_explain():
     assert Dialogue(doorkey()).explain().kind == "agreed"

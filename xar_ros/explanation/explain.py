@@ -6,6 +6,7 @@ from xar_ros.explanation.comparison import Comparison
 from xar_ros.explanation.corrections import Corrector, mixtures
 from xar_ros.explanation.situation import Difference, Explanation, Situation
 from xar_ros.policies import Route
+from xar_ros.worlds.wording import Contrast
 
 STYLES = ("contrast", "words")
 
@@ -42,7 +43,7 @@ def explain(atlas: Atlas, situation: Situation, style: str = "contrast") -> Expl
         kind, text = _judged(comparison, situation)
         return Explanation(text, kind, [], confidence)
     if style == "switch":
-        belief = atlas.family.wording.contrast("goal", ["goal"], held, actual).belief
+        belief = _worded(atlas, mistakes, believed, robot)[0].belief
         text = f"You seem to {belief}; I will switch."
         return Explanation(text, "difference", mistakes, confidence)
     if style == "words" and atlas.words.phrases:
@@ -73,13 +74,20 @@ def _contrasts(
     """Return a belief and its correction for each group, without the last full stop."""
     confidence = 1.0 if situation.confidence is None else situation.confidence
     opening = next((words for least, words in _OPENINGS if confidence >= least), _OPENINGS[-1][1])
-    wrong = {name for name, _, _ in differences}
     sentences = []
-    for group, names in atlas.family.groups.items():
-        if features := [name for name in names if name in wrong]:
-            contrast = atlas.family.wording.contrast(
-                group, features, atlas.worlds[believed], atlas.worlds[robot]
-            )
-            sentences += [f"{opening} {contrast.belief}", contrast.truth]
-            opening = "You also seem to" if confidence >= _OPENINGS[0][0] else "You may also"
+    for contrast in _worded(atlas, differences, believed, robot):
+        sentences += [f"{opening} {contrast.belief}", contrast.truth]
+        opening = "You also seem to" if confidence >= _OPENINGS[0][0] else "You may also"
     return ". ".join(sentences)
+
+
+def _worded(
+    atlas: Atlas, differences: list[Difference], believed: int, robot: int
+) -> list[Contrast]:
+    """Have the family word the differences, one group at a time."""
+    wrong = {name for name, _, _ in differences}
+    return [
+        atlas.family.wording.contrast(group, features, atlas.worlds[believed], atlas.worlds[robot])
+        for group, names in atlas.family.groups.items()
+        if (features := [name for name in names if name in wrong])
+    ]
