@@ -32,11 +32,12 @@ class Robot:
         ros.start_all(nodes, world=str(resource_path("clinic.yaml")), embedding="spectral")
 
     def use_bridge(self, **parameters):
-        """Start a bridge unless one runs, and wait until it is ready."""
+        """Start a bridge unless one runs, and wait until it is ready and the executor knows it."""
         if "robot_bridge" not in self.ros.processes:
-            episode = self.client.latest["state"].episode
+            episode, plan = self.client.latest["state"].episode, self.client.latest["plan"]
             self.ros.start("robot_bridge", **self._parameters | parameters)
             self.client.wait("state", lambda state: state.episode != episode and state.state)
+            self.client.wait("plan", lambda again: again.header != plan.header)
             self.says("ready")
 
     def reset(self, place=RECEPTION, goal=NEARBY):

@@ -1,6 +1,9 @@
+from rclpy.action import ActionServer, CancelResponse
+
 from ros_fixtures import eventually, refused
-from xar_ros.action import Execute
-from xar_ros.msg import Result
+from xar_ros.action import Act, Execute
+from xar_ros.msg import Result, RobotState
+from xar_ros.nodes import qos
 from xar_ros.nodes.conversions import row_from_ros
 
 WAITING = Execute.Feedback.WAITING
@@ -98,3 +101,27 @@ def test_a_robot_that_meets_another_world_is_blocked_and_says_where(ros):
         client.execute()
     client.set_world({"door_y": 3})
     assert at_goal(client.execute())
+
+
+def test_steps_that_reach_a_restarted_robot_before_its_state_is_heard_are_canceled(ros):
+    ros.start_all(("world_model", "policy_executor", "user_model"), world="doorkey-5")
+    client, goals = ros.client(), []
+    states = client.node.create_publisher(RobotState, "xar/state", qos.LATCHED)
+    ActionServer(
+        client.node,
+        Act,
+        "xar/act",
+        execute_callback=lambda _: Act.Result(),
+        handle_accepted_callback=goals.append,
+        cancel_callback=lambda _: CancelResponse.ACCEPT,
+    )
+    client.node.executor.wake()
+    start = ["x=1", "y=1", "dir=1", "has_key=0", "door_open=0"]
+    states.publish(RobotState(episode="before", state=start))
+    client.plan()
+    drive = client.send("execute")
+    eventually(lambda: goals)
+    states.publish(RobotState(episode="after", state=start))
+    with refused(Result.ABORTED, "restarted"):
+        client.result(drive)
+    eventually(lambda: goals[0].is_cancel_requested, 20)

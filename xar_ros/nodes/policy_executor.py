@@ -99,8 +99,9 @@ class PolicyExecutor(XarNode):
             self._run = robot.run or self._run
             if robot.world:
                 self._world, self._goal = row_from_ros(robot.world), place_from_ros(robot.goal)
-            self._robot, self._call, self._path = robot, None, []
-            self._finish(Result.ABORTED, "the robot was reset or restarted")
+            self._robot, self._path = robot, []
+            # The steps may have reached the new robot before its state reached us.
+            self._abandon(Result.ABORTED, "the robot was reset or restarted")
         elif robot.sequence > self._robot.sequence:
             self._robot = robot
         self._keep_plan_current()
@@ -243,9 +244,13 @@ class PolicyExecutor(XarNode):
         answering = self._act.server_is_ready() and (self._call is None or self._call.accepted)
         self._silent_beats = 0 if answering else self._silent_beats + 1
         if self._silent_beats * _HEARTBEAT_SECONDS > self._patience:
-            self._finish(Result.LOST, "the robot does not answer on the action xar/act")
-            self._call = None
+            self._abandon(Result.LOST, "the robot does not answer on the action xar/act")
         self._advance()
+
+    def _abandon(self, code: int, text: str) -> None:
+        """Finish, and expect no result from the robot."""
+        self._finish(code, text)
+        self._call = None
 
     def _finish(self, code: int, text: str) -> None:
         if self._call:
