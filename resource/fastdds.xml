@@ -1,13 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A new client can send a request before the server has discovered where the reply must go.
-     By default the server drops that reply after 0.1 s, and discovery may take a second or two. -->
+<!-- A process that starts often misses one that is already running, until that announces itself
+     again. By default it does so every 3 s. -->
 <profiles xmlns="http://www.eprosima.com">
-  <data_writer profile_name="service">
-    <qos>
-      <reliability>
-        <kind>RELIABLE</kind>
-        <max_blocking_time><sec>5</sec></max_blocking_time>
-      </reliability>
-    </qos>
-  </data_writer>
+  <participant profile_name="xar_ros" is_default_profile="true">
+    <rtps><builtin><discovery_config>
+      <leaseAnnouncement><sec>0</sec><nanosec>500000000</nanosec></leaseAnnouncement>
+    </discovery_config></builtin></rtps>
+  </participant>
 </profiles>

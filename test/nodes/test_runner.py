@@ -1,13 +1,8 @@
-import os
 import signal
-from unittest import mock
 
 import pytest
 
 from ros_fixtures import eventually
-from xar_ros.nodes.runner import keep_discovery_local
-
-RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -31,19 +26,3 @@ def test_a_repeated_ctrl_c_does_not_cut_the_exit_short(ros):
 def test_a_bad_parameter_is_named(ros, parameters, words):
     assert ros.start("sim_env", **parameters).wait(60) == 1
     assert words in ros.output("sim_env")
-
-
-@pytest.mark.parametrize(
-    ("environment", "used"),
-    [
-        ({}, "LOCALHOST"),
-        ({RANGE: "OFF"}, "OFF"),
-        ({RANGE: "SUBNET"}, "SUBNET"),
-        ({RANGE: "SUBNET", "ROS_DISTRO": "jazzy"}, "LOCALHOST"),
-        ({RANGE: "SUBNET", "ROS_DISTRO": "jazzy", "XAR_DISCOVERY_RANGE": "SUBNET"}, "SUBNET"),
-    ],
-)
-def test_discovery_stays_local_unless_the_user_chose_a_range(environment, used):
-    with mock.patch.dict(os.environ, environment, clear=True):
-        keep_discovery_local()
-        assert os.environ[RANGE] == used

@@ -1,7 +1,6 @@
 """Running nodes: one as an executable, or several inside a program."""
 
 import contextlib
-import os
 import signal
 import sys
 import threading
@@ -18,7 +17,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from xar_ros.errors import XarError
 from xar_ros.nodes.base import XarNode
-from xar_ros.resources import resource_path
+from xar_ros.nodes.discovery import choose_profile, keep_discovery_local
 
 _Node = TypeVar("_Node", bound=Node)
 _STOP_SECONDS = 2.0
@@ -30,27 +29,17 @@ _SETUP_ERRORS = (
 )
 
 
-def keep_discovery_local() -> None:
-    """Keep DDS discovery on this machine, unless the user has chosen a range.
-
-    Sourcing a ROS installation sets SUBNET by itself, so there that is nobody's choice, and only
-    XAR_DISCOVERY_RANGE can ask for it.
-    """
-    found = os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE")
-    if found == "SUBNET" and "ROS_DISTRO" in os.environ:
-        found = None
-    chosen = os.environ.get("XAR_DISCOVERY_RANGE") or found
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = chosen or "LOCALHOST"
-
-
 class Runner:
     """A ROS context of its own, whose nodes spin on one background thread until it is closed.
 
     An exception in a callback is logged and kept as `fault`, and the nodes carry on.
     """
 
-    def __init__(self, args: Sequence[str] = (), domain_id: int | None = None) -> None:
+    def __init__(
+        self, args: Sequence[str] = (), domain_id: int | None = None, *, patient: bool = False
+    ) -> None:
         keep_discovery_local()
+        choose_profile(patient=patient)
         self.nodes: list[Node] = []
         self.fault: Exception | None = None
         self._context = rclpy.Context()
@@ -140,14 +129,9 @@ def wait_for_signal() -> None:
 
 
 def run(make: Callable[..., XarNode], *, patient: bool = True) -> int:
-    """Be the `main` of one node's executable.
-
-    A `patient` node holds a reply until DDS has discovered the client, and does nothing meanwhile.
-    """
-    if patient:
-        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(resource_path("fastdds.xml")))
+    """Be the `main` of one node's executable. `choose_profile` says what `patient` means."""
     try:
-        with contextlib.suppress(KeyboardInterrupt), Runner(sys.argv) as runner:
+        with contextlib.suppress(KeyboardInterrupt), Runner(sys.argv, patient=patient) as runner:
             runner.add(make)
             wait_for_signal()
     except XarError as error:
