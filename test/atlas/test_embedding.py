@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 from small_worlds import NONE, Tables, doorkey
+from threadpoolctl import threadpool_limits
 
 from xar_ros import Atlas
 from xar_ros.atlas.embedding import EMBEDDINGS, RADIUS
@@ -20,6 +21,14 @@ def test_another_process_learns_the_same_atlas(embedding):
     environment = os.environ | {"PYTHONHASHSEED": "12345"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert printed.strip() == doorkey("doorkey-6", embedding).hash
+
+
+def test_the_vectors_do_not_depend_on_the_number_of_threads():
+    def learned(threads):
+        with threadpool_limits(threads):
+            return Atlas.learn("doorkey", embedding="spectral").hash
+
+    assert learned(1) == learned(2)
 
 
 @pytest.mark.parametrize("embedding", EMBEDDINGS)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from xar_ros.aliases import Floats, Progress, silent
 from xar_ros.atlas.labels import label_bags
@@ -36,7 +37,8 @@ def embed(family: Family, name: str, seed: int, progress: Progress = silent) -> 
     if len(distinct) == 1:
         return np.zeros((len(family.worlds), method.DIMENSIONS))
     fit: Callable[[csr_array, int, Progress], Floats] = method.fit
-    vectors = balanced(fit(bags[distinct], seed, progress).astype(np.float64))[position]
+    with threadpool_limits(1):  # sums then round alike, whatever the number of cores
+        vectors = balanced(fit(bags[distinct], seed, progress).astype(np.float64))[position]
     vectors -= vectors.mean(axis=0)
     return np.asarray(vectors * (RADIUS / np.sqrt((vectors**2).sum(axis=1).mean())))
 
