@@ -15,7 +15,7 @@ from xar_ros.nodes.bridge.nav2 import Nav2
 from xar_ros.nodes.bridge.route import Route, Waypoint
 
 TAKEN_OVER = "another client has given Nav2 a goal"
-_REFRESH_AFTER = 0.1
+_REFRESH_AFTER = 0.05
 """Metres after which AMCL is asked for a pose, so that its silence shows early."""
 
 

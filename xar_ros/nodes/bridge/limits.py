@@ -23,5 +23,5 @@ class Limits:
     confirm_timeout: float = _limit(2.0, 0.1, 60.0, "Seconds for Nav2 to confirm a goal.")
     goal_timeout: float = _limit(60.0, 0.1, 3600.0, "Seconds for Nav2 to reach one goal.")
     stop_timeout: float = _limit(5.0, 0.1, 600.0, "Seconds for Nav2 to confirm a stop.")
-    pose_timeout: float = _limit(0.7, 0.1, 60.0, "Seconds without odometry, or a pose that is due.")
+    pose_timeout: float = _limit(0.6, 0.1, 60.0, "Seconds without odometry, or a pose that is due.")
     executor_timeout: float = _limit(0.7, 0.3, 60.0, "Seconds without the executor's heartbeat.")
