@@ -229,9 +229,9 @@ class Client:
         self, name: str, on_feedback: Callable[[Any], None] = lambda _: None, **fields: Any
     ) -> GoalCall:
         """Send a goal to one of `ACTIONS`, for `result` to wait for or `cancel` to stop."""
-        if name not in self._actions:
-            self._actions[name] = ActionClient(self.node, ACTIONS[name], f"xar/{name}")
-            self.node.executor.wake()
+        if name not in self._actions:  # rclpy hands it to the executor before it is whole
+            made = self._in_thread(ActionClient, self.node, ACTIONS[name], f"xar/{name}")
+            self._actions[name] = made
         self._discover(self._actions[name].server_is_ready, name)
         goal = _checked(ACTIONS[name].Goal, fields)
         return self._in_thread(GoalCall, self._actions[name], goal, self._notify, on_feedback)

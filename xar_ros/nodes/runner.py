@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self, TypeVar
 
 import rclpy
+from rclpy.action import ActionClient, ActionServer
 from rclpy.exceptions import NameValidationException, ParameterException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
@@ -81,6 +82,11 @@ class Runner:
         self._thread.join()
         self._executor.shutdown()
         for node in self.nodes:
+            # rclpy leaves actions to the garbage collector. Until then they stay in the graph, and
+            # a server that is freed after its clock crashes the process.
+            for waitable in list(node.waitables):
+                if isinstance(waitable, ActionClient | ActionServer):
+                    waitable.destroy()
             node.destroy_node()
         self._context.try_shutdown()
 
