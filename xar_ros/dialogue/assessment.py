@@ -131,7 +131,7 @@ class Assessment:
         if not (self.estimator.probabilistic and self._history.objection):
             return False
         probable = accepted is not None and ranking.scores[accepted] >= _PROBABLE
-        return bool(probable or self._atlas.family.drift)
+        return bool(probable) or self._atlas.family.worlds_are_goals
 
     def _as_good(self, ranking: Ranking, accepted: int) -> bool:
         """Say whether an accepted world may stand in for the best one.

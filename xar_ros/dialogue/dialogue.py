@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -36,6 +37,18 @@ from xar_ros.policies import Route
 from xar_ros.worlds.placement import start_in
 
 _EARLIER_KEPT = 8
+_Call = TypeVar("_Call", bound=Callable[..., None])
+
+
+def _once_per_request(call: _Call) -> _Call:
+    """Skip a call whose `request` id the dialogue has already carried out."""
+
+    @wraps(call)
+    def guarded(dialogue: Dialogue, *args: Any, **options: Any) -> None:
+        if options.get("request") not in dialogue.requests:
+            call(dialogue, *args, **options)
+
+    return cast(_Call, guarded)
 
 
 class Dialogue:
@@ -100,10 +113,9 @@ class Dialogue:
         world = atlas.worlds[atlas.family.default_robot]
         if robot is not None:
             world = atlas.family.whole_world(robot)
-        if goal is not None and "goal" in world:
-            world, goal = atlas.family.whole_world({"goal": goal}, world), None  # type: ignore[dict-item]
-        atlas_to_goal = atlas.toward(None if goal is None else checks.place(goal))
-        self._assessment = self._assess(atlas_to_goal.around(world), world, start, [])
+        if goal is not None:
+            world, goal = atlas.family.aimed_at(world, goal)
+        self._assessment = self._assess(atlas.toward(goal).around(world), world, start, [])
         if log is not None:
             given = {"robot": self.robot, "start": self.start, "goal": self.goal}
             header = {"options": given | self.options.stored(), "about": self.about}
@@ -230,6 +242,7 @@ class Dialogue:
         self._assessment = assessment
         return plan
 
+    @_once_per_request
     def query(
         self,
         state: Row | int,
@@ -243,8 +256,6 @@ class Dialogue:
 
         `state` may be the number of a step, from 0, in the plan last shared or in `plan_id`.
         """
-        if request in self.requests:
-            return
         family, plan = self.atlas.family, self._history.plan(plan_id)
         wish = family.action_number(action)
         weight = checks.number(weight, "weight", high=LARGEST_FACTOR)
@@ -270,6 +281,7 @@ class Dialogue:
         self._write("query", request, **step, weight=weight, plan_id=plan and plan.id)
         self._hear(query, plan if through else None, through)
 
+    @_once_per_request
     def query_via(
         self,
         place: Goal,
@@ -279,8 +291,6 @@ class Dialogue:
         request: str | None = None,
     ) -> None:
         """Hear "why not this way?": the person's best route passes a passage, place or point."""
-        if request in self.requests:
-            return
         plan, place = self._history.plan(plan_id), checks.place(place)
         weight = checks.number(weight, "weight", high=LARGEST_FACTOR)
         region, start = self.atlas.family.region(place), self._assessment.setting.start
@@ -289,10 +299,9 @@ class Dialogue:
             Via(place=place, start=start, region=region, weight=weight, goal=self.goal), plan
         )
 
+    @_once_per_request
     def accept(self, *, plan_id: str | None = None, request: str | None = None) -> None:
         """Hear that there is no objection to the plan last shared, or to `plan_id`."""
-        if request in self.requests:
-            return
         plan = self._history.plan(plan_id)
         if plan is None:
             raise XarError("no plan has been shared, so there is none to accept")
@@ -300,52 +309,47 @@ class Dialogue:
         acceptance = Acceptance(accepted=self._history.unopposed(plan), goal=self.goal)
         self._hear(acceptance, plan, len(plan.route))
 
+    @_once_per_request
     def observe(self, state: Row, action: str, *, request: str | None = None) -> None:
         """See the person take an action themselves."""
-        if request in self.requests:
-            return
         family = self.atlas.family
         number, taken = family.state_number(state), family.action_number(action)
         self._write("observe", request, state=family.states[number], action=family.actions[taken])
         self._hear(Observation(state=number, action=taken, goal=self.goal))
 
+    @_once_per_request
     def undo(self, *, request: str | None = None) -> None:
         """Take back the last answer, and the check plans shown since."""
-        if request in self.requests:
-            return
         if not self._history.answers:
             raise XarError("there is no answer to take back")
         self._write("undo", request)
         self._history.take_back()
 
+    @_once_per_request
     def set_world(
         self, world: Row, *, start: Row | None = None, request: str | None = None
     ) -> None:
         """Correct some or all features of the robot's world. Evidence stays, and plans are void."""
-        if request in self.requests:
-            return
         world = self.atlas.family.whole_world(world, self.robot)
         earlier = [other for other in (*self._earlier(), self.robot) if other != world]
         atlas = self.atlas.around(world)
         assessment = self._assess(atlas, world, start or self.start, earlier[-_EARLIER_KEPT:])
         self._restart(assessment, "set_world", request, world=world)
 
+    @_once_per_request
     def set_goal(self, goal: Goal, *, start: Row | None = None, request: str | None = None) -> None:
         """Change the goal. Evidence stays, judged by the goal of its time, and plans are void."""
-        if request in self.requests:
+        world, shared = self.atlas.family.aimed_at(self.robot, goal)
+        if shared is None:
+            self.set_world(world, start=start, request=request)
             return
-        if "goal" in self.atlas.worlds.names:
-            self.set_world({"goal": goal}, start=start, request=request)  # type: ignore[dict-item]
-            return
-        goal = checks.place(goal)
-        atlas = self.atlas.toward(goal)
-        assessment = self._assess(atlas, self.robot, start or self.start, self._earlier())
-        self._restart(assessment, "set_goal", request, goal=goal)
+        atlas = self.atlas.toward(shared)
+        assessment = self._assess(atlas, world, start or self.start, self._earlier())
+        self._restart(assessment, "set_goal", request, goal=shared)
 
+    @_once_per_request
     def close(self, outcome: str = "explained", *, request: str | None = None) -> None:
         """End the open objection, and note the outcome. A later query opens another."""
-        if request in self.requests:
-            return
         self._write("close", request, outcome=str(outcome))
         self.outcome = str(outcome)
         self._history.close()

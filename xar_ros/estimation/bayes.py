@@ -54,7 +54,7 @@ class Bayes(Estimator):
     def _log_prior(self) -> Floats:
         setting, family = self.setting, self.atlas.family
         # A person's goal owes nothing to the robot's, or giving way would confirm its own guess.
-        per_mistake = 0.0 if family.drift else setting.closeness * np.log(MISTAKE)
+        per_mistake = 0.0 if family.worlds_are_goals else setting.closeness * np.log(MISTAKE)
         prior = per_mistake * _mistakes(family, setting.robot)
         for world in setting.earlier:
             around = np.log(EARLIER) + per_mistake * _mistakes(family, world)

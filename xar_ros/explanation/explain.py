@@ -21,7 +21,7 @@ def explain(atlas: Atlas, situation: Situation, style: str = "contrast") -> Expl
     person's route would meet. "words" is the single phrase of Sakai and Nagai's Eq. 8. Where the
     worlds are goals, "switch" announces that the robot takes up the person's.
     """
-    styles = (*STYLES, "switch") if atlas.family.drift else STYLES
+    styles = (*STYLES, "switch") if atlas.family.worlds_are_goals else STYLES
     style = known_name(style, styles, "explanation style")
     worlds = map(atlas.family.whole_world, (situation.believed, situation.robot))
     held, actual = worlds

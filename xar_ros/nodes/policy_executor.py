@@ -149,10 +149,7 @@ class PolicyExecutor(XarNode):
         goal = place_from_ros(Place(name=request.goal, point=request.point))
         if goal is None:
             raise XarError("give the goal's name or a point")
-        if "goal" in self._feed.require().worlds.names:  # the worlds differ in their goal
-            self._share({"goal": request.goal}, None)
-        else:
-            self._share(self._world, goal)
+        self._share(*self._feed.require().family.aimed_at(self._world, goal))
         response.plan_id = self._plan.id
         self._advance()
 

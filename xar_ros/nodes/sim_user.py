@@ -127,7 +127,7 @@ class SimUser(XarNode):
             world = dict(draw_objector(atlas, robot, start, np.random.default_rng(self._seed)))
         self._user = SimulatedUser(atlas, world, self._seed, slip=self._slip)
         partner = SimPartner(atlas, world, robot, self._seed, self._slip, self._say)
-        self._partner = partner if atlas.family.drift else None
+        self._partner = partner if atlas.family.worlds_are_goals else None
         self._timer.reset()
         for title, shown in (("The robot's world", robot), ("The simulated user's world", world)):
             title_line = f"{title}: {atlas.family.wording.row(shown)}"

@@ -69,7 +69,7 @@ def phase(facts: Facts, talk: Talk) -> str:
     """Name where the dialogue stands."""
     if talk.objecting:
         return "check" if talk.asking else "explained"
-    if facts.atlas and facts.atlas.family.drift and facts.state:
+    if facts.atlas and facts.atlas.family.worlds_are_goals and facts.state:
         family = facts.atlas.family
         goals = np.array([family.worlds.find(w) for w in (talk.plan.world, talk.believed)])
         return "built" if family.is_goal(goals, family.states.find(facts.state)).any() else "turns"

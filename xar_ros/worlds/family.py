@@ -6,10 +6,11 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 import numpy as np
 
+from xar_ros import checks
 from xar_ros.aliases import Arrays, Bools, Floats, Goal, Index, Ints, Row, Value
 from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
@@ -43,7 +44,7 @@ class Family(ABC):
     has_places: ClassVar[bool] = False
     """Whether `region` and `landmark` know any places."""
     drift: float = 0.0
-    """The chance per move that a person takes up another world: above 0 where worlds are goals."""
+    """The chance per move that a person takes up another goal, where the worlds are goals."""
     goal: Goal | None = None
     """The goal that all worlds share, where it can be chosen."""
 
@@ -118,6 +119,11 @@ class Family(ABC):
         return {name: (name,) for name in self.worlds.names}
 
     @property
+    def worlds_are_goals(self) -> bool:
+        """Whether the worlds differ in their goal alone, so that a person may choose among them."""
+        return self.drift > 0
+
+    @property
     def preference(self) -> Sequence[int]:
         """The order in which a plan picks among equally good actions."""
         return range(len(self.actions))
@@ -157,6 +163,15 @@ class Family(ABC):
     def with_goal(self, goal: Goal) -> Family:
         """Return the same worlds with another goal."""
         raise XarError(f"the goal of {self.name} is fixed, so it cannot be {quoted(goal)}")
+
+    def aimed_at(self, world: Row, goal: Goal) -> tuple[dict[str, Value], Goal | None]:
+        """Return the world of a robot that is sent to a user's goal, and the goal for `with_goal`.
+
+        Where the worlds share no goal, a feature named `goal` takes it, and none is left.
+        """
+        if self.goal is None and "goal" in self.worlds.names:
+            return self.whole_world({"goal": cast(Value, goal)}, world), None
+        return dict(world), checks.place(goal)
 
     def with_worlds(self, worlds: Sequence[Row]) -> Family:
         """Return a `derived` family with just these candidates, the first being the robot's."""

@@ -157,6 +157,13 @@ def test_world_and_goal_change_without_learning_again(clinic, monkeypatch):
     assert dialogue.robot["ward door"] == "open"
 
 
+def test_a_passage_may_be_named_goal(tmp_path):
+    passages = {"goal": {"area": [[1, 1], [2, 2]], "open": True}}
+    dialogue = Dialogue(Atlas.learn(write_building(tmp_path, "... <.>", passages=passages)))
+    dialogue.set_goal((2.25, 1.25))
+    assert (dialogue.goal, dialogue.robot) == ((2.25, 1.25), {"goal": "open"})
+
+
 def test_a_building_without_passages_compares_ways(tmp_path):
     atlas = Atlas.learn(write_building(tmp_path, ROOMS, passages=None))
     assert asked(atlas, (4.5, 1.5)).text.endswith("m longer than my plan.")

@@ -49,7 +49,7 @@ def test_observed_moves_give_the_goal(errands, moves):
 
 
 def test_a_change_of_mind_outweighs_a_longer_past(errands):
-    assert errands.family.drift > 0
+    assert errands.family.worlds_are_goals
     assert watched(errands, "south west " * 4 + "north " * 5).world != {"world": "desk"}
 
 

@@ -107,6 +107,4 @@ class Description(Document):
         for name in self.passages:
             if folded(name) in places:
                 raise ValueError(f"passages: {name}: a place has the same name")
-            if folded(name) == "goal":
-                raise ValueError(f"passages: {name}: this name is kept for the goal")
         return self
