@@ -77,7 +77,9 @@ class Graph:
         """Start any process, to be ended with the others."""
         self._commands[name] = command
         with (self.folder / f"{name}.out").open("a") as output:
-            self.processes[name] = subprocess.Popen(command, stdout=output, stderr=output)
+            # Under nohup or in the background, the process would inherit ignored signals.
+            heeding = ["env", "--default-signal=INT,HUP", *command]
+            self.processes[name] = subprocess.Popen(heeding, stdout=output, stderr=output)
         return self.processes[name]
 
     def kill(self, name, how=signal.SIGKILL):
