@@ -6,8 +6,10 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Progress
+from xar_ros.policies.effects import Effects
 from xar_ros.policies.policy import Policy
 from xar_ros.worlds import Family
+from xar_ros.worlds.barriers import Barriers
 from xar_ros.worlds.experience import Experience
 from xar_ros.worlds.steps import step_graph
 
@@ -73,11 +75,10 @@ class Planner(Policy):
         if not self._unsolved[worlds].any():
             return
         wanted = np.unique(worlds)
+        if isinstance(self.family, Barriers) and len(wanted) > len(self.family.groups):
+            self._piece_together(wanted[self._unsolved[wanted]])
         for batch in self.family.batches(wanted[self._unsolved[wanted]]):
-            remaining, after = self._costs_to_go(batch)
-            limit = np.where(np.isfinite(remaining), remaining * (1 + TIE), -1.0)
-            self._best[batch] = np.packbits(after <= limit[..., None], axis=-1)
-            self._unsolved[batch] = False
+            self._search(batch)
 
     def costs_to_go(self, world: int) -> tuple[Floats, Floats]:
         """Return the least cost to a goal from each state, and with each first action there."""
@@ -107,6 +108,26 @@ class Planner(Policy):
                 frontier = frontier[np.diff(frontier, prepend=-1) > 0]  # faster than np.unique
             self._passed = start, passed.reshape(-1, count)
         return self._passed[1]
+
+    def _search(self, batch: Ints) -> Floats:
+        """Solve some worlds, and return their costs to go."""
+        remaining, after = self._costs_to_go(batch)
+        limit = np.where(np.isfinite(remaining), remaining * (1 + TIE), -1.0)
+        self._best[batch] = np.packbits(after <= limit[..., None], axis=-1)
+        self._unsolved[batch] = False
+        return remaining
+
+    def _piece_together(self, worlds: Ints) -> None:
+        """Solve those worlds that follow from their single mistakes, if that saves searches."""
+        effects = Effects(self.family)
+        combined, searched = effects.combined(worlds), np.append(0, effects.singles)
+        if len(combined) <= len(searched):
+            return
+        remaining = np.concatenate([self._search(batch) for batch in self.family.batches(searched)])
+        for world, patches in effects.patches(combined, remaining, TIE):
+            self._best[world], self._unsolved[world] = self._best[0], False
+            for single, states in patches:
+                self._best[world, states] = self._best[single, states]
 
     def _costs_to_go(self, batch: Ints) -> tuple[Floats, Floats]:
         family, worlds = self.family, batch[:, None]

@@ -20,3 +20,6 @@ class Barriers(Protocol):
 
     def barring(self, states: Ints, actions: Ints) -> list[str]:
         """Return the barriers that would stop any of these steps, in the order of the steps."""
+
+    def exposed_to(self, barrier: str) -> Ints:
+        """Return the states that raising a barrier can take away, or take a step from."""

@@ -136,6 +136,10 @@ class Building(Family):
         """Return the passages whose closing stops any of these steps, in the order of the steps."""
         return self._site.barring(states, actions)
 
+    def exposed_to(self, barrier: str) -> Ints:
+        """Return the cells that closing a passage takes away, or takes a move from."""
+        return self._site.exposed_to(barrier)
+
     def closed_mask(self, world: Row) -> Bools:
         """Mark the pixels of `map.grid` that a world's closed passages cover."""
         mask = np.zeros(self.map.grid.shape, bool)

@@ -71,6 +71,10 @@ class Site:
         names = list(self._doorways)
         return [names[passage] for passage in dict.fromkeys(passages.tolist())]
 
+    def exposed_to(self, passage: str) -> Ints:
+        """Return the cells that lose any bit when a passage is closed."""
+        return np.flatnonzero(self._losses[list(self._doorways).index(passage), self.zones])
+
     def spelt(self, place: Goal) -> Goal:
         """Return a place's name as the file spells it, and a point as it is."""
         if isinstance(place, str):
