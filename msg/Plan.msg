@@ -8,6 +8,7 @@ string id        # equal for equal plans, whichever process made them; different
 string kind      # ROBOT or CHECK
 string atlas     # hash of the atlas it was made with
 string run       # lasts while the robot or its executor does; not part of the id
+bool simulated   # as the robot's state says; not part of the id
 string[] world   # as "name=value" entries, like every state and world (see Step)
 Place goal       # empty unless set_goal has chosen one
 string[] start

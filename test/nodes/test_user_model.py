@@ -5,7 +5,8 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
 from ros_fixtures import DIALOGUE_NODES, eventually, refused
 from xar_ros import Atlas, Dialogue, XarError
-from xar_ros.msg import Plan, Result
+from xar_ros.msg import Plan, Result, RobotState
+from xar_ros.nodes import qos
 from xar_ros.nodes.conversions import moves_from_ros, row_from_ros
 
 NOWHERE = ["x=0", "y=0", "dir=0", "has_key=0", "door_open=0"]
@@ -133,3 +134,14 @@ def test_another_namespace_hears_nothing(client, ros):
     with refused(Result.NOT_READY, f"{ros.namespace}/xar/query"):
         stranger.query(0, "pickup")
     assert not stranger.latest["plan"].id
+
+
+def test_a_simulator_that_has_not_been_discovered_is_not_taken_for_a_physical_robot(ros):
+    ros.start_all(("world_model", "policy_executor", "user_model"), world="doorkey-5")
+    client = ros.client()
+    states = client.node.create_publisher(RobotState, "xar/state", qos.LATCHED)
+    start = ["x=1", "y=1", "dir=1", "has_key=0", "door_open=0"]
+    states.publish(RobotState(episode="first", state=start, simulated=True))
+    client.plan()
+    with refused(Result.NOT_READY, "no node serves .*reset_env"):
+        client.reset_dialogue()

@@ -1,8 +1,10 @@
+import contextlib
+
 import numpy as np
 import pytest
 
 from ros_fixtures import eventually, refused
-from xar_ros import Atlas
+from xar_ros import Atlas, XarError
 from xar_ros.msg import Plan, Result, Step, Transitions
 from xar_ros.nodes import qos
 from xar_ros.nodes.conversions import plan_to_ros
@@ -64,11 +66,15 @@ def test_a_damaged_atlas_is_named_and_can_be_replaced(ros):
             client.query(0, "left")
         return "is damaged" in str(caught.value)
 
+    def drives():  # the simulator may take up the atlas last, and its reset ends a drive
+        with contextlib.suppress(XarError):
+            return client.execute().steps_done
+
     eventually(names_the_cause)
     for source in ("doorkey-5", "doorkey-6"):
         learned = client.learn(source=source)
         client.wait("estimate", lambda estimate, learned=learned: estimate.atlas == learned)
-        assert client.execute().steps_done
+        eventually(drives)
     ros.restart("world_model")
     latest = client.latest["atlas"]
     assert client.wait("atlas", lambda info: info is not latest and info.hash).hash == learned

@@ -23,6 +23,8 @@ from xar_ros.nodes.runner import Runner
 _Value = TypeVar("_Value")
 _RESEND_SECONDS = 1.0
 _DISCOVERY_SECONDS = 0.02
+_SETTLING_SECONDS = 5.0
+"""How long nodes that have just started may take to find each other."""
 
 TOPICS = {
     "atlas": msg.AtlasInfo,
@@ -191,7 +193,8 @@ class Client:
         """Call one of `SERVICES` and return the response.
 
         A request that has a request id is sent again until it is answered, so it outlasts a
-        restart of the server and still counts once.
+        restart of the server and still counts once. Any request is repeated for a few seconds
+        while its server is not ready.
         """
         client = self._services[service]
         request = _checked(client.srv_type.Request, fields)
@@ -200,6 +203,7 @@ class Client:
             request.request_id = uuid.uuid4().hex
         deadline = time.monotonic() + self.timeout
         self._discover(client.service_is_ready, service)
+        settled = time.monotonic() + _SETTLING_SECONDS
         while True:
             left = deadline - time.monotonic()
             patience = min(left, _RESEND_SECONDS) if repeatable else left
@@ -207,10 +211,11 @@ class Client:
                 return self._call_once(service, request, patience)
             except ResultError as error:
                 was_ready = repeatable and self.latest["estimate"].revision
-                restarting = error.code == msg.Result.NOT_READY and was_ready
-                if time.monotonic() >= deadline or not (
-                    restarting or error.code == msg.Result.TIMED_OUT
-                ):
+                passing = {
+                    msg.Result.TIMED_OUT: deadline,
+                    msg.Result.NOT_READY: deadline if was_ready else min(deadline, settled),
+                }
+                if error.code not in passing or time.monotonic() >= passing[error.code]:
                     raise
             time.sleep(_DISCOVERY_SECONDS)
 

@@ -11,7 +11,6 @@ from xar_ros import msg
 from xar_ros.action import Execute
 from xar_ros.aliases import Goal, Row
 from xar_ros.atlas import Atlas
-from xar_ros.errors import XarError
 from xar_ros.explanation import Explanation
 from xar_ros.nodes import qos
 from xar_ros.nodes.actions import GoalCall
@@ -91,8 +90,7 @@ class PageLink(Client):
         return estimate
 
     def go(self, plan_id: str) -> None:
-        if not self._execute.server_is_ready():
-            raise XarError("the node policy_executor is not running")
+        self._discover(self._execute.server_is_ready, "execute")
         self._in_thread(self._send_goal, plan_id)
 
     def take_turn(self, action: str) -> None:

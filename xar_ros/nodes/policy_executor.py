@@ -137,6 +137,7 @@ class PolicyExecutor(XarNode):
         self._path = [start, *(row_from_ros(step.next_state) for step in self._plan.steps)]
         self._world, self._goal = world, goal
         self._plan.header, self._plan.run = self.header(), self._run
+        self._plan.simulated = self._robot.simulated
         self._plans.publish(self._plan)
         self.report()
 

@@ -48,6 +48,7 @@ class SimEnv(RobotNode):
         self._steps: list[tuple[Row, str, Row]] = []
         self._taken: list[Step] = []
         self._timer = self.every(seconds, self._step, start=False)
+        self.robot.simulated = True
         self.serve(ResetEnv, "xar/reset_env", self._reset)
 
     def on_atlas(self, atlas: Atlas) -> None:

@@ -145,9 +145,13 @@ class UserModel(XarNode):
         self.serve(kind, name, handle)
 
     def _reset(self, request: ResetDialogue.Request, response: ResetDialogue.Response) -> None:
-        family, simulated = self._feed.require().family, self._reset_env.service_is_ready()
-        if not self._plan.id or not (simulated or self._set_world.service_is_ready()):
+        family = self._feed.require().family
+        simulated = self._plan.simulated or self._reset_env.service_is_ready()
+        server = self._reset_env if simulated else self._set_world
+        if not self._plan.id:
             raise ResultError(Result.NOT_READY, "policy_executor is not ready")
+        if not server.service_is_ready():
+            raise ResultError(Result.NOT_READY, f"no node serves {server.service_name}")
         if request.start and not simulated:
             raise XarError("only a simulator can be put at a start; none serves reset_env")
         world = family.whole_world(
@@ -168,13 +172,11 @@ class UserModel(XarNode):
         self.report()
         response.dialogue, response.revision = self._name, self._revision
 
-        # Either call makes the executor share its plan again, which the new dialogue waits for.
+        # Either service makes the executor share its plan again, which the new dialogue waits for.
+        reset = server.srv_type.Request(world=row_to_ros(world))
         if simulated:
-            reset = ResetEnv.Request(world=row_to_ros(world), start=request.start)
-            self._reset_env.call_async(reset).add_done_callback(self._on_robot_reset)
-        else:
-            change = SetWorld.Request(world=row_to_ros(world))
-            self._set_world.call_async(change).add_done_callback(self._on_robot_reset)
+            reset.start = request.start
+        server.call_async(reset).add_done_callback(self._on_robot_reset)
 
     def _on_robot_reset(self, future: Any) -> None:
         if (result := future.result().result).code != Result.OK:
