@@ -102,6 +102,7 @@ class Navigator(Node):
         self.position, self.odometry, self.fixed_at = complex(*RECEPTION), 40 - 7j, math.inf
         self.goals, self.held, self.path, self.planned = [], [], [], 0.0
         self.heard, self.cancels, self.order, self.reported = 0, [], "", None
+        self.jumped = 0.0
         self.statuses = self.create_publisher(
             GoalStatusArray, "navigate_to_pose/_action/status", LATCHED
         )
@@ -223,7 +224,11 @@ class Navigator(Node):
         if time.monotonic() - self.planned > 1:
             self.plan(goal["point"])
         if place := self.habits["ends_at"]:
-            self.move(complex(*place) - self.position)
+            if abs(way := complex(*place) - self.position) > 1e-9:
+                self.move(way)
+                self.jumped = time.monotonic()
+            if time.monotonic() - self.jumped < 0.3:  # no real robot outruns its odometry
+                return
             self.habits["ends_at"] = None
         if self.spend("abort") or not self.path:
             self.end(GoalStatus.STATUS_ABORTED)
