@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack, vstack
 
-from xar_ros.aliases import Ints, Progress, silent
+from xar_ros.aliases import Bools, Ints, Progress, silent
 from xar_ros.atlas.graphs import adjacency
 from xar_ros.worlds import Family
 
@@ -47,27 +47,33 @@ def label_bags(
     """
     count = len(family.worlds)
     usual = wl_labels(family, np.array([family.default_robot]), depth).ravel()
-    owners, places, labels = [], [], []
+    changes = []
     for batch in family.batches():
         progress("labelling", batch[0] / count)
         found = wl_labels(family, batch, depth).reshape(len(batch), -1)
-        rows, changed = np.nonzero(found != usual)
-        owners.append(batch[rows].astype(np.int32))
-        places.append(changed.astype(np.int32))
-        labels.append(found[rows, changed])
-    owner, place, label = np.concatenate(owners), np.concatenate(places), np.concatenate(labels)
+        where = tuple(axis.astype(np.int32) for axis in np.nonzero(found != usual))
+        changes.append(csr_array((found[where], where), shape=found.shape))
 
-    present = label != ABSENT
-    novel, column = np.unique(label[present], return_inverse=True)
     most = min(count - 1, int(commonest * count))
-    keeping = count - np.bincount(place, minlength=len(usual))
+    tallies = [np.unique(part.data, return_counts=True) for part in changes]
+    labels, counts = map(np.concatenate, zip(*tallies, strict=True))
+    novel, position = np.unique(labels, return_inverse=True)
+    telling = (novel != ABSENT) & (np.bincount(position, counts) <= most)
+    keeping = np.full(len(usual), count)
+    for part in changes:
+        np.subtract.at(keeping, part.indices, 1)
     kept = np.flatnonzero((usual != ABSENT) & (keeping <= most))
-    lost = csr_array((np.ones(len(owner), bool), (owner, place)), shape=(count, len(usual)))
-    rows, columns = np.nonzero(~lost[:, kept].toarray())
-
-    where = np.concatenate([owner[present], rows]), np.concatenate([column, columns + len(novel)])
-    bags = csr_array((np.ones(len(where[0])), where), shape=(count, len(novel) + len(kept)))
-    bags = bags[:, np.flatnonzero(bags.sum(axis=0) <= most)]
+    bags = vstack([_bags(part, novel, telling, kept) for part in changes], format="csr")
     bags.sort_indices()
     progress("labelling", 1.0)
-    return bags
+    return csr_array(bags, dtype=float)
+
+
+def _bags(changes: csr_array, novel: Labels, telling: Bools, kept: Ints) -> csr_array:
+    """Mark the `telling` ones of some worlds' novel labels, then the usual ones that they keep."""
+    count, marks = changes.shape[0], np.ones(changes.nnz, bool)
+    columns = np.searchsorted(novel, changes.data).astype(np.int32)
+    gained = csr_array((marks, columns, changes.indptr), shape=(count, len(novel)))
+    lost = csr_array((marks, changes.indices, changes.indptr), shape=changes.shape)
+    parts = gained[:, np.flatnonzero(telling)], csr_array(~lost[:, kept].toarray())
+    return hstack(parts, format="csr")
