@@ -123,7 +123,11 @@ def draw_user(atlas: Atlas, kind: str, rng: np.random.Generator) -> tuple[Row, R
 def converse(
     atlas: Atlas, start: Row, user: SimulatedUser, probe: bool, times: list[float]
 ) -> list[float]:
-    """Hold a dialogue; return whether it ends right, whether true, its queries and its answers."""
+    """Hold a dialogue, and return its figures.
+
+    They say whether it ends right, whether right once its alternatives count, and whether it names
+    only real mistakes; and then its queries and its answers.
+    """
     dialogue, queries = Dialogue(atlas, start=start, probe=probe), 0
     while not (dialogue.answers and dialogue.finished) and len(dialogue.answers) < 20:
         plan = dialogue.share()
@@ -136,10 +140,14 @@ def converse(
             hear = partial(dialogue.query, objection.step, objection.action)
         times.append(seconds(hear) + seconds(dialogue.explain))
         queries += objection is not None
+    situation = replace(dialogue.situation(), fit="all")
+    needed, *others = (
+        explain(atlas, replace(situation, believed=world)).differences
+        for world in (user.world, *(rival.world for rival in situation.rivals))
+    )
     said = dialogue.explain().differences
-    needed = explain(atlas, replace(dialogue.situation(), believed=user.world, fit="all"))
     true = bool(said) and all(user.world[name] == believed for name, believed, _ in said)
-    return [said == needed.differences, true, queries, len(dialogue.answers)]
+    return [said == needed, needed in (said, *others), true, queries, len(dialogue.answers)]
 
 
 def dialogues(atlas: Atlas, trials: int, seed: int) -> tuple[Table, list[float]]:
@@ -159,9 +167,9 @@ def dialogues(atlas: Atlas, trials: int, seed: int) -> tuple[Table, list[float]]
     table = []
     for case, rows in results.items():
         if rows:
-            right, true, queries, answers = np.mean(rows, axis=0)
-            shares, means = [f"{right:.1%}", f"{true:.1%}"], [f"{queries:.2f}", f"{answers:.2f}"]
-            table.append([atlas.family.name, *case, str(len(rows)), *shares, *means])
+            *shares, queries, answers = np.mean(rows, axis=0)
+            figures = [*(f"{share:.1%}" for share in shares), f"{queries:.2f}", f"{answers:.2f}"]
+            table.append([atlas.family.name, *case, str(len(rows)), *figures])
     return table, times
 
 
@@ -228,7 +236,8 @@ def main() -> None:
             outcomes += table
     rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
     print(tabulate(rows, ["", *runs], "github", disable_numparse=True), end="\n\n")
-    headers = ["building", "person", "manner", "dialogues", "right", "true", "queries", "answers"]
+    headers = ["building", "person", "manner", "dialogues", "right", "with alternatives", "true"]
+    headers += ["queries", "answers"]
     print(tabulate(outcomes, headers, "github", disable_numparse=True))
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
 
 from xar_ros import Atlas, Dialogue, XarError
+from xar_ros.estimation.ranking import Candidate
 from xar_ros.explanation import Situation
 from xar_ros.msg import Place, Plan, Step
 from xar_ros.nodes import conversions as convert
@@ -87,6 +88,7 @@ def test_every_field_of_a_situation_travels():
         believed={"door": "closed"},
         goal="pharmacy",
         confidence=0.75,
+        rivals=[Candidate({"door": "ajar"}, 0.25)],
         fit="most",
         suggestion=(state, "west"),
         via=(1.0, 2.0),

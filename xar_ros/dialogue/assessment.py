@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -10,7 +12,8 @@ from xar_ros.aliases import Bools, Ints
 from xar_ros.dialogue.history import History
 from xar_ros.errors import XarError
 from xar_ros.estimation import Answer, Estimator, Query, Setting, Via
-from xar_ros.estimation.ranking import Ranking
+from xar_ros.estimation.questions import probe_starts
+from xar_ros.estimation.ranking import Candidate, Ranking
 from xar_ros.estimation.tally import Tally
 from xar_ros.explanation import Situation
 from xar_ros.explanation.corrections import Corrector
@@ -21,6 +24,8 @@ SETTLED = 0.95
 _PROBABLE = 0.9
 _WEIGHED = 256
 """How many of the likeliest worlds count towards an explanation's probability."""
+_MOST_RIVALS, _CLOSE = 2, 0.5
+"""How many other explanations are offered, and how likely each must be relative to the first."""
 
 
 class Assessment:
@@ -36,6 +41,7 @@ class Assessment:
         zeros = np.zeros(len(self._atlas.worlds), int)
         self._misfits = Tally(zeros, self._count_misfit)
         self._objections = Tally((0, zeros), self._count_objection)
+        self._settled: dict[tuple[object, ...], bool] = {}
 
     def ranking(self) -> Ranking:
         """Rank the worlds."""
@@ -68,25 +74,25 @@ class Assessment:
 
     def settled(self) -> bool:
         """Say whether more answers would leave the explanation as it is."""
+        history = self._history
         if not self.estimator.probabilistic:
-            return self._history.confirmed is not None
-        ranking = self.ranking()
-        believed = self.believed(ranking)
-        worlds, alike = self._alike(ranking, believed)
-        rivals = worlds[~alike]
-        doubt = ranking.scores[rivals].sum()
-        if doubt > 1 - SETTLED:
-            leading = rivals[:_WEIGHED]
-            doubt -= ranking.scores[leading[~self._separable(leading, believed)]].sum()
-        return bool(doubt <= 1 - SETTLED)
+            return history.confirmed is not None
+        moment = *history.answers[-1:], history.last_plan
+        if moment not in self._settled:
+            self._settled = {moment: self._doubt() <= 1 - SETTLED}
+        return self._settled[moment]
 
     def situation(self) -> Situation:
         """Gather what the explainer needs."""
         family, ranking, objection = self._atlas.family, self.ranking(), self._history.objection
-        believed, confidence = self.believed(ranking), None
+        believed, confidence, rivals = self.believed(ranking), None, []
         if self.estimator.probabilistic:
-            worlds, alike = self._alike(ranking, believed)
-            confidence = min(1.0, float(ranking.scores[worlds[alike]].sum()))
+            contenders = self._contenders(ranking, believed)
+            confidence = next(contenders).score
+            mistaken = believed != self.setting.robot
+            if mistaken and confidence < 1 / (1 + _CLOSE) and self.settled():
+                close = takewhile(lambda one: one.score > _CLOSE * confidence, contenders)
+                rivals = list(islice(close, _MOST_RIVALS))
         suggestion = None
         if isinstance(objection, Query):
             suggestion = family.states[objection.state], family.actions[objection.action]
@@ -97,6 +103,7 @@ class Assessment:
             believed=family.worlds[believed],
             goal=family.goal,
             confidence=confidence,
+            rivals=rivals,
             fit=self._fit(),
             suggestion=suggestion,
             via=objection.place if isinstance(objection, Via) else None,
@@ -108,16 +115,39 @@ class Assessment:
             return "all"
         return "most" if 2 * granted.max() > count or self._history.confirmed else "few"
 
-    def _alike(self, ranking: Ranking, believed: int) -> tuple[Ints, Bools]:
-        """Return the worlds that matter, and which of them need the corrections of `believed`."""
+    def _doubt(self) -> float:
+        """Return the probability that a further plan changes the explanation, at most."""
+        ranking = self.ranking()
+        believed = self.believed(ranking)
+        rivals = ranking.order[~self._alike(ranking, believed)]
+        doubt = ranking.scores[rivals].sum()
+        if doubt > 1 - SETTLED:
+            leading = rivals[:_WEIGHED]
+            doubt -= ranking.scores[leading[~self._separable(ranking, leading, believed)]].sum()
+        return float(doubt)
+
+    def _contenders(self, ranking: Ranking, world: int) -> Iterator[Candidate]:
+        """Yield `world`, and then each time the likeliest world that needs other corrections.
+
+        A score is the probability of those corrections.
+        """
+        chances = ranking.scores[ranking.order]
+        while True:
+            alike = self._alike(ranking, world)
+            yield Candidate(self._atlas.worlds[world], min(1.0, float(chances[alike].sum())))
+            chances = chances * ~alike
+            world = int(ranking.order[chances.argmax()])
+
+    def _alike(self, ranking: Ranking, believed: int) -> Bools:
+        """Mark, in the ranking's order, the worlds that need the corrections of `believed`."""
         corrector, wanted = self._corrector, self._corrector.corrections(believed)
         worlds = ranking.order
         if not wanted:
-            return worlds, corrector.convinces(worlds)
+            return corrector.convinces(worlds)
         alike = np.zeros(len(worlds), bool)
         for rank in np.flatnonzero(corrector.shares(worlds, wanted))[:_WEIGHED]:
             alike[rank] = corrector.corrections(int(worlds[rank])) == wanted
-        return worlds, alike
+        return alike
 
     def _in_doubt(self, ranking: Ranking, accepted: int | None) -> bool:
         """Say whether there is reason to think that the person's world is not the robot's.
@@ -146,7 +176,7 @@ class Assessment:
         as_likely = np.isclose(ranking.scores[accepted], ranking.scores[best])
         return bool(as_likely or corrector.shares(np.array([accepted]), needed)[0])
 
-    def _separable(self, rivals: Ints, believed: int) -> Bools:
+    def _separable(self, ranking: Ranking, rivals: Ints, believed: int) -> Bools:
         """Mark the rivals that a check plan not yet shown, of either world, can tell apart."""
         atlas, history = self._atlas, self._history
         fresh, start = history.fresh(atlas.worlds), history.check_start(self.setting.start)
@@ -159,6 +189,12 @@ class Assessment:
             separable |= (
                 theirs[:, :-1].any(axis=0) & fresh[rivals] | ours.any(axis=0) & fresh[believed]
             )
+        if self.setting.probe:  # where their best actions are all different, the first step does
+            worlds = np.append(rivals, believed)
+            starts = probe_starts(atlas, worlds, ranking.scores[worlds])
+            best = atlas.planner.endorses(worlds[:, None], starts)
+            parted = best[:-1].any(-1) & best[-1].any(-1) & ~(best[:-1] & best[-1]).any(-1)
+            separable |= parted.any(axis=1) & (fresh[rivals] | fresh[believed])
         return separable
 
     @cached_property

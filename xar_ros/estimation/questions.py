@@ -39,7 +39,7 @@ def best_question(
         for turn in range(2):
             leaders = np.argsort(costs, kind="stable")
             if turn == 0:
-                tried = shown[leaders[:_LEADERS]], _probes(atlas, worlds, chances)
+                tried = shown[leaders[:_LEADERS]], probe_starts(atlas, worlds, chances)
             else:
                 tried = np.unique(shown), np.unique(starts[leaders[: 2 * _LEADERS]])
             more = [column.ravel() for column in np.meshgrid(*tried)]
@@ -79,7 +79,7 @@ def _expected_updates(
     return np.asarray(missed + _UPDATES_PER_NAT * doubt + 1e-6 * empty)
 
 
-def _probes(atlas: Atlas, worlds: Ints, chances: Floats) -> Ints:
+def probe_starts(atlas: Atlas, worlds: Ints, chances: Floats) -> Ints:
     """Return an even spread of the starts that the person is likeliest to have."""
     family = atlas.family
     states = family.all_states[:: max(1, len(family.states) // 2_000)]

@@ -23,10 +23,11 @@ def explain(atlas: Atlas, situation: Situation, style: str = "contrast") -> Expl
     """
     styles = (*STYLES, "switch") if atlas.family.worlds_are_goals else STYLES
     style = known_name(style, styles, "explanation style")
-    worlds = map(atlas.family.whole_world, (situation.believed, situation.robot))
-    held, actual = worlds
-    atlas = atlas.toward(situation.goal).including(mixtures(atlas, held, actual))
-    believed, robot = atlas.worlds.find(held), atlas.worlds.find(actual)
+    named = situation.robot, situation.believed, *(rival.world for rival in situation.rivals)
+    actual, *held = map(atlas.family.whole_world, named)
+    mixed = [mixture for world in held for mixture in mixtures(atlas, world, actual)]
+    atlas = atlas.toward(situation.goal).including(mixed)
+    robot, believed, *rivals = map(atlas.worlds.find, (actual, *held))
     plan = (
         robot,
         atlas.family.state_number(situation.start),
@@ -55,6 +56,7 @@ def explain(atlas: Atlas, situation: Situation, style: str = "contrast") -> Expl
     text += (
         f"{comparison.consequence(believed)}." if needed else ", but my plan is best either way."
     )
+    text += _alternatives(atlas, corrector, needed or mistakes, rivals, robot)
     if situation.fit == "most":
         text += " No world that I know of explains all your objections, so I set some aside."
     return Explanation(text, "difference" if needed else "harmless", needed, confidence)
@@ -79,6 +81,19 @@ def _contrasts(
         sentences += [f"{opening} {contrast.belief}", contrast.truth]
         opening = "You also seem to" if confidence >= _OPENINGS[0][0] else "You may also"
     return ". ".join(sentences)
+
+
+def _alternatives(
+    atlas: Atlas, corrector: Corrector, said: list[Difference], rivals: list[int], robot: int
+) -> str:
+    """Return sentences that correct what the rival worlds have wrong, and has not been said."""
+    text, covered = "", set(said)
+    for rival in rivals:
+        unsaid = [each for each in corrector.corrections(rival) if each not in covered]
+        covered.update(unsaid)
+        for contrast in _worded(atlas, unsaid, rival, robot):
+            text += f" Or you may {contrast.belief}. {contrast.truth}."
+    return text
 
 
 def _worded(

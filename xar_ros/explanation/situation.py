@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from xar_ros.aliases import Goal, Row, Step, Value
+from xar_ros.estimation.ranking import Candidate
 
 Difference = tuple[str, Value, Value]
 """A feature, its believed value and its actual value."""
@@ -21,6 +22,8 @@ class Situation:
     goal: Goal | None = None
     confidence: float | None = None
     """The probability of the corrections that `believed` needs, if the method gives one."""
+    rivals: list[Candidate] = field(default_factory=list)
+    """Worlds whose corrections are about as probable, and that no further plan would rule out."""
     fit: str = "all"
     """How many of the objections the best world explains: "all", "most" or "few"."""
     suggestion: Step | None = None

@@ -20,6 +20,7 @@ from xar_ros.checks import quoted
 from xar_ros.dialogue import Dialogue
 from xar_ros.errors import XarError
 from xar_ros.estimation import Answer, Observation, Query, Via, method_name
+from xar_ros.estimation.ranking import Candidate
 from xar_ros.msg import (
     Difference,
     Estimate,
@@ -178,7 +179,7 @@ def estimate_to_ros(dialogue: Dialogue, atlas: Atlas, listed: int) -> Estimate:
         updates=int(dialogue.updates),
         answers=len(dialogue.answers),
         evidence=[evidence_to_ros(family, answer) for answer in dialogue.answers[-listed:]],
-        ranking=[Hypothesis(world=row_to_ros(c.world), score=c.score) for c in ranking[:listed]],
+        ranking=_hypotheses(ranking[:listed]),
         scores=array.array("d", scores.astype(float).tobytes()),
         probabilities=bool(dialogue.probabilistic),
         situation=situation_to_ros(dialogue.situation()),
@@ -195,6 +196,7 @@ def situation_to_ros(situation: explanation.Situation) -> Situation:
         steps=[Step(state=row_to_ros(at), action=str(taken)) for at, taken in situation.steps],
         believed=row_to_ros(situation.believed),
         confidence=_or_nan(situation.confidence),
+        rivals=_hypotheses(situation.rivals),
         fit=situation.fit,
         suggestion=Step(state=row_to_ros(state), action=str(action)),
         via=place_to_ros(situation.via),
@@ -210,6 +212,7 @@ def situation_from_ros(message: Situation) -> explanation.Situation:
         steps=moves_from_ros(message.steps),
         believed=row_from_ros(message.believed),
         confidence=None if math.isnan(message.confidence) else message.confidence,
+        rivals=[Candidate(row_from_ros(one.world), one.score) for one in message.rivals],
         fit=message.fit,
         suggestion=moves_from_ros([message.suggestion])[0] if message.suggestion.action else None,
         via=place_from_ros(message.via),
@@ -227,6 +230,10 @@ def explanation_to_ros(said: explanation.Explanation) -> Explanation:
             for name, believed, actual in said.differences
         ],
     )
+
+
+def _hypotheses(candidates: Iterable[Candidate]) -> list[Hypothesis]:
+    return [Hypothesis(world=row_to_ros(one.world), score=float(one.score)) for one in candidates]
 
 
 def _or_nan(number: float | None) -> float:
