@@ -58,7 +58,7 @@ def to_cancel(robot: Robot, cause: str) -> float:
 def round_trips(robot: Robot) -> list[float]:
     client = robot.client.node.create_client(Empty, "request_nomotion_update")
     robot.client.node.executor.wake()
-    client.wait_for_service()
+    eventually(lambda: client.call(Empty.Request(), timeout_sec=0.5))
     times = []
     for _ in range(ROUNDS):
         begun = time.monotonic()

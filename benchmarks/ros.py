@@ -1,6 +1,8 @@
 """Query to explanation across processes, start-up times, and what idle nodes cost."""
 
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -81,13 +83,32 @@ def start_nodes(stack: ExitStack) -> tuple[Client, list[psutil.Process], float]:
     return client, nodes, time.perf_counter() - begun
 
 
+def launch(stack: ExitStack) -> float:
+    """Return the seconds from `ros2 launch` until a client had the first plan."""
+    namespace, folder = private_namespace(), stack.enter_context(tempfile.TemporaryDirectory())
+    options = "sim_user:=false", f"namespace:={namespace}", f"folder:={folder}"
+    client = stack.enter_context(Client(namespace))
+    begun = time.perf_counter()
+    command = ["ros2", "launch", "xar_ros", "sim.launch.py", *options]
+    child = stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+    stack.callback(child.send_signal, signal.SIGINT)
+    client.plan()
+    return time.perf_counter() - begun
+
+
 def start_up() -> list[list[str]]:
-    times = []
-    for _ in range(5):
-        with ExitStack() as stack:
-            times.append(start_nodes(stack)[-1])
-    label = "Five processes to the first plan, warm"
-    return [[label, f"{np.median(times):.1f} s", f"{max(times):.1f} s"]]
+    ways = {"Five processes": lambda stack: start_nodes(stack)[-1]}
+    if shutil.which("ros2"):
+        ways["`ros2 launch`"] = launch
+    rows = []
+    for label, start in ways.items():
+        times = []
+        for _ in range(5):
+            with ExitStack() as stack:
+                times.append(start(stack))
+        figures = f"{np.median(times):.1f} s", f"{max(times):.1f} s"
+        rows.append([f"{label} to the first plan, warm", *figures])
+    return rows
 
 
 def running_nodes() -> list[list[str]]:
@@ -98,7 +119,8 @@ def running_nodes() -> list[list[str]]:
         stack.enter_context(process(EMPTY_SERVER, "-r", f"__ns:={client.node.get_namespace()}"))
         empty = client.node.create_client(Empty, "empty")
         client.node.executor.wake()
-        empty.wait_for_service(30)
+        while empty.call(Empty.Request(), timeout_sec=0.5) is None:
+            pass  # DDS drops what is sent before both ends have found each other
 
         def query() -> None:
             client.query(int(rng.integers(steps)), str(rng.choice(["left", "right", "pickup"])))

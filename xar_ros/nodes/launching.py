@@ -12,6 +12,9 @@ from launch_ros.parameter_descriptions import ParameterValue
 from xar_ros.nodes.folders import new_run_folder
 from xar_ros.resources import resource_path
 
+_UNHURRIED = ("visualizer",)
+"""No other node waits for these, so they yield the processor."""
+
 
 def arguments(**more: tuple[Any, str]) -> list[Action]:
     """Declare the common arguments, and more of them given as name=(default, description)."""
@@ -46,6 +49,7 @@ def node(executable: str, only_if: str = "", **parameters: type) -> Node:
     return Node(
         package="xar_ros",
         executable=executable,
+        prefix="nice" if executable in _UNHURRIED else None,
         namespace=LaunchConfiguration("namespace"),
         parameters=[values, LaunchConfiguration("params_file")],
         ros_arguments=["--log-level", LaunchConfiguration("log_level")],
