@@ -37,10 +37,14 @@ MALFORMED = [
 
 def restart(ros, client, node):
     """Kill a node, and return once its successor has made itself felt."""
+    episode = client.wait("state", lambda robot: robot.state).episode
     ros.kill(node)
     killed = client.node.get_clock().now().nanoseconds
     ros.restart(node)
     client.wait(TOPICS[node], lambda m: Time.from_msg(m.header.stamp).nanoseconds > killed)
+    if node == "sim_env":  # it keeps the robot's world for the executor, which is killed next
+        world = client.plan().world
+        client.wait("state", lambda robot: robot.episode != episode and robot.world == world)
 
 
 def test_the_dialogue_outlives_each_node(ros):
