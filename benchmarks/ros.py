@@ -119,8 +119,9 @@ def running_nodes() -> list[list[str]]:
         stack.enter_context(process(EMPTY_SERVER, "-r", f"__ns:={client.node.get_namespace()}"))
         empty = client.node.create_client(Empty, "empty")
         client.node.executor.wake()
-        while empty.call(Empty.Request(), timeout_sec=0.5) is None:
-            pass  # DDS drops what is sent before both ends have found each other
+        # DDS drops what is sent before both ends have found each other.
+        if not any(empty.call(Empty.Request(), timeout_sec=0.5) for _ in range(60)):
+            raise TimeoutError("the baseline's server does not answer")
 
         def query() -> None:
             client.query(int(rng.integers(steps)), str(rng.choice(["left", "right", "pickup"])))

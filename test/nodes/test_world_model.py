@@ -1,5 +1,3 @@
-import contextlib
-
 import numpy as np
 import pytest
 
@@ -67,8 +65,11 @@ def test_a_damaged_atlas_is_named_and_can_be_replaced(ros):
         return "is damaged" in str(caught.value)
 
     def drives():  # the simulator may take up the atlas last, and its reset ends a drive
-        with contextlib.suppress(XarError):
+        try:
             return client.execute().steps_done
+        except XarError as error:
+            if error.code not in (Result.ABORTED, Result.NOT_READY):
+                raise
 
     eventually(names_the_cause)
     for source in ("doorkey-5", "doorkey-6"):
