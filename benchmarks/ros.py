@@ -15,8 +15,8 @@ import psutil
 from std_srvs.srv import Empty
 from tabulate import tabulate
 
+from xar_ros.cli._simulation import private_namespace
 from xar_ros.nodes.client import Client
-from xar_ros.nodes.demo import private_namespace
 
 NODES = ("world_model", "sim_env", "policy_executor", "user_model", "explainer")
 ROUNDS = 300

@@ -2,7 +2,7 @@
 
 from launch import LaunchDescription
 
-from xar_ros.nodes.launching import arguments, dialogue_nodes, node, page_arguments, page_node
+from xar_ros.ros.launching import arguments, dialogue_nodes, node, page_arguments, page_node
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -9,8 +9,8 @@ from nav2_stand_in import RECEPTION, StandIn
 
 from ros_fixtures import eventually
 from xar_ros import XarError
-from xar_ros.nodes.conversions import row_from_ros
 from xar_ros.resources import resource_path
+from xar_ros.ros.conversions import row_from_ros
 
 NEARBY = (5.5, 3.0)
 HELD = 0.5

@@ -30,8 +30,8 @@ from scipy.sparse.csgraph import dijkstra
 from std_msgs.msg import String
 from std_srvs.srv import Empty
 
-from xar_ros.nodes.qos import LATCHED
 from xar_ros.resources import resource_path
+from xar_ros.ros.qos import LATCHED
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 RECEPTION = (2.5, 5.5)
@@ -55,7 +55,7 @@ ACTIVE = (GoalStatus.STATUS_EXECUTING, GoalStatus.STATUS_CANCELING)
 CELL, RADIUS, GOAL_TOLERANCE, TICK = 0.1, 0.2, 0.2, 0.03
 
 
-class Planner:
+class OptimalPolicy:
     """Shortest paths over the example building's map."""
 
     def __init__(self):
@@ -97,7 +97,7 @@ class Navigator(Node):
 
     def __init__(self):
         super().__init__("nav2_stand_in")
-        self.habits, self.planner, self.mask = dict(HABITS), Planner(), None
+        self.habits, self.planner, self.mask = dict(HABITS), OptimalPolicy(), None
         self.random = np.random.default_rng(0)
         self.position, self.odometry, self.fixed_at = complex(*RECEPTION), 40 - 7j, math.inf
         self.goals, self.held, self.path, self.planned = [], [], [], 0.0

@@ -7,8 +7,8 @@ import pytest
 from ros_fixtures import eventually, refused
 from xar_ros.cli.main import main
 from xar_ros.msg import Result
-from xar_ros.nodes.conversions import row_from_ros
 from xar_ros.resources import resource_path
+from xar_ros.ros.conversions import row_from_ros
 
 pytestmark = pytest.mark.usefixtures("ros_domain")
 

@@ -12,9 +12,9 @@ from rclpy.time import Time
 
 from ros_fixtures import DIALOGUE_NODES, eventually, refused
 from xar_ros.msg import Result
-from xar_ros.nodes import qos
-from xar_ros.nodes.conversions import row_from_ros
-from xar_ros.nodes.runner import Runner
+from xar_ros.ros import qos
+from xar_ros.ros.conversions import row_from_ros
+from xar_ros.ros.runner import Runner
 from xar_ros.srv import Ask
 
 TOPICS = {

@@ -3,8 +3,8 @@ from rclpy.action import ActionServer, CancelResponse
 from ros_fixtures import eventually, refused
 from xar_ros.action import Act, Execute
 from xar_ros.msg import Result, RobotState
-from xar_ros.nodes import qos
-from xar_ros.nodes.conversions import row_from_ros
+from xar_ros.ros import qos
+from xar_ros.ros.conversions import row_from_ros
 
 WAITING = Execute.Feedback.WAITING
 

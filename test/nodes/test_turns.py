@@ -1,9 +1,9 @@
 import pytest
 
 from ros_fixtures import refused
+from xar_ros.cli._simulation import play
 from xar_ros.msg import Result
-from xar_ros.nodes.conversions import row_from_ros
-from xar_ros.nodes.demo import play
+from xar_ros.ros.conversions import row_from_ros
 
 
 def board(*heights):

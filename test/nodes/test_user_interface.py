@@ -11,7 +11,7 @@ from yarl import URL
 from page_fixtures import addresses
 from ros_fixtures import eventually
 from xar_ros.dialogue.export import summaries
-from xar_ros.nodes.conversions import row_from_ros
+from xar_ros.ros.conversions import row_from_ros
 
 NODE = "user_interface"
 STUDY = """

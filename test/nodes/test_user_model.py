@@ -6,8 +6,8 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from ros_fixtures import DIALOGUE_NODES, eventually, refused
 from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.msg import Plan, Result, RobotState
-from xar_ros.nodes import qos
-from xar_ros.nodes.conversions import moves_from_ros, row_from_ros
+from xar_ros.ros import qos
+from xar_ros.ros.conversions import moves_from_ros, row_from_ros
 
 NOWHERE = ["x=0", "y=0", "dir=0", "has_key=0", "door_open=0"]
 

@@ -7,10 +7,10 @@ from nav_msgs.msg import OccupancyGrid, Path
 from visualization_msgs.msg import Marker, MarkerArray
 
 from ros_fixtures import eventually
-from xar_ros.nodes import qos
-from xar_ros.nodes.demo import simulation
+from xar_ros.cli._simulation import simulation
 from xar_ros.nodes.visualizer import Visualizer
 from xar_ros.resources import resource_path
+from xar_ros.ros import qos
 
 TOPICS = {
     "map": OccupancyGrid,

@@ -4,8 +4,8 @@ import pytest
 from ros_fixtures import eventually, refused
 from xar_ros import Atlas, XarError
 from xar_ros.msg import Plan, Result, Step, Transitions
-from xar_ros.nodes import qos
-from xar_ros.nodes.conversions import plan_to_ros
+from xar_ros.ros import qos
+from xar_ros.ros.conversions import plan_to_ros
 
 
 def test_graphs_grow_from_the_transitions_topic(ros):

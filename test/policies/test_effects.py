@@ -4,7 +4,7 @@ from building_files import write_building
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from xar_ros.policies import Planner
+from xar_ros.policies import OptimalPolicy
 from xar_ros.worlds import load_family
 
 ROOMS = """
@@ -33,12 +33,12 @@ def building(folder, corners, closed, goal):
 
 
 def one_by_one(family):
-    planner = Planner(family)
+    planner = OptimalPolicy(family)
     return [planner.endorses(world, family.all_states) for world in range(len(family.worlds))]
 
 
 def together(family):
-    return Planner(family).endorses(family.all_worlds[:, None], family.all_states)
+    return OptimalPolicy(family).endorses(family.all_worlds[:, None], family.all_states)
 
 
 @given(
@@ -55,7 +55,9 @@ def test_pieced_together_worlds_equal_searched_ones(tmp_path_factory, corners, c
 @pytest.mark.parametrize("closed", [(), (0, 1, 2, 3)])
 def test_doors_far_apart_need_one_search_each(tmp_path, monkeypatch, closed):
     family = building(tmp_path, [(0, 0), (6, 0), (13, 1), (13, 7)], closed, (6, 3))
-    searched, search = [], Planner._search
-    monkeypatch.setattr(Planner, "_search", lambda p, ws: searched.extend(ws) or search(p, ws))
+    searched, search = [], OptimalPolicy._search
+    monkeypatch.setattr(
+        OptimalPolicy, "_search", lambda p, ws: searched.extend(ws) or search(p, ws)
+    )
     together(family)
     assert (len(family.worlds), searched) == (15, [0, 1, 2, 3, 4])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from small_worlds import NONE, Tables, fork
 
 from xar_ros import Atlas, XarError
-from xar_ros.policies import Planner
+from xar_ros.policies import OptimalPolicy
 from xar_ros.worlds.doorkey import DoorKey
 
 
@@ -17,7 +17,7 @@ def test_equally_good_actions_share_the_probability():
 
 
 def test_two_actions_with_one_outcome_keep_their_own_costs():
-    planner = Planner(Tables([[[1, 1], NONE]], costs=(3.0, 2.0)))
+    planner = OptimalPolicy(Tables([[[1, 1], NONE]], costs=(3.0, 2.0)))
     assert planner.costs_to_go(0)[0].tolist() == [2, 0]
     assert planner.route(0, 0).actions.tolist() == [1]
 
@@ -29,7 +29,7 @@ def test_routes_are_as_short_as_a_breadth_first_search_finds(world):
     backwards = nx.DiGraph((table[s, a], s) for s, a in np.argwhere(table >= 0))
     goals = {s for s in backwards if family.is_goal(world, s)}
     lengths = nx.multi_source_dijkstra_path_length(backwards, goals)
-    planner = Planner(family)
+    planner = OptimalPolicy(family)
     for start in list(lengths)[::17]:
         assert len(planner.route(world, start)) == lengths[start]
 
@@ -46,7 +46,7 @@ def test_an_unreachable_goal_is_an_error():
 
 
 def test_a_looping_policy_ends_its_route_and_the_robot_takes_the_planners():
-    class Spinner(Planner):
+    class Spinner(OptimalPolicy):
         def probabilities(self, worlds, states):
             return np.broadcast_to([1.0, 0, 0, 0, 0], (*np.broadcast(worlds, states).shape, 5))
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from xar_ros.policies import Planner
+from xar_ros.policies import OptimalPolicy
 from xar_ros.policies.networks import NetworkPolicy
 from xar_ros.policies.quality import quality, route_costs
 from xar_ros.worlds import load_family
@@ -13,17 +13,17 @@ class Erratic(NetworkPolicy):
     learn = restore = None
 
     def logits(self, worlds, states):
-        exact = Planner(self.family).endorses(worlds, states)
+        exact = OptimalPolicy(self.family).endorses(worlds, states)
         return exact + np.random.default_rng(0).normal(0, 0.4, exact.shape)
 
 
 def test_the_planner_is_perfect():
-    assert quality(Planner(load_family("doorkey-5"))) == (1, 0)
+    assert quality(OptimalPolicy(load_family("doorkey-5"))) == (1, 0)
 
 
 def test_loops_count_as_failures_and_detours_as_excess():
     family = load_family("doorkey-6")
-    policy, planner = Erratic(family), Planner(family)
+    policy, planner = Erratic(family), OptimalPolicy(family)
     worlds, starts = np.nonzero(family.is_start(family.all_worlds[:, None], family.all_states))
     solved, excess = quality(policy)
     lengths, best = [], []

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from page_fixtures import addresses
-from xar_ros.nodes.demo import private_namespace, simulation
+from xar_ros.cli._simulation import private_namespace, simulation
 from xar_ros.nodes.user_interface import UserInterface
 from xar_ros.resources import resource_path
 

@@ -18,8 +18,8 @@ from xar_ros.atlas.graphs import world_graph
 from xar_ros.atlas.words import Words
 from xar_ros.checks import known_name, quoted, whole_number
 from xar_ros.errors import XarError
-from xar_ros.files import read_bytes, write_atomically
-from xar_ros.policies import Planner, Route, policy_class
+from xar_ros.io.files import read_bytes, write_atomically
+from xar_ros.policies import OptimalPolicy, Route, policy_class
 from xar_ros.worlds import Family, Space, load_family, restore_family
 from xar_ros.worlds.experience import Experience
 from xar_ros.worlds.placement import placement, start_in
@@ -53,7 +53,9 @@ class Atlas:
         self.recipe = recipe
         self._weights = weights
         self.policy = policy_class(recipe["policy"]).restore(family, weights)
-        self.planner = self.policy if isinstance(self.policy, Planner) else Planner(family)
+        self.planner = (
+            self.policy if isinstance(self.policy, OptimalPolicy) else OptimalPolicy(family)
+        )
         self._by_goal: dict[Goal | None, Atlas] = {}
 
     @classmethod
@@ -245,7 +247,9 @@ class Atlas:
         atlas.vectors = carried_vectors(self.family, self.vectors, family)
         atlas.policy = self.policy.carried_to(family)
         atlas.planner = (
-            atlas.policy if isinstance(atlas.policy, Planner) else self.planner.carried_to(family)
+            atlas.policy
+            if isinstance(atlas.policy, OptimalPolicy)
+            else self.planner.carried_to(family)
         )
         return atlas
 

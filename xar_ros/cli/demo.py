@@ -40,8 +40,8 @@ def run(args: argparse.Namespace) -> None:
     if not (find_spec("rclpy") and find_spec("xar_ros.msg")):
         raise XarError("the ROS messages are not built; use `make demo` or `pip install .`")
     from xar_ros.checks import number
-    from xar_ros.nodes.demo import play
-    from xar_ros.nodes.folders import fresh_name
+    from xar_ros.cli._simulation import play
+    from xar_ros.ros.folders import fresh_name
 
     settings = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
     settings["seed"] = int(number(args.seed, "the seed", high=2**31 - 1))
@@ -60,9 +60,9 @@ def run(args: argparse.Namespace) -> None:
 def _serve(args: argparse.Namespace, settings: dict[str, Any]) -> None:
     """Talk to a person. Their logs are kept, wherever --log does not say."""
     from xar_ros.checks import number
-    from xar_ros.nodes.demo import serve
-    from xar_ros.nodes.folders import fresh_name, runs_folder
-    from xar_ros.ui.progress import results_folder
+    from xar_ros.cli._simulation import serve
+    from xar_ros.ros.folders import fresh_name, runs_folder
+    from xar_ros.study.progress import results_folder
 
     if args.json or args.user_world:
         raise XarError(

@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _pairs(arguments: list[str], option: str) -> dict[str, Any]:
-    from xar_ros.tabular import number_or_text
+    from xar_ros.io.tabular import number_or_text
 
     pairs = {}
     for pair in ",".join(arguments).split(","):

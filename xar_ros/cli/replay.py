@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.checks import whole_number
     from xar_ros.dialogue.export import summaries, summaries_as_csv
     from xar_ros.estimation import estimator_class
-    from xar_ros.files import write_atomically
+    from xar_ros.io.files import write_atomically
 
     logs = {log.resolve(): log for path in args.logs for log in _logs_at(path)}
     if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in logs):

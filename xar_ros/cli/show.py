@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from xar_ros.checks import known_name
-    from xar_ros.files import write_atomically
+    from xar_ros.io.files import write_atomically
 
     if args.output is None:
         if args.draft:

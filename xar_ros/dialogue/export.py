@@ -13,7 +13,7 @@ from xar_ros.dialogue.log import Event, read_log
 from xar_ros.dialogue.replay import replay
 from xar_ros.errors import XarError
 from xar_ros.estimation import Method
-from xar_ros.tabular import csv_text
+from xar_ros.io.tabular import csv_text
 
 COLUMNS = (
     "log",

@@ -11,7 +11,7 @@ from xar_ros.atlas import Atlas
 from xar_ros.atlas.storage import FILE_NAME
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
-from xar_ros.files import read_text, write_atomically
+from xar_ros.io.files import read_text, write_atomically
 
 FORMAT = "xar_ros dialogue"
 VERSION = 1

@@ -19,8 +19,8 @@ from scipy.sparse.csgraph import dijkstra
 
 from xar_ros.aliases import Floats, Ints, Row
 from xar_ros.estimation import Answer, Observation, Query, Via
-from xar_ros.policies import Planner
-from xar_ros.policies.planner import TIE
+from xar_ros.policies import OptimalPolicy
+from xar_ros.policies.optimal import TIE
 from xar_ros.worlds import Family
 from xar_ros.worlds.barriers import Barriers
 from xar_ros.worlds.steps import step_graph
@@ -118,7 +118,7 @@ class _Routes:
     def __init__(self, family: Family) -> None:
         assert isinstance(family, Barriers)
         self._family, self._barring = family, family.barring
-        self._remaining, self._after = Planner(family).costs_to_go(0)
+        self._remaining, self._after = OptimalPolicy(family).costs_to_go(0)
         self._table = family.successors(0, family.all_states)
         self._from_starts: dict[int, tuple[Floats, Ints]] = {}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from xar_ros.errors import XarError
 from xar_ros.experiments.results import Result, Table
-from xar_ros.files import read_text, write_atomically
+from xar_ros.io.files import read_text, write_atomically
 
 FILE_NAME = "report.md"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tabulate import tabulate
 
 from xar_ros.experiments.statistics import Interval
-from xar_ros.tabular import csv_text
+from xar_ros.io.tabular import csv_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,7 +7,7 @@ import numpy as np
 from xar_ros.aliases import Goal, Step
 from xar_ros.atlas import Atlas
 from xar_ros.policies import Route
-from xar_ros.policies.planner import TIE
+from xar_ros.policies.optimal import TIE
 from xar_ros.worlds import UNAVAILABLE, UNTRIED
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from xar_ros.errors import XarError
 from xar_ros.explanation import explain
 from xar_ros.msg import Estimate, Explanation, Result
-from xar_ros.nodes import qos
-from xar_ros.nodes.atlas_feed import AtlasFeed
-from xar_ros.nodes.base import XarNode
-from xar_ros.nodes.conversions import explanation_to_ros, situation_from_ros
-from xar_ros.nodes.results import ResultError
-from xar_ros.nodes.runner import run
+from xar_ros.ros import qos
+from xar_ros.ros.atlas_feed import AtlasFeed
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.conversions import explanation_to_ros, situation_from_ros
+from xar_ros.ros.results import ResultError
+from xar_ros.ros.runner import run
 from xar_ros.srv import Explain
 
 

@@ -11,15 +11,15 @@ from xar_ros.aliases import Goal, Row
 from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
 from xar_ros.msg import Estimate, Place, Plan, Result, RobotState, Transitions
-from xar_ros.nodes import qos
-from xar_ros.nodes.actions import GoalCall, GoalServer
-from xar_ros.nodes.atlas_feed import AtlasFeed
-from xar_ros.nodes.base import XarNode
-from xar_ros.nodes.conversions import place_from_ros, plan_to_ros, row_from_ros, row_from_text
-from xar_ros.nodes.folders import fresh_name
-from xar_ros.nodes.results import ResultError, check_plan_id
-from xar_ros.nodes.runner import run
-from xar_ros.nodes.turns import Turns
+from xar_ros.ros import qos
+from xar_ros.ros.actions import GoalCall, GoalServer
+from xar_ros.ros.atlas_feed import AtlasFeed
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.conversions import place_from_ros, plan_to_ros, row_from_ros, row_from_text
+from xar_ros.ros.folders import fresh_name
+from xar_ros.ros.results import ResultError, check_plan_id
+from xar_ros.ros.runner import run
+from xar_ros.ros.turns import Turns
 from xar_ros.srv import SetGoal, SetWorld
 
 _HEARTBEAT_SECONDS = 0.2

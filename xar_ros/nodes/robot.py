@@ -8,11 +8,11 @@ from xar_ros.action import Act
 from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
 from xar_ros.msg import Plan, Result, RobotState, Step
-from xar_ros.nodes import qos
-from xar_ros.nodes.actions import GoalServer
-from xar_ros.nodes.atlas_feed import AtlasFeed
-from xar_ros.nodes.base import XarNode
-from xar_ros.nodes.conversions import row_to_ros
+from xar_ros.ros import qos
+from xar_ros.ros.actions import GoalServer
+from xar_ros.ros.atlas_feed import AtlasFeed
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.conversions import row_to_ros
 
 
 class RobotNode(XarNode):

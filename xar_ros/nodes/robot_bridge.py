@@ -11,16 +11,16 @@ from xar_ros.action import Act
 from xar_ros.aliases import Floats, Row
 from xar_ros.atlas import Atlas
 from xar_ros.msg import Plan, Result
-from xar_ros.nodes import qos
-from xar_ros.nodes.bridge.drive import TAKEN_OVER, Drive
-from xar_ros.nodes.bridge.layout import Layout
-from xar_ros.nodes.bridge.limits import Limits
-from xar_ros.nodes.bridge.nav2 import Nav2
-from xar_ros.nodes.bridge.route import Route
-from xar_ros.nodes.conversions import row_from_ros
-from xar_ros.nodes.results import ResultError
 from xar_ros.nodes.robot import RobotNode
-from xar_ros.nodes.runner import run
+from xar_ros.ros import qos
+from xar_ros.ros.conversions import row_from_ros
+from xar_ros.ros.nav2.connection import Nav2
+from xar_ros.ros.nav2.drive import TAKEN_OVER, Drive
+from xar_ros.ros.nav2.layout import Layout
+from xar_ros.ros.nav2.limits import Limits
+from xar_ros.ros.nav2.route import Route
+from xar_ros.ros.results import ResultError
+from xar_ros.ros.runner import run
 from xar_ros.worlds.building import Building
 
 _BUSY_SECONDS = 0.05
@@ -71,7 +71,7 @@ class RobotBridge(RobotNode):
         return super().waiting_for()
 
     def details(self) -> dict[str, object]:
-        active = sum(sent.active for sent in self._nav2.ledger.sent)
+        active = sum(sent.active for sent in self._nav2.tracker.sent)
         return {"driving": self._drive is not None, "active goals": active}
 
     def on_start(self) -> None:
@@ -105,7 +105,7 @@ class RobotBridge(RobotNode):
             raise ResultError(Result.NOT_READY, obstacle)
         if self._layout is None or self._stopping:
             raise ResultError(Result.NOT_READY, "the bridge is starting or shutting down")
-        if any(sent.active for sent in self._nav2.ledger.sent):
+        if any(sent.active for sent in self._nav2.tracker.sent):
             raise ResultError(Result.BUSY, "Nav2 has not yet canceled an earlier goal")
         if not goal.steps:
             self.finish_act(Result.OK, "", 0)
@@ -172,7 +172,7 @@ class RobotBridge(RobotNode):
             self._nav2.tend(drive.wanted if drive else [], now)
         if drive and (outcome := drive.outcome(now)):
             self._finish(*outcome)
-        busy = self._drive or any(sent.active for sent in self._nav2.ledger.sent)
+        busy = self._drive or any(sent.active for sent in self._nav2.tracker.sent)
         if not busy:
             self._busy.cancel()
         elif self._busy.is_canceled():

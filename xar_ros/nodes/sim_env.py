@@ -7,16 +7,16 @@ from xar_ros.action import Act
 from xar_ros.aliases import Goal, Row
 from xar_ros.atlas import Atlas
 from xar_ros.msg import Place, Plan, Result, Step
-from xar_ros.nodes.conversions import (
+from xar_ros.nodes.robot import RobotNode
+from xar_ros.ros.conversions import (
     place_from_ros,
     row_from_ros,
     row_from_text,
     row_to_ros,
     step_from_ros,
 )
-from xar_ros.nodes.results import ResultError
-from xar_ros.nodes.robot import RobotNode
-from xar_ros.nodes.runner import run
+from xar_ros.ros.results import ResultError
+from xar_ros.ros.runner import run
 from xar_ros.srv import ResetEnv
 from xar_ros.worlds import Family
 from xar_ros.worlds.placement import placement, start_in

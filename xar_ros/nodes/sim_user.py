@@ -13,19 +13,20 @@ from xar_ros.dialogue import SimulatedUser
 from xar_ros.dialogue.trials import draw_objector
 from xar_ros.errors import XarError
 from xar_ros.msg import Estimate, Explanation, Plan, Result, RobotState
-from xar_ros.nodes import narration, qos
-from xar_ros.nodes.actions import GoalCall
-from xar_ros.nodes.atlas_feed import AtlasFeed
-from xar_ros.nodes.base import XarNode
-from xar_ros.nodes.conversions import (
+from xar_ros.ros import qos
+from xar_ros.ros.actions import GoalCall
+from xar_ros.ros.atlas_feed import AtlasFeed
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.conversions import (
     moves_from_ros,
     place_from_ros,
     row_from_ros,
     row_from_text,
     row_to_ros,
 )
-from xar_ros.nodes.runner import run
-from xar_ros.nodes.sim_partner import SimPartner
+from xar_ros.ros.runner import run
+from xar_ros.ros.sim import narration
+from xar_ros.ros.sim.partner import SimPartner
 from xar_ros.srv import Ask, Respond
 
 _TICK_SECONDS = 0.1

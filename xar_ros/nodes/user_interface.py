@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from xar_ros.atlas import Atlas
-from xar_ros.nodes.base import XarNode
-from xar_ros.nodes.page_link import PageLink
-from xar_ros.nodes.runner import run
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.page_link import PageLink
+from xar_ros.ros.runner import run
+from xar_ros.study.controller import StudyController
 from xar_ros.ui.access import Access
-from xar_ros.ui.conductor import Conductor
+from xar_ros.ui.controller import Controller
 from xar_ros.ui.server import PageServer
-from xar_ros.ui.study_conductor import StudyConductor
 
 
 class UserInterface(XarNode):
@@ -28,14 +28,14 @@ class UserInterface(XarNode):
 
         self._prepared = False
         self._link = PageLink(self, self._on_atlas)
-        self._conductor = (
-            StudyConductor(self._link, Path(study).expanduser())
+        self._controller = (
+            StudyController(self._link, Path(study).expanduser())
             if study
-            else Conductor(self._link, allow_set_world=allowed)
+            else Controller(self._link, allow_set_world=allowed)
         )
         run_name = f"{self.get_namespace()} {folder} {study}"
         access = Access.to(host, run_name, study=bool(study), names=names.replace(",", " ").split())
-        self._server = PageServer(self._conductor, access, port)
+        self._server = PageServer(self._controller, access, port)
         self._link.on_message = self._server.refresh
         self._greeting = f"The page is at {access.address(self._server.port)}"
         if study:
@@ -60,8 +60,8 @@ class UserInterface(XarNode):
         return {"port": self._server.port}
 
     def _on_atlas(self, atlas: Atlas) -> None:
-        if isinstance(self._conductor, StudyConductor):
-            self._conductor.prepare(atlas)
+        if isinstance(self._controller, StudyController):
+            self._controller.prepare(atlas)
         self._prepared = True
 
 

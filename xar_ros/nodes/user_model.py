@@ -13,10 +13,10 @@ from xar_ros.dialogue.log import read_log
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, METHODS
 from xar_ros.msg import Estimate, Place, Plan, Result
-from xar_ros.nodes import qos
-from xar_ros.nodes.atlas_feed import AtlasFeed
-from xar_ros.nodes.base import XarNode
-from xar_ros.nodes.conversions import (
+from xar_ros.ros import qos
+from xar_ros.ros.atlas_feed import AtlasFeed
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.conversions import (
     estimate_to_ros,
     moves_from_ros,
     place_from_ros,
@@ -24,9 +24,9 @@ from xar_ros.nodes.conversions import (
     row_from_ros,
     row_to_ros,
 )
-from xar_ros.nodes.folders import fresh_name, runs_folder
-from xar_ros.nodes.results import ResultError, check_plan_id
-from xar_ros.nodes.runner import run
+from xar_ros.ros.folders import fresh_name, runs_folder
+from xar_ros.ros.results import ResultError, check_plan_id
+from xar_ros.ros.runner import run
 from xar_ros.srv import Ask, Observe, ResetDialogue, ResetEnv, Respond, SetWorld
 
 _Move = Callable[[Dialogue, Any], None]

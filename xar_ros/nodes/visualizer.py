@@ -12,13 +12,13 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from xar_ros.atlas import Atlas
 from xar_ros.msg import Explanation, Plan, RobotState
-from xar_ros.nodes import qos
-from xar_ros.nodes.atlas_feed import AtlasFeed
-from xar_ros.nodes.base import XarNode
-from xar_ros.nodes.conversions import row_from_ros, value_from_ros
-from xar_ros.nodes.geometry import grid_to_ros, pose_to_ros
-from xar_ros.nodes.runner import run
-from xar_ros.ui.ground import Ground, Thing, ground
+from xar_ros.ros import qos
+from xar_ros.ros.atlas_feed import AtlasFeed
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.conversions import row_from_ros, value_from_ros
+from xar_ros.ros.geometry import grid_to_ros, pose_to_ros
+from xar_ros.ros.runner import run
+from xar_ros.ui.rviz_layout import RvizLayout, Thing, rviz_layout
 
 _HEARD = {"plan": Plan, "check_plan": Plan, "explanation": Explanation, "state": RobotState}
 _SHOWN = {
@@ -44,7 +44,7 @@ class Visualizer(XarNode):
         super().__init__("visualizer", **options)
         self._frame = self.parameter("map_frame", "map", "The frame of all that is drawn.")
         self._latest = {topic: kind() for topic, kind in _HEARD.items()}
-        self._ground: Ground | None = None
+        self._layout: RvizLayout | None = None
         self._mapped: list[str] | None = None
         self._outlets = {
             topic: self.create_publisher(kind, f"xar/rviz/{topic}", qos.LATCHED)
@@ -58,7 +58,7 @@ class Visualizer(XarNode):
         return "the atlas" if self._feed.atlas is None else ""
 
     def _on_atlas(self, atlas: Atlas) -> None:
-        self._ground, self._mapped = ground(atlas.family), None
+        self._layout, self._mapped = rviz_layout(atlas.family), None
         self._hear("plan", self._latest["plan"])
 
     def _hear(self, topic: str, message: Any) -> None:
@@ -68,20 +68,20 @@ class Visualizer(XarNode):
             return
         if topic in ("plan", "explanation"):
             self._show_markers("differences", self._differences(atlas))
-        if self._ground is None:
+        if self._layout is None:
             return
         if plan.world != self._mapped:
-            occupancy = self._ground.occupancy(row_from_ros(plan.world))
+            occupancy = self._layout.occupancy(row_from_ros(plan.world))
             self._outlets["map"].publish(grid_to_ros(occupancy, self.header(self._frame)))
             self._mapped = plan.world
         if topic in ("plan", "state"):
-            self._show_markers("robot", self._robot(atlas, self._ground))
+            self._show_markers("robot", self._robot(atlas, self._layout))
         for name in ("plan", "check_plan"):
             if topic in ("plan", name):
                 shared = self._latest[name] if self._latest[name].atlas == atlas.hash else Plan()
-                self._outlets[name].publish(self._path(self._ground, shared))
+                self._outlets[name].publish(self._path(self._layout, shared))
 
-    def _path(self, layout: Ground, plan: Plan) -> Path:
+    def _path(self, layout: RvizLayout, plan: Plan) -> Path:
         """Lay a plan out. A state that has no heading faces the way it is left, or was reached."""
         states = [plan.start, *(step.next_state for step in plan.steps)] if plan.steps else []
         spots = [layout.pose(row_from_ros(state)) for state in states]
@@ -92,7 +92,7 @@ class Visualizer(XarNode):
             path.poses.append(PoseStamped(header=path.header, pose=pose_to_ros(x, y, yaw)))
         return path
 
-    def _robot(self, atlas: Atlas, layout: Ground) -> Iterator[Marker]:
+    def _robot(self, atlas: Atlas, layout: RvizLayout) -> Iterator[Marker]:
         state = row_from_ros(self._latest["state"].state)
         if set(state) == set(atlas.family.states.names):
             x, y, heading = layout.pose(state)
@@ -101,7 +101,7 @@ class Visualizer(XarNode):
             yield _marker("robot", kind, (x, y, heading or 0.0), size, _ROBOT)
 
     def _differences(self, atlas: Atlas) -> Iterator[Marker]:
-        said, plan, layout = self._latest["explanation"], self._latest["plan"], self._ground
+        said, plan, layout = self._latest["explanation"], self._latest["plan"], self._layout
         x, y, _ = layout.pose(row_from_ros(plan.start)) if layout else (0.0, 0.0, None)
         if said.text:
             yield _text("explanation", said.text.replace(". ", ".\n"), (x, y + 1.0), _ROBOT)

@@ -14,13 +14,13 @@ from xar_ros.atlas import Atlas
 from xar_ros.atlas.storage import FILE_NAME
 from xar_ros.errors import XarError
 from xar_ros.msg import AtlasInfo, Result, Transitions
-from xar_ros.nodes import qos
-from xar_ros.nodes.actions import GoalServer
-from xar_ros.nodes.atlas_feed import IN_PROCESS
-from xar_ros.nodes.base import XarNode
-from xar_ros.nodes.conversions import row_from_ros, step_from_ros
-from xar_ros.nodes.results import ResultError
-from xar_ros.nodes.runner import run
+from xar_ros.ros import qos
+from xar_ros.ros.actions import GoalServer
+from xar_ros.ros.atlas_feed import IN_PROCESS
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.conversions import row_from_ros, step_from_ros
+from xar_ros.ros.results import ResultError
+from xar_ros.ros.runner import run
 from xar_ros.srv import GetAtlas
 from xar_ros.worlds import load_family
 from xar_ros.worlds.experience import Experience

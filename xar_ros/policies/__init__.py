@@ -3,13 +3,13 @@
 from pkgutil import resolve_name
 
 from xar_ros.checks import known_name
-from xar_ros.policies.planner import Planner
+from xar_ros.policies.optimal import OptimalPolicy
 from xar_ros.policies.policy import Policy, Route
 
-__all__ = ["POLICIES", "Planner", "Policy", "Route", "policy_class"]
+__all__ = ["POLICIES", "OptimalPolicy", "Policy", "Route", "policy_class"]
 
 POLICIES = {
-    "planner": "xar_ros.policies.planner:Planner",
+    "planner": "xar_ros.policies.optimal:OptimalPolicy",
     "ppo": "xar_ros.policies.ppo:Ppo",
     "dqn": "xar_ros.policies.dqn:Dqn",
 }

@@ -15,7 +15,7 @@ from matplotlib.transforms import Affine2D
 
 from xar_ros.aliases import Floats, Row
 from xar_ros.errors import XarError
-from xar_ros.policies import Planner
+from xar_ros.policies import OptimalPolicy
 from xar_ros.worlds import Family
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import CLOSED, OPEN, Area, Description
@@ -37,7 +37,7 @@ def draw(family: Family, world: Row | None = None, start: Row | None = None) -> 
         raise XarError(f"{family.name} has no picture; only buildings and DoorKey have one")
     family, number = placement(family, world or {}, family.worlds[family.default_robot])
     first = start_in(family, number, start)
-    route = Planner(family).route(number, first)
+    route = OptimalPolicy(family).route(number, first)
     states = np.append(first, route.pick(family.successors(number, route.states)))
     path = np.stack([family.states.column(name)[states] for name in "xy"], axis=1)
     cost = family.costs(number, first)[route.actions].sum()

@@ -14,7 +14,7 @@ from aiohttp import WSMsgType, web
 
 from xar_ros.errors import XarError
 from xar_ros.ui.access import Access
-from xar_ros.ui.conductor import Command, Conductor
+from xar_ros.ui.controller import Command, Controller
 from xar_ros.ui.facts import Facts
 from xar_ros.ui.scene import scene
 
@@ -58,9 +58,9 @@ class PageServer:
         port: the port in use.
     """
 
-    def __init__(self, conductor: Conductor, access: Access, port: int) -> None:
+    def __init__(self, controller: Controller, access: Access, port: int) -> None:
         """Listen on `port`, or given 0 on any that is free."""
-        self._conductor, self._access = conductor, access
+        self._controller, self._access = controller, access
         try:
             family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
             listener = socket.create_server((access.host, port), family=family)
@@ -156,7 +156,7 @@ class PageServer:
         try:
             command = Command.parse(text)
             reply["move"] = command.move
-            act = self._conductor.act
+            act = self._controller.act
             if command.move == "stop" and self._moving.locked():  # it waits for nobody
                 await asyncio.to_thread(act, command, experimenter=tab.experimenter)
             async with self._moving:
@@ -178,7 +178,7 @@ class PageServer:
         facts = await self._settled()
         if facts.talk is None and self._moving.locked():
             return  # the move's end brings the next view
-        view = json.dumps(self._conductor.view(facts, experimenter=tab.experimenter))
+        view = json.dumps(self._controller.view(facts, experimenter=tab.experimenter))
         parts = [f'"view": {view}'] if view != tab.view else []
         if facts.atlas and facts.atlas.hash != tab.atlas:
             if facts.atlas.hash != self._scene[0]:
@@ -195,11 +195,11 @@ class PageServer:
             async with asyncio.timeout(_SETTLING_SECONDS):
                 while True:
                     async with self._moving:
-                        facts = self._conductor.link.facts()
+                        facts = self._controller.link.facts()
                     if facts.complete:
                         return facts
                     await self._news.wait()
-        return self._conductor.link.facts()
+        return self._controller.link.facts()
 
 
 async def _send(tab: _Tab, text: str) -> None:

@@ -9,7 +9,7 @@ from safetensors.numpy import save
 from xar_ros.aliases import Progress, silent
 from xar_ros.experiments.plots import panels
 from xar_ros.experiments.results import Plot, Record, Result, Table
-from xar_ros.files import write_atomically
+from xar_ros.io.files import write_atomically
 from xar_ros.policies.dqn_training import WINDOW, Training, train
 from xar_ros.worlds.blocks import optimum, rules
 

@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from xar_ros.aliases import Arrays
 from xar_ros.errors import XarError
-from xar_ros.files import write_atomically
+from xar_ros.io.files import write_atomically
 
 KEPT = 16
 """Checkpoints beyond this many are removed, the oldest first."""

@@ -16,7 +16,7 @@ from pydantic import (
 
 from xar_ros.aliases import Value
 from xar_ros.checks import folded, quoted
-from xar_ros.document import Document, Metres, beside, naming, numbers
+from xar_ros.io.document import Document, Metres, beside, naming, numbers
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 OPEN, CLOSED = "open", "closed"

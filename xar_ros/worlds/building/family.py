@@ -16,8 +16,8 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from xar_ros import checks
 from xar_ros.aliases import Arrays, Bools, Floats, Goal, Index, Ints, Row, Value
-from xar_ros.document import naming
 from xar_ros.errors import XarError
+from xar_ros.io.document import naming
 from xar_ros.worlds.building.description import CLOSED, OPEN, Description
 from xar_ros.worlds.building.floor import COMPASS, STANDING, Floor
 from xar_ros.worlds.building.occupancy import OccupancyMap

@@ -11,8 +11,8 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from xar_ros.aliases import Bools, Floats, Ints
-from xar_ros.document import naming
 from xar_ros.errors import XarError
+from xar_ros.io.document import naming
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap, point_text
 from xar_ros.worlds.family import UNAVAILABLE
 

@@ -16,9 +16,9 @@ from PIL import Image
 from pydantic import BeforeValidator, Field
 
 from xar_ros.aliases import Bools, Floats, Ints
-from xar_ros.document import Document, Metres, beside, naming, numbers
 from xar_ros.errors import XarError
-from xar_ros.files import read_bytes
+from xar_ros.io.document import Document, Metres, beside, naming, numbers
+from xar_ros.io.files import read_bytes
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
 MOST_PIXELS = 40_000_000

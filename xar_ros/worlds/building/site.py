@@ -12,8 +12,8 @@ from scipy.spatial import KDTree
 
 from xar_ros.aliases import Bools, Goal, Ints
 from xar_ros.checks import known_name
-from xar_ros.document import naming
 from xar_ros.errors import XarError
+from xar_ros.io.document import naming
 from xar_ros.worlds.building.description import Area, Description
 from xar_ros.worlds.building.floor import STANDING, Floor
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap, point_text

@@ -9,7 +9,7 @@ import numpy as np
 from xar_ros.aliases import Ints, Value
 from xar_ros.checks import folded, number, quoted
 from xar_ros.errors import XarError
-from xar_ros.tabular import Column, Table, number_or_text, parse_number
+from xar_ros.io.tabular import Column, Table, number_or_text, parse_number
 
 CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False, 1: True, 0: False}

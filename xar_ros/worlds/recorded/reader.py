@@ -8,7 +8,7 @@ import numpy as np
 from xar_ros.aliases import Bools, Floats, Ints, Value
 from xar_ros.checks import folded, quoted
 from xar_ros.errors import XarError
-from xar_ros.tabular import Column, Table, read_table
+from xar_ros.io.tabular import Column, Table, read_table
 from xar_ros.worlds.recorded import cells
 from xar_ros.worlds.recorded.episodes import merge_episodes
 from xar_ros.worlds.recorded.transitions import Transitions, check_size, numbered

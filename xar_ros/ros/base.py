@@ -1,0 +1,124 @@
+"""What all nodes share: described parameters, services that always answer, and diagnostics."""
+
+import traceback
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from rclpy.task import Future
+from std_msgs.msg import Header
+
+from xar_ros.msg import Result
+from xar_ros.ros import qos
+from xar_ros.ros.results import failure
+
+_Setting = TypeVar("_Setting", bool, int, float, str)
+_DIAGNOSTICS_SECONDS = 1.0
+
+
+class XarNode(Node):
+    """A node whose callbacks all run on one thread and never block.
+
+    Attributes:
+        problem: why the node cannot do its job, if it cannot. It shows on `/diagnostics`.
+    """
+
+    def __init__(self, name: str, settings: dict[str, Any] | None = None, **options: Any) -> None:
+        """Take parameter values from `settings`, and rclpy's own node options."""
+        overrides = [Parameter(key, value=value) for key, value in (settings or {}).items()]
+        super().__init__(name, parameter_overrides=overrides, **options)
+        self.problem = ""
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.EVENTS)
+        self.every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)
+
+    def parameter(
+        self,
+        name: str,
+        default: _Setting,
+        description: str,
+        limits: tuple[_Setting, _Setting] | None = None,
+    ) -> _Setting:
+        """Declare a parameter that is read once, at start-up, and return its value."""
+        descriptor = ParameterDescriptor(description=description, read_only=True)
+        if limits and isinstance(default, float):
+            low, high = map(float, limits)
+            descriptor.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
+        elif limits:
+            descriptor.integer_range = [IntegerRange(from_value=limits[0], to_value=limits[1])]
+        value: _Setting = self.declare_parameter(name, default, descriptor).value
+        return value
+
+    def serve(self, kind: Any, name: str, handler: Callable[[Any, Any], None]) -> None:
+        """Offer a service. `handler` fills in the response; what it raises becomes the result."""
+
+        def answer(request: Any, response: Any) -> Any:
+            try:
+                handler(request, response)
+            except Exception as error:  # noqa: BLE001
+                response.result = self.result_of(error)
+            return response
+
+        self.create_service(kind, name, answer, qos_profile=qos.REQUESTS)
+
+    def result_of(self, error: Exception) -> Result:
+        """Turn an exception into a result, and log it if the fault is not the caller's."""
+        result = failure(error)
+        if result.code == Result.FAILED:
+            self.get_logger().error("".join(traceback.format_exception(error)))
+        return result
+
+    def report(self, problem: object = "") -> None:
+        """Set or clear `problem`."""
+        if str(problem) not in ("", self.problem):
+            self.get_logger().error(str(problem))
+        self.problem = str(problem)
+
+    def every(self, seconds: float, callback: Callable[[], None], *, start: bool = True) -> Any:
+        """Return a timer on the wall clock, which runs even while simulated time stands still."""
+        timer = self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        if not start:
+            timer.cancel()
+        return timer
+
+    def soon(self, callback: Callable[..., None], *args: object) -> None:
+        """Run a callback on the node's own thread. Any thread may call this."""
+        if executor := self.executor:
+            executor.create_task(callback, *args)
+
+    def header(self, frame: str = "") -> Header:
+        """Return a header with the present time."""
+        return Header(stamp=self.get_clock().now().to_msg(), frame_id=frame)
+
+    def waiting_for(self) -> str:
+        """Name what the node needs before it can work; empty once it is ready."""
+        return ""
+
+    def details(self) -> dict[str, object]:
+        """Return figures for `/diagnostics`."""
+        return {}
+
+    def on_start(self) -> None:
+        """Begin work; called on the node's own thread once it spins."""
+
+    def on_stop(self) -> Future | None:
+        """Wind down while ROS still works. The runner waits briefly for a returned future."""
+        return None
+
+    def _publish_diagnostics(self) -> None:
+        level, message = DiagnosticStatus.OK, "ready"
+        if self.problem:
+            level, message = DiagnosticStatus.ERROR, self.problem
+        elif missing := self.waiting_for():
+            level, message = DiagnosticStatus.WARN, f"waiting for {missing}"
+        status = DiagnosticStatus(
+            level=level,
+            name=self.get_fully_qualified_name(),
+            message=message,
+            hardware_id=self.get_namespace(),
+            values=[KeyValue(key=key, value=str(value)) for key, value in self.details().items()],
+        )
+        self._diagnostics.publish(DiagnosticArray(header=self.header(), status=[status]))

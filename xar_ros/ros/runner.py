@@ -1,0 +1,146 @@
+"""Running nodes: one as an executable, or several inside a program."""
+
+import contextlib
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar
+
+import rclpy
+from rclpy.action import ActionClient, ActionServer
+from rclpy.exceptions import NameValidationException, ParameterException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from xar_ros.errors import XarError
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.discovery import choose_profile, keep_discovery_local
+
+_Node = TypeVar("_Node", bound=Node)
+_STOP_SECONDS = 2.0
+_SETUP_ERRORS = (
+    NameValidationException,
+    ParameterException,
+    rclpy_implementation.RCLError,
+    rclpy_implementation.UnknownROSArgsError,
+)
+
+
+class Runner:
+    """A ROS context of its own, whose nodes spin on one background thread until it is closed.
+
+    An exception in a callback is logged and kept as `fault`, and the nodes carry on.
+    """
+
+    def __init__(
+        self, args: Sequence[str] = (), domain_id: int | None = None, *, patient: bool = False
+    ) -> None:
+        keep_discovery_local()
+        choose_profile(patient=patient)
+        self.nodes: list[Node] = []
+        self.fault: Exception | None = None
+        self._context = rclpy.Context()
+        try:
+            rclpy.init(
+                args=list(args),
+                context=self._context,
+                domain_id=domain_id,
+                signal_handler_options=SignalHandlerOptions.NO,
+            )
+        except _SETUP_ERRORS as error:
+            raise XarError(f"cannot start ROS: {error}") from error
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._closed = False
+        self._thread = threading.Thread(target=self._spin, name="ros", daemon=True)
+        self._thread.start()
+
+    def add(self, make: Callable[..., _Node], *args: Any, **options: Any) -> _Node:
+        """Make a node in this context, and start it."""
+        try:
+            node = make(*args, context=self._context, **options)
+        except _SETUP_ERRORS as error:
+            raise XarError(str(error)) from error
+        self.nodes.append(node)
+        self._executor.add_node(node)
+        if isinstance(node, XarNode):
+            node.soon(node.on_start)
+        return node
+
+    def close(self) -> None:
+        """Let the nodes wind down, then end them."""
+        if self._closed:
+            return
+        for node in reversed(self.nodes):
+            if isinstance(node, XarNode):
+                self._stop(node)
+        self._closed = True
+        self._executor.create_task(lambda: None)  # spin_once returns only after a callback
+        self._thread.join()
+        self._executor.shutdown()
+        for node in self.nodes:
+            # rclpy leaves actions to the garbage collector. Until then they stay in the graph, and
+            # a server that is freed after its clock crashes the process.
+            for waitable in list(node.waitables):
+                if isinstance(waitable, ActionClient | ActionServer):
+                    waitable.destroy()
+            node.destroy_node()
+        self._context.try_shutdown()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _stop(self, node: XarNode) -> None:
+        stopped = threading.Event()
+
+        def stop() -> None:
+            if pending := node.on_stop():
+                pending.add_done_callback(lambda _: stopped.set())
+            else:
+                stopped.set()
+
+        node.soon(stop)
+        stopped.wait(_STOP_SECONDS)
+
+    def _spin(self) -> None:
+        while not self._closed:
+            try:
+                self._executor.spin_once()
+            except XarError as error:
+                self.nodes[0].get_logger().warning(f"ignored a message: {error}")
+            except Exception as error:  # noqa: BLE001
+                self.fault = error
+                self.nodes[0].get_logger().error(traceback.format_exc())
+
+
+def wait_for_signal() -> None:
+    """Block the main thread until Ctrl-C, SIGTERM or a hang-up, and ignore any that follow."""
+    received = threading.Event()
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, lambda *_: received.set())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: received.set())
+    # A signal that lands on one of DDS's threads does not interrupt an endless wait.
+    while not received.wait(0.5):
+        pass
+    # `ros2 launch` repeats a Ctrl-C, and Python drops its handlers as it exits.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+
+
+def run(make: Callable[..., XarNode], *, patient: bool = True) -> int:
+    """Be the `main` of one node's executable. `choose_profile` says what `patient` means."""
+    try:
+        with contextlib.suppress(KeyboardInterrupt), Runner(sys.argv, patient=patient) as runner:
+            runner.add(make)
+            wait_for_signal()
+    except XarError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0

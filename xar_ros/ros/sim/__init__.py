@@ -1,0 +1,1 @@
+"""What the simulated user's node needs besides the dialogue."""
