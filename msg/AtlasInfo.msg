@@ -3,7 +3,7 @@
 std_msgs/Header header
 string hash          # empty until there is an atlas
 string source        # what it was learned from
-uint32 worlds        # how many it holds
+uint32 worlds        # how many it lists; 0 on a map, where any mix of passages is a world
 uint64 steps_heard   # on the topic transitions
 uint64 steps_known   # distinct steps known, those heard since it was learned included
 bool learning

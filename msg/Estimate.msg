@@ -20,6 +20,9 @@ uint32 answers         # answers so far, less those taken back
 Evidence[] evidence    # the latest of them, oldest first
 
 Hypothesis[] ranking   # the best worlds, best first
-float64[] scores       # of all the atlas's worlds, in its order; empty if the candidates are others
+float64[] scores       # of all the atlas's worlds, in its order; empty if the belief is factored,
+                       # as on a map by default, or if the candidates are others
 bool probabilities     # whether scores are probabilities
+Chance[] chances       # of each value of each feature; empty if the method gives no probabilities
 Situation situation
+Explanation explanation   # in the style "contrast"; the topic explanation has it in `style`

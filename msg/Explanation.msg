@@ -1,11 +1,13 @@
-# What the robot tells the user.
+# What the robot tells the user: a fact, and perhaps a guess at what they have wrong.
 
 string DIFFERENCE=difference       # differences corrects what the user believes
 string HARMLESS=harmless           # the user seems mistaken, but not so that it bears on the plan
 string JUST_AS_GOOD=just_as_good   # the suggestion is as good as the plan, in the same world
 string BETTER=better               # ... is better
 string WORSE=worse                 # ... is worse
-string UNEXPLAINED=unexplained     # no known world explains the objections
+string FACT=fact                   # something bars that way, or this answers a what_if
+string NO_ROUTE=no_route           # the goal cannot be reached; blockers says why
+string UNEXPLAINED=unexplained     # the step asked for leads nowhere, whatever one believes
 string AGREED=agreed               # there is nothing to explain
 string FAILED=failed               # the explainer could not answer; text says why
 
@@ -16,3 +18,11 @@ string kind                # one of the constants
 string text
 Difference[] differences
 float64 confidence         # 0 to 1, or NaN if the method gives no probabilities
+
+string question            # what it answers: why_not, belief, what_if or, if nothing, status
+string subject             # the passage, place or feature asked about; may be empty
+string[] blockers          # all that bars the way asked about, the subject included
+float64 extra              # that way's cost with the blockers lifted, less the plan's; NaN for none
+string follow_up_feature   # "Did you think that this feature had this value?"; empty for none.
+string follow_up_value     # The service tell takes the reply.
+string[] told              # the true values that the text gives, as "name=value" entries

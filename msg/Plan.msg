@@ -12,4 +12,7 @@ bool simulated   # as the robot's state says; not part of the id
 string[] world   # as "name=value" entries, like every state and world (see Step)
 Place goal       # empty unless set_goal has chosen one
 string[] start
-Step[] steps     # none at the goal, or if a check plan's world lacks the start
+Step[] steps     # none at the goal, or if there is no route
+bool no_route    # the goal cannot be reached from the start in this world
+float64 cost     # what the planner minimises; infinite if the steps don't reach the goal
+float64 length   # on a map, the metres as they are walked; else the cost

@@ -31,7 +31,7 @@ def test_json_is_repeatable_and_agrees_with_the_log(capsys, tmp_path):
     assert outputs[0].pop("user_world") != logged.robot
     assert outputs[0] == {
         "robot_world": logged.robot,
-        "estimated_world": logged.situation().believed,
+        "estimated_world": logged.belief.believed(),
         "updates": logged.updates,
         "explanation": logged.explain().text,
     }

@@ -1,6 +1,7 @@
 """The same nodes on a building, a recorded table and a user's own estimator."""
 
 import json
+import math
 
 import pytest
 
@@ -9,9 +10,11 @@ from xar_ros.cli.main import main
 from xar_ros.msg import Result
 from xar_ros.resources import resource_path
 from xar_ros.ros.conversions import row_from_ros
+from xar_ros.worlds.building import Building
 
 pytestmark = pytest.mark.usefixtures("ros_domain")
 
+CLINIC = str(resource_path("clinic.yaml"))
 CORRIDOR = """\
 world,room,action,next_room,reached_goal
 shut,hall,stairs,landing,false
@@ -33,15 +36,13 @@ def near(state, x, y):
 
 
 def test_a_building_is_explained_and_replanned_in_mid_drive(ros):
-    ros.start_all(world=str(resource_path("clinic.yaml")), step_seconds=0.02)
+    ros.start_all(world=CLINIC, step_seconds=0.02)
     client = ros.client()
     first = client.plan()
     told = [(d.feature, d.believed, d.actual) for d in client.query_via("North Door").differences]
     assert told == [("north door", "open", "closed")]
     client.undo()
     assert client.query_via((4.0, 9.5)).differences[0].feature == "north door"
-    with refused(Result.INVALID, "cannot be reached"):
-        client.set_world({"pharmacy door": "closed"})
     client.finish()
 
     feedback = []
@@ -55,6 +56,63 @@ def test_a_building_is_explained_and_replanned_in_mid_drive(ros):
 
     client.set_goal((21.5, 4.0))
     assert near(client.execute().state, 21.5, 4.0)
+
+
+def test_with_no_route_the_robot_stops_says_why_and_goes_on_once_it_can(ros):
+    ros.start_all(world=CLINIC, step_seconds=0.05)
+    client = ros.client()
+    first = client.plan()
+    assert 0 < first.length <= first.cost
+    supposed = client.what_if({"pharmacy door": "closed"})
+    assert (supposed.kind, supposed.question, supposed.extra) == ("no_route", "what_if", math.inf)
+
+    drive = client.send("execute")
+    client.wait("state", lambda robot: robot.state != first.start)
+    client.call("set_world", world=["pharmacy door=closed"])
+    with refused(Result.BLOCKED, "cannot get to .* is closed"):
+        client.result(drive)
+    stuck = client.wait("plan", lambda plan: plan.start == drive.outcome.state)
+    assert (stuck.no_route, stuck.steps, stuck.cost) == (True, [], math.inf)
+    assert client.wait("explanation", lambda said: said.kind == "no_route").blockers
+    with refused(Result.BLOCKED, "cannot get to"):
+        client.execute()
+
+    back = client.set_world({"pharmacy door": "open"})
+    assert (back.no_route, back.start) == (False, stuck.start)
+    assert client.result(client.send("execute", max_steps=1)).steps_done == 1
+
+
+def test_what_is_said_counts_as_heard_across_restarts_unless_it_is_withheld(ros):
+    ros.start_all(world=CLINIC)
+    client = ros.client()
+    client.plan()
+    for unheard in (False, True):
+        client.reset_dialogue(unheard=unheard)
+        north = client.query_via("north door")
+        assert (north.subject, north.blockers) == ("north door", ["north door"])
+        assert "north door=closed" in north.told
+        ros.restart("user_model")
+        client.query_via("store door")
+        assert ("closed too" in client.query_via("staff door").text) != unheard
+
+    reply = client.tell("east corridor", "closed")
+    assert (reply.question, reply.subject) == ("belief", "east corridor")
+    estimate = client.wait("estimate", lambda estimate: estimate.revision >= reply.revision)
+    assert (estimate.evidence[-1].kind, estimate.evidence[-1].value) == ("tell", "closed")
+    chances = {(one.feature, one.value): one.probability for one in estimate.chances}
+    assert chances["east corridor", "closed"] > 0.9
+    assert not estimate.scores
+
+
+def test_on_a_map_the_simulated_user_learns_from_the_answers_until_they_agree(capsys, monkeypatch):
+    monkeypatch.setattr(Building, "candidates", None)  # listing them is too slow for a whole floor
+    mistakes = "north door=open, staff door=open"
+    assert main(["demo", "--world", CLINIC, "--user-world", mistakes]) == 0
+    told = " ".join(capsys.readouterr().out.partition("My plan")[2].split())
+    answers, _, ending = told.partition("Yes, that is what I would do.")
+    assert "north door" in answers
+    assert "staff door" in answers
+    assert "reached the goal" in ending
 
 
 def test_the_demo_explains_a_recorded_table(capsys, tmp_path):

@@ -18,17 +18,18 @@ def test_graphs_grow_from_the_transitions_topic(ros):
     publisher = client.node.create_publisher(Transitions, "xar/transitions", qos.BATCHES)
     total = 0
     for world in full.worlds:
-        moves = full.plan(world)
-        plan = plan_to_ros(Plan.ROBOT, "", full.family, world, moves[0][0], moves)
+        start = full.model.start_in(world)
+        way = full.way(world, start)
+        plan = plan_to_ros(Plan.ROBOT, "", full.model, world, full.model.states[start], way)
         nonsense = Step(state=plan.start, action="fly", next_state=plan.start)
         publisher.publish(Transitions(world=plan.world, steps=[nonsense, *plan.steps]))
-        total += len(moves)
+        total += len(plan.steps)
         client.wait("atlas", lambda info, total=total: info.steps_known == total)
         learned = client.learn(from_transitions=True)
 
         stored = Atlas.load(ros.folder)
         assert stored.hash == learned != full.hash
-        assert stored.graph(world).number_of_edges() == len(moves)
+        assert stored.graph(world).number_of_edges() == len(plan.steps)
         assert np.count_nonzero(stored.family.experience >= 0) == total
 
 

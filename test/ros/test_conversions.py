@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
 
 from xar_ros import Atlas, Dialogue, XarError
-from xar_ros.estimation.ranking import Candidate
-from xar_ros.explanation import Situation
+from xar_ros.explanation import Explanation
 from xar_ros.msg import Place, Plan, Step
 from xar_ros.ros import conversions as convert
 
@@ -68,34 +67,35 @@ def test_bad_places_are_refused(fields):
 
 def test_a_plan_chains_its_steps_and_is_named_by_its_content(atlas):
     def plan(world):
-        moves = atlas.plan(world)
-        return convert.plan_to_ros(Plan.ROBOT, atlas.hash, atlas.family, world, moves[0][0], moves)
+        model, start = atlas.model, atlas.model.start_in(world)
+        way = atlas.way(world, start)
+        return convert.plan_to_ros(Plan.ROBOT, atlas.hash, model, world, model.states[start], way)
 
     first = over_the_wire(plan(atlas.worlds[0]))
     assert convert.moves_from_ros(first.steps) == atlas.plan(atlas.worlds[0])
     assert [s.next_state for s in first.steps[:-1]] == [s.state for s in first.steps[1:]]
     assert first.steps[-1].next_state[:2] == ["x=4", "y=4"]
+    assert (first.cost, first.length, first.no_route) == (len(first.steps), first.cost, False)
     assert first.id == plan(atlas.worlds[0]).id
     assert len({plan(world).id for world in atlas.worlds}) == len(atlas.worlds)
 
 
-def test_every_field_of_a_situation_travels():
-    state = {"x": 1}
-    situation = Situation(
-        robot={"door": "open"},
-        start=state,
-        steps=[(state, "east")],
-        believed={"door": "closed"},
-        goal="pharmacy",
+def test_every_field_of_an_explanation_travels():
+    full = Explanation(
+        "The door is closed. Did you think the lift was at 2?",
+        "difference",
+        differences=[("door", "open", "closed")],
         confidence=0.75,
-        rivals=[Candidate({"door": "ajar"}, 0.25)],
-        fit="most",
-        suggestion=(state, "west"),
-        via=(1.0, 2.0),
+        question="why_not",
+        subject="door",
+        blockers=["door"],
+        extra=-np.inf,
+        follow_up=("lift", 2),
+        told={"door": "closed", "lift": "1"},
     )
-    assert all(getattr(situation, f.name) != f.default for f in dataclasses.fields(situation))
-    sent = over_the_wire(convert.situation_to_ros(situation))
-    assert convert.situation_from_ros(sent) == situation
+    assert all(getattr(full, f.name) != f.default for f in dataclasses.fields(full))
+    for said in (full, Explanation("We agree.", "agreed")):
+        assert convert.explanation_from_ros(over_the_wire(convert.explanation_to_ros(said))) == said
 
 
 def test_an_estimate_matches_its_dialogue(atlas):
@@ -107,4 +107,8 @@ def test_an_estimate_matches_its_dialogue(atlas):
     assert listed == [(c.world, c.score) for c in dialogue.estimate()[:3]]
     assert estimate.scores[atlas.worlds.find(listed[0][0])] == listed[0][1]
     assert [(e.kind, e.action, e.weight) for e in estimate.evidence] == [("query", "pickup", 2)]
-    assert convert.situation_from_ros(estimate.situation) == dialogue.situation()
+    assert convert.explanation_from_ros(estimate.explanation) == dialogue.preview()
+    assert convert.row_from_ros(estimate.situation.believed) == dialogue.belief.believed()
+    assert estimate.situation.suggestion.action == "pickup"
+    chances = {(c.feature, int(c.value)): c.probability for c in estimate.chances}
+    assert chances["key_x", 1] == dialogue.belief.chances()["key_x"][1]

@@ -1,15 +1,21 @@
-"""The node that puts each estimate into words."""
+"""The node that says each estimate's explanation, in the style that is asked for."""
 
 import math
 from typing import Any
 
+from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
-from xar_ros.explanation import explain
+from xar_ros.explanation import restyled
 from xar_ros.msg import Estimate, Explanation, Result
 from xar_ros.ros import qos
 from xar_ros.ros.atlas_feed import AtlasFeed
 from xar_ros.ros.base import XarNode
-from xar_ros.ros.conversions import explanation_to_ros, situation_from_ros
+from xar_ros.ros.conversions import (
+    explanation_from_ros,
+    explanation_to_ros,
+    place_from_ros,
+    row_from_ros,
+)
 from xar_ros.ros.results import ResultError
 from xar_ros.ros.runner import run
 from xar_ros.srv import Explain
@@ -21,8 +27,9 @@ class Explainer(XarNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("explainer", **options)
         self._estimate = Estimate()
+        self._atlas: Atlas | None = None
         self._publisher = self.create_publisher(Explanation, "xar/explanation", qos.LATCHED)
-        self._feed = AtlasFeed(self, lambda _: self._on_estimate(self._estimate))
+        self._feed = AtlasFeed(self, self._on_atlas)
         self.create_subscription(Estimate, "xar/estimate", self._on_estimate, qos.LATCHED)
         self.serve(Explain, "xar/explain", self._explain)
 
@@ -30,6 +37,10 @@ class Explainer(XarNode):
         if self._feed.atlas is None:
             return "the atlas"
         return "" if self._estimate.atlas == self._feed.atlas.hash else "an estimate"
+
+    def _on_atlas(self, _: Atlas) -> None:
+        self._atlas = None
+        self._on_estimate(self._estimate)
 
     def _on_estimate(self, estimate: Estimate) -> None:
         self._estimate = estimate
@@ -39,7 +50,9 @@ class Explainer(XarNode):
             explanation = self._words(estimate.style)
         except XarError as error:
             explanation = self._stamped(
-                Explanation(kind=Explanation.FAILED, text=str(error), confidence=math.nan)
+                Explanation(
+                    kind=Explanation.FAILED, text=str(error), confidence=math.nan, extra=math.nan
+                )
             )
         self._publisher.publish(explanation)
 
@@ -50,8 +63,11 @@ class Explainer(XarNode):
         response.explanation = self._words(request.style or self._estimate.style)
 
     def _words(self, style: str) -> Explanation:
-        situation = situation_from_ros(self._estimate.situation)
-        return self._stamped(explanation_to_ros(explain(self._feed.require(), situation, style)))
+        situation, said = self._estimate.situation, explanation_from_ros(self._estimate.explanation)
+        robot, believed = row_from_ros(situation.robot_world), row_from_ros(situation.believed)
+        atlas = self._atlas or self._feed.require()  # kept, since a map's word vectors are slow
+        self._atlas = atlas = atlas.toward(place_from_ros(situation.goal)).around(robot)
+        return self._stamped(explanation_to_ros(restyled(said, style, atlas, robot, believed)))
 
     def _stamped(self, explanation: Explanation) -> Explanation:
         explanation.header = self.header()

@@ -10,6 +10,7 @@ from xar_ros.action import Act, Execute
 from xar_ros.aliases import Goal, Row
 from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
+from xar_ros.explanation.facts import Facts
 from xar_ros.msg import Estimate, Place, Plan, Result, RobotState, Transitions
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall, GoalServer
@@ -46,11 +47,12 @@ class PolicyExecutor(XarNode):
         )
         self._world: Row = {}
         self._goal: Goal | None = None
-        self._family_name, self._run = "", fresh_name()
+        self._model_name, self._run = "", fresh_name()
         self._robot = RobotState()
         self._estimate = Estimate()
         self._plan = Plan()
         self._path: list[Row] = []
+        self._why_no_route = ""
         self._call: GoalCall | None = None
         self._call_world: list[str] = []
         self._stopped: Future | None = None
@@ -84,9 +86,9 @@ class PolicyExecutor(XarNode):
         return self._stopped
 
     def _on_atlas(self, atlas: Atlas) -> None:
-        if self._family_name not in ("", atlas.family.name):
+        if self._model_name not in ("", atlas.model.name):
             self._first_world, self._world, self._goal = {}, {}, None
-        self._family_name, self._path = atlas.family.name, []
+        self._model_name, self._path = atlas.model.name, []
         self._turns.on_atlas(atlas)
         self._keep_plan_current()
 
@@ -124,16 +126,19 @@ class PolicyExecutor(XarNode):
         self._advance()
 
     def _share(self, changes: Row, goal: Goal | None) -> None:
-        """Plan from where the robot is. Nothing changes if there is no such plan."""
+        """Plan from where the robot is. Nothing changes if the world or the goal is refused."""
         known = self._feed.require()
         if not self._robot.state:
             raise ResultError(Result.NOT_READY, "the robot has not said where it is")
         atlas = known.toward(goal)
-        base = self._world or atlas.worlds[atlas.family.default_robot]
-        world = atlas.family.whole_world(changes, base)
+        base = self._world or atlas.model.default_world
+        world = atlas.model.whole_world(changes, base)
         start = row_from_ros(self._robot.state)
-        moves = atlas.plan(world, start)
-        self._plan = plan_to_ros(Plan.ROBOT, known.hash, atlas.family, world, start, moves)
+        first = atlas.model.start_in(world, start)
+        way = atlas.way(world, first)
+        if not way.exists:
+            self._why_no_route = Facts(atlas, world, first, way).status(accepted=False).text
+        self._plan = plan_to_ros(Plan.ROBOT, known.hash, atlas.model, world, start, way)
         self._path = [start, *(row_from_ros(step.next_state) for step in self._plan.steps)]
         self._world, self._goal = world, goal
         self._plan.header, self._plan.run = self.header(), self._run
@@ -150,7 +155,7 @@ class PolicyExecutor(XarNode):
         goal = place_from_ros(Place(name=request.goal, point=request.point))
         if goal is None:
             raise XarError("give the goal's name or a point")
-        self._share(*self._feed.require().family.aimed_at(self._world, goal))
+        self._share(*self._feed.require().model.aimed_at(self._world, goal))
         response.plan_id = self._plan.id
         self._advance()
 
@@ -179,6 +184,8 @@ class PolicyExecutor(XarNode):
             self._finish(Result.CANCELED, "stopped on request")
         elif position is None:
             self._finish(Result.LOST, "the robot does not know where it is")
+        elif self._plan.no_route:
+            self._finish(Result.BLOCKED, self._why_no_route)
         elif position == len(self._plan.steps):
             self._finish(Result.OK, "the robot has reached the goal")
         elif 0 < (limit := drive.request.max_steps) <= self._steps_done:

@@ -86,11 +86,11 @@ class RobotBridge(RobotNode):
         self._stop(Result.ABORTED, "the atlas has changed")
         self._layout, self._last_known, self._unfit = None, None, ""
         self._set_state(None)
-        if isinstance(atlas.family, Building):
+        if isinstance(atlas.model, Building):
             shared = self.plan.world if self.plan and self.plan.atlas == atlas.hash else []
-            self._lay_out(atlas.family, row_from_ros(shared))
+            self._lay_out(atlas.model, row_from_ros(shared))
         else:
-            self._unfit = f"the bridge needs a building, and the world is {atlas.family.name}"
+            self._unfit = f"the bridge needs a building, and the world is {atlas.model.name}"
         self._update()
 
     def on_plan(self, plan: Plan) -> None:

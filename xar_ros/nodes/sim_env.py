@@ -1,4 +1,4 @@
-"""The node that stands in for a robot, on the family's Gymnasium environment."""
+"""The node that stands in for a robot, on the world model's Gymnasium environment."""
 
 import uuid
 from typing import Any
@@ -18,8 +18,7 @@ from xar_ros.ros.conversions import (
 from xar_ros.ros.results import ResultError
 from xar_ros.ros.runner import run
 from xar_ros.srv import ResetEnv
-from xar_ros.worlds import Family
-from xar_ros.worlds.placement import placement, start_in
+from xar_ros.worlds import WorldModel
 
 
 class SimEnv(RobotNode):
@@ -40,7 +39,7 @@ class SimEnv(RobotNode):
             self.parameter("real_world", "", "Features that hold whatever the robot believes.")
         )
         seconds = self.parameter("step_seconds", 0.2, "How long one step takes.", (0.0, 60.0))
-        self._family: Family | None = None
+        self._model: WorldModel | None = None
         self._env: Any = None
         self._world: Row = {}
         self._goal: Goal | None = None
@@ -52,7 +51,7 @@ class SimEnv(RobotNode):
         self.serve(ResetEnv, "xar/reset_env", self._reset)
 
     def on_atlas(self, atlas: Atlas) -> None:
-        previous, self._family = self._family, atlas.family.with_experience(None)
+        previous, self._model = self._model, atlas.model.with_experience(None)
         if previous is None and self.plan is not None and self.plan.atlas == atlas.hash:
             plan = self.plan  # this node was restarted
             self._place(
@@ -60,7 +59,7 @@ class SimEnv(RobotNode):
             )
         elif previous is None:
             self._place(self._first_world, None, {})
-        elif previous.name != self._family.name:
+        elif previous.name != self._model.name:
             self._world = self._first_start = self._real = {}
             self.robot.goal = Place()
             self._place({}, None, {})
@@ -73,12 +72,12 @@ class SimEnv(RobotNode):
             self._place(world, goal, self._state)
 
     def on_act(self, goal: Act.Goal) -> None:
-        family = self.feed.require().family
+        model = self.feed.require().model
         if self._env is None:
             raise ResultError(Result.NOT_READY, self.problem)
         steps = [step_from_ros(step) for step in goal.steps]
         for _, action, _ in steps:
-            family.action_number(action)
+            model.action_number(action)
         self._steps, self._taken = steps, []
         if steps and steps[0][0] != self._state:
             self._stop(Result.ABORTED, "the robot is not where the steps begin")
@@ -93,15 +92,15 @@ class SimEnv(RobotNode):
     def _step(self) -> None:
         if self.act.goal is None:
             return
-        family = self.feed.require().family
+        model = self.feed.require().model
         before, (_, action, expected) = self._state, self._steps[len(self._taken)]
-        self._state = self._env.step(family.action_number(action))[-1]["state"]
+        self._state = self._env.step(model.action_number(action))[-1]["state"]
         self.publish_state(self._state)
         self._taken.append(
             Step(state=row_to_ros(before), action=action, next_state=self.robot.state)
         )
         if self._state != expected:
-            where = family.wording.row(before)
+            where = model.wording.row(before)
             self._stop(Result.BLOCKED, f"'{action}' at {where} did not lead where it should")
         elif len(self._taken) == len(self._steps):
             self._stop(Result.OK)
@@ -125,15 +124,15 @@ class SimEnv(RobotNode):
 
     def _place(self, changes: Row, goal: Goal | None, state: Row) -> None:
         """Put the robot into a world. Nothing changes if that is refused."""
-        family = self.feed.require().family.with_experience(None)
-        family = family if goal is None or goal == family.goal else family.with_goal(goal)
-        world = family.whole_world(changes, self._world or family.worlds[family.default_robot])
-        family, real = placement(family, self._real or world, world)
+        model = self.feed.require().model.with_experience(None)
+        model = model if goal is None or goal == model.goal else model.with_goal(goal)
+        world = model.whole_world(changes, self._world or model.default_world)
+        real = model.whole_world(self._real or world, world)
         if not state and self._first_start:
-            first = family.state_number(self._first_start)
-            state = self._first_start if self._env is None or family.has(real, first) else {}
-        start = family.states[start_in(family, real, state)]
-        env = family.make_env(family.worlds[real])
+            first = model.state_number(self._first_start)
+            state = self._first_start if self._env is None or model.world(real).has(first) else {}
+        start = model.states[model.start_in(real, state)]
+        env = model.make_env(real)
         env.reset(options={"state": start})
         self._env, self._world, self._goal, self._state = env, world, goal, start
 

@@ -9,7 +9,7 @@ from rclpy.action import ActionClient
 
 from xar_ros.action import Execute, Turn
 from xar_ros.atlas import Atlas
-from xar_ros.dialogue import SimulatedUser
+from xar_ros.dialogue import Objection, SimulatedUser
 from xar_ros.dialogue.trials import draw_objector
 from xar_ros.errors import XarError
 from xar_ros.msg import Estimate, Explanation, Plan, Result, RobotState
@@ -22,12 +22,14 @@ from xar_ros.ros.conversions import (
     place_from_ros,
     row_from_ros,
     row_from_text,
-    row_to_ros,
+    value_from_ros,
+    value_to_ros,
 )
 from xar_ros.ros.runner import run
 from xar_ros.ros.sim import narration
 from xar_ros.ros.sim.partner import SimPartner
-from xar_ros.srv import Ask, Respond
+from xar_ros.ros.sim.visitor import SimVisitor
+from xar_ros.srv import Ask, Respond, Tell
 
 _TICK_SECONDS = 0.1
 _PATIENCE_TICKS = 20
@@ -38,6 +40,7 @@ _PASSING = (Result.NOT_READY, Result.OUTDATED, Result.BUSY, Result.ABORTED, Resu
 class SimUser(XarNode):
     """Answers plans until the dialogue is finished, hears the explanation and lets the robot go.
 
+    On a map they hear each answer at once, and ask again until they agree with the robot's plan.
     Where the worlds are goals, as in the block task, they take turns with the robot instead.
     Each move follows from the latest messages alone, so any node may be restarted in between.
 
@@ -58,8 +61,11 @@ class SimUser(XarNode):
         self.summary: dict[str, Any] = {}
         self._say = say or (lambda text: self.get_logger().info(text))
         self._said: set[object] = set()
+        self._asked: dict[str, int] = {}
+        """Each question put, and how many answers had gone before it."""
         self._user: SimulatedUser | None = None
         self._partner: SimPartner | None = None
+        self._visitor: SimVisitor | None = None
         self._dialogue = ""
         self._latest: dict[str, Any] = {}
         self._pending: Any = None
@@ -77,6 +83,7 @@ class SimUser(XarNode):
             self._latest[topic] = kind()
             self.create_subscription(kind, f"xar/{topic}", self._keeper(topic), qos.LATCHED)
         moves = {"query": Ask, "accept": Respond, "next_check": Respond, "finish": Respond}
+        moves["tell"] = Tell
         self._moves = {
             name: self.create_client(kind, f"xar/{name}", qos_profile=qos.REQUESTS)
             for name, kind in moves.items()
@@ -105,6 +112,10 @@ class SimUser(XarNode):
         atlas, estimate = self._feed.atlas, self._latest["estimate"]
         if atlas is None or estimate.atlas != atlas.hash or not estimate.robot_plan_id:
             return
+        if estimate.explanation.kind == Explanation.NO_ROUTE:
+            self._dialogue = ""  # they begin anew once there is a route
+            self._give_up(estimate.explanation.text)
+            return
         try:
             if estimate.dialogue != self._dialogue:
                 self._meet(atlas, estimate)
@@ -118,23 +129,23 @@ class SimUser(XarNode):
         situation = estimate.situation
         self._dialogue, self._user, self._pending = estimate.dialogue, None, None
         self._said.clear()
+        self._asked.clear()
         self.done.clear()
         self.report()
         atlas = atlas.toward(place_from_ros(situation.goal))
         robot, start = row_from_ros(situation.robot_world), row_from_ros(situation.start)
         if self._world:
-            world = atlas.family.whole_world(self._world, robot)
+            world = atlas.model.whole_world(self._world, robot)
         else:
             world = dict(draw_objector(atlas, robot, start, np.random.default_rng(self._seed)))
         self._user = SimulatedUser(atlas, world, self._seed, slip=self._slip)
-        partner = SimPartner(atlas, world, robot, self._seed, self._slip, self._say)
-        self._partner = partner if atlas.family.worlds_are_goals else None
+        self._partner = self._visitor = None
+        if atlas.model.worlds_are_goals:
+            self._partner = SimPartner(atlas, world, robot, self._seed, self._slip, self._say)
+        elif atlas.model.from_map:
+            self._visitor = SimVisitor(atlas, world, self._seed, self._slip)
         self._timer.reset()
-        for title, shown in (("The robot's world", robot), ("The simulated user's world", world)):
-            title_line = f"{title}: {atlas.family.wording.row(shown)}"
-            self._say(
-                narration.picture(atlas.family, title_line, row_to_ros(shown), situation.start)
-            )
+        self._say(narration.meeting(atlas.model, robot, world, situation.start))
 
     def _move(self, user: SimulatedUser, atlas: Atlas, estimate: Estimate) -> None:
         explanation = self._latest["explanation"]
@@ -146,13 +157,16 @@ class SimUser(XarNode):
                 if plan.id == estimate.plan_id:
                     self._answer(user, atlas, plan, estimate)
             return
-        self._tell((estimate.answers, "estimate"), narration.estimation(atlas.family, estimate))
+        if self._visitor is None:
+            self._tell((estimate.answers, "estimate"), narration.estimation(atlas.model, estimate))
+        elif estimate.objection_open and self._converse(user, self._visitor, atlas, estimate):
+            return
         if estimate.objection_open and _wants_a_check(user, atlas, estimate):
-            self._request("next_check", estimate)
+            self._request("next_check", estimate, plan_id=estimate.plan_id)
         elif explanation.revision >= estimate.revision:
             self._hear(user, estimate, explanation)
             if estimate.objection_open:
-                self._request("finish", estimate)
+                self._request("finish", estimate, plan_id=estimate.plan_id)
             elif self._execute.server_is_ready():
                 goal = Execute.Goal()
                 self._await(GoalCall(self._execute, goal, self._on_driven, self._on_feedback))
@@ -160,22 +174,59 @@ class SimUser(XarNode):
     def _answer(self, user: SimulatedUser, atlas: Atlas, plan: Plan, estimate: Estimate) -> None:
         if not self._moves["query"].service_is_ready():
             return
-        objection = user.objection(moves_from_ros(plan.steps))
-        by_place = plan.start == estimate.situation.start
-        self._tell((plan.id, "plan"), narration.sharing(atlas.family, plan, estimate.updates))
-        self._tell((plan.id, "answer"), narration.answer(atlas.family, plan, objection, by_place))
+        visitor = self._visitor
+        objection = (
+            visitor.objection(plan) if visitor else user.objection(moves_from_ros(plan.steps))
+        )
+        self._tell((plan.id, "plan"), narration.sharing(atlas.model, plan, estimate))
+        self._judge(atlas, plan, objection, estimate)
+
+    def _judge(
+        self, atlas: Atlas, plan: Plan, objection: Objection | None, estimate: Estimate
+    ) -> None:
+        """Accept a plan, or object to it."""
+        line = narration.answer(atlas.model, plan, objection)
+        self._tell((plan.id, estimate.answers), line)
+        self._asked.setdefault(line, estimate.answers)
         if objection is None:
-            self._request("accept", estimate)
-        elif objection.via and by_place:
-            self._request("query", estimate, via=objection.via)
+            self._request("accept", estimate, plan_id=plan.id)
+        elif objection.via:
+            self._request("query", estimate, plan_id=plan.id, via=objection.via)
         else:
-            self._request("query", estimate, step=objection.step, action=objection.action)
+            at = {"step": objection.step, "action": objection.action}
+            self._request("query", estimate, plan_id=plan.id, **at)
+
+    def _converse(
+        self, user: SimulatedUser, visitor: SimVisitor, atlas: Atlas, estimate: Estimate
+    ) -> bool:
+        """Hear the answer; then reply, agree or ask anew. Return False if nothing new is left."""
+        said = self._latest["explanation"]
+        if said.revision < estimate.revision:
+            return True
+        self._hear(user, estimate, said)
+        if feature := said.follow_up_feature:
+            believed = visitor.came_with[feature]
+            line = narration.reply(value_from_ros(said.follow_up_value), believed)
+            self._tell((estimate.answers, "reply"), line)
+            self._request("tell", estimate, feature=feature, value=value_to_ros(believed))
+            return True
+        plan = self._latest["plan"]
+        objection = visitor.objection(plan)
+        first_asked = self._asked.get(narration.answer(atlas.model, plan, objection))
+        if objection and first_asked not in (None, estimate.answers):
+            return False
+        self._judge(atlas, plan, objection, estimate)
+        return True
 
     def _hear(self, user: SimulatedUser, estimate: Estimate, explanation: Explanation) -> None:
-        self._tell(explanation.text, "\n" + narration.speech("Robot", explanation.text) + "\n")
+        line, visitor = narration.speech("Robot", explanation.text), self._visitor
+        self._tell(explanation.text, line if visitor else f"\n{line}\n")
         if estimate.objection_open or "summary" not in self._said:
             self._said.add("summary")
             self.summary = _summary(user, estimate, explanation)
+            if visitor:
+                visitor.hear(explanation)
+                self.summary["explanation"] = " ".join(visitor.heard)
 
     def _take_turn(self, partner: SimPartner) -> None:
         state = partner.state or self._latest["state"].state
@@ -198,7 +249,7 @@ class SimUser(XarNode):
     def _request(self, move: str, estimate: Estimate, **fields: Any) -> None:
         client = self._moves[move]
         if client.service_is_ready():
-            request = client.srv_type.Request(plan_id=estimate.plan_id, **fields)
+            request = client.srv_type.Request(**fields)
             request.request_id = f"sim_user/{estimate.revision}"
             self._await(client.call_async(request))
             self._pending.add_done_callback(self._on_reply)
@@ -217,9 +268,12 @@ class SimUser(XarNode):
 
     def _on_driven(self, _: GoalCall, outcome: Execute.Result) -> None:
         if self._succeeded(outcome.result) and not self.done.is_set():
-            title = f"The robot has reached the goal after {outcome.steps_done} steps."
-            family, world = self._feed.require().family, self._latest["plan"].world
-            self._say(narration.picture(family, title, world, outcome.state))
+            title = (
+                "\n" * bool(self._visitor)
+                + f"The robot has reached the goal after {outcome.steps_done} steps."
+            )
+            model, world = self._feed.require().model, self._latest["plan"].world
+            self._say(narration.picture(model, title, world, outcome.state))
             self._timer.cancel()
             self.done.set()
 
@@ -249,14 +303,15 @@ def _summary(user: SimulatedUser, estimate: Estimate, explanation: Explanation) 
 
 
 def _wants_a_check(user: SimulatedUser, atlas: Atlas, estimate: Estimate) -> bool:
-    """Go on until the dialogue is finished, or each world could have been shown.
+    """Go on until the dialogue is finished, or each world or passage could have been shown.
 
     The paper's methods settle on any accepted plan. As in its Experiment 3, the user then goes on
     until the plan is that of their own world.
     """
     settled_early = estimate.settled and not estimate.probabilities
     mistaken = settled_early and row_from_ros(estimate.situation.believed) != user.world
-    return bool((mistaken or not estimate.finished) and estimate.updates < len(atlas.worlds))
+    most = len(atlas.model.features.names if atlas.model.from_map else atlas.worlds)
+    return bool((mistaken or not estimate.finished) and estimate.updates < most)
 
 
 def main() -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 from xar_ros.atlas import Atlas
 from xar_ros.checks import known_name
-from xar_ros.dialogue import Dialogue
+from xar_ros.dialogue import Dialogue, Evidence
 from xar_ros.dialogue.log import read_log
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, METHODS
@@ -18,16 +18,18 @@ from xar_ros.ros.atlas_feed import AtlasFeed
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.conversions import (
     estimate_to_ros,
+    explanation_to_ros,
     moves_from_ros,
     place_from_ros,
     plan_to_ros,
     row_from_ros,
     row_to_ros,
+    value_from_ros,
 )
 from xar_ros.ros.folders import fresh_name, runs_folder
 from xar_ros.ros.results import ResultError, check_plan_id
 from xar_ros.ros.runner import run
-from xar_ros.srv import Ask, Observe, ResetDialogue, ResetEnv, Respond, SetWorld
+from xar_ros.srv import Ask, Observe, ResetDialogue, ResetEnv, Respond, SetWorld, Tell, WhatIf
 
 _Move = Callable[[Dialogue, Any], None]
 
@@ -36,6 +38,7 @@ class UserModel(XarNode):
     """Serves the moves of the dialogue, and publishes `estimate` and `check_plan`.
 
     It takes the executor's plan as given. After a restart it carries on from its newest log.
+    Each estimate carries its explanation, which the user is taken to hear.
     """
 
     def __init__(self, **options: Any) -> None:
@@ -51,6 +54,7 @@ class UserModel(XarNode):
             "stop": declare("stop", "settled", "The stopping rule: settled, accepted or never."),
             "max_updates": None if cap < 0 else cap,
             "style": declare("style", "contrast", "The explanation's style: contrast or words."),
+            "person": declare("person", "", "A file from `xar fit`; empty: the default.") or None,
         }
         self._listed = declare("listed", 10, "Worlds and answers an estimate lists.", (1, 10**6))
         self._folder = declare("folder", "", "Where logs go; empty for one folder per run.")
@@ -68,11 +72,13 @@ class UserModel(XarNode):
         self._set_world = self.create_client(SetWorld, "xar/set_world", qos_profile=qos.REQUESTS)
         self._serve_move(Ask, "xar/query", _query)
         self._serve_move(Observe, "xar/observe", _observe)
+        self._serve_move(Tell, "xar/tell", _tell)
         self._serve_move(Respond, "xar/accept", _accept)
         self._serve_move(Respond, "xar/undo", _undo)
         self._serve_move(Respond, "xar/next_check", _next_check)
         self._serve_move(Respond, "xar/finish", _finish)
         self.serve(ResetDialogue, "xar/reset_dialogue", self._reset)
+        self.serve(WhatIf, "xar/what_if", self._what_if)
 
     def waiting_for(self) -> str:
         if self._feed.atlas is None:
@@ -116,10 +122,10 @@ class UserModel(XarNode):
         self.get_logger().info(f"carrying on from {log}")
         return self._hold(dialogue, log.stem)
 
-    def _begin(self, *placement: Any, **options: Any) -> Dialogue:
+    def _begin(self, *setting: Any, **options: Any) -> Dialogue:
         name = fresh_name()
         log = Path(self._folder, f"{name}.jsonl")
-        dialogue = Dialogue(self._feed.require(), *placement, log=log, **self._options | options)
+        dialogue = Dialogue(self._feed.require(), *setting, log=log, **self._options | options)
         self.get_logger().info(f"logging to {log}")
         return self._hold(dialogue, name)
 
@@ -128,12 +134,15 @@ class UserModel(XarNode):
         self._options.update(method=dialogue.options.method, seed=dialogue.options.seed)
         return dialogue
 
+    def _require(self) -> Dialogue:
+        self._feed.require()
+        if self._dialogue is None:
+            raise ResultError(Result.NOT_READY, self.problem or "no plan has been shared yet")
+        return self._dialogue
+
     def _serve_move(self, kind: Any, name: str, move: _Move) -> None:
         def handle(request: Any, response: Any) -> None:
-            self._feed.require()
-            dialogue = self._dialogue
-            if dialogue is None:
-                raise ResultError(Result.NOT_READY, self.problem or "no plan has been shared yet")
+            dialogue = self._require()
             if request.request_id not in dialogue.requests:
                 named = getattr(request, "plan_id", "")
                 if not dialogue.robot_plan or named != dialogue.robot_plan.id:
@@ -144,8 +153,13 @@ class UserModel(XarNode):
 
         self.serve(kind, name, handle)
 
+    def _what_if(self, request: WhatIf.Request, response: WhatIf.Response) -> None:
+        said = explanation_to_ros(self._require().what_if(row_from_ros(request.world)))
+        said.header, said.revision, said.dialogue = self.header(), self._revision, self._name
+        response.explanation = said
+
     def _reset(self, request: ResetDialogue.Request, response: ResetDialogue.Response) -> None:
-        family = self._feed.require().family
+        model = self._feed.require().model
         simulated = self._plan.simulated or self._reset_env.service_is_ready()
         server = self._reset_env if simulated else self._set_world
         if not self._plan.id:
@@ -154,12 +168,12 @@ class UserModel(XarNode):
             raise ResultError(Result.NOT_READY, f"no node serves {server.service_name}")
         if request.start and not simulated:
             raise XarError("only a simulator can be put at a start; none serves reset_env")
-        world = family.whole_world(
-            row_from_ros(request.robot_world), row_from_ros(self._plan.world)
-        )
+        world = model.whole_world(row_from_ros(request.robot_world), row_from_ros(self._plan.world))
         about: dict[str, Any] = {"participant": request.participant, "condition": request.condition}
         if request.user_world:
-            about["user_world"] = family.whole_world(row_from_ros(request.user_world), world)
+            about["user_world"] = model.whole_world(row_from_ros(request.user_world), world)
+        if request.unheard:
+            about["unheard"] = True
         options: dict[str, Any] = {} if request.seed == -1 else {"seed": request.seed}
         if request.method:  # a request never makes us import code
             names = {*METHODS, self._own_method or DEFAULT_METHOD}
@@ -189,38 +203,57 @@ class UserModel(XarNode):
         self._revision = max(self._revision + 1, time.time_ns() // 1000)
         estimate.header, estimate.dialogue = self.header(), self._name
         estimate.revision = self._revision
+        said = estimate.explanation
+        said.header, said.revision, said.dialogue = estimate.header, self._revision, self._name
+        if (dialogue.answers or said.told) and not dialogue.about.get("unheard"):
+            self._take_as_heard(dialogue)
         shown = dialogue.plan if dialogue.plan and dialogue.plan.kind == Plan.CHECK else None
         if (shown.id if shown else "") != self._check_id:
             check = Plan(kind=Plan.CHECK)
             if shown:
-                content = shown.family, shown.world, shown.start, shown.steps
+                content = shown.model, shown.world, shown.start, shown.way
                 check = plan_to_ros(Plan.CHECK, atlas.hash, *content)
                 check.id = shown.id
             check.header, self._check_id = estimate.header, check.id
             self._check_plans.publish(check)
         self._estimates.publish(estimate)
 
+    def _take_as_heard(self, dialogue: Dialogue) -> None:
+        """Log the explanation. The move behind it is logged already, so it stands either way."""
+        try:
+            dialogue.explain()
+        except XarError as error:
+            self.get_logger().warning(f"the explanation does not count as heard: {error}")
+
 
 def _query(dialogue: Dialogue, request: Ask.Request) -> None:
     via = place_from_ros(Place(name=request.via, point=request.via_point))
-    ids = {"plan_id": request.plan_id, "request": request.request_id}
     if [request.step != -1, bool(request.state), via is not None].count(True) != 1:
         raise XarError("give exactly one of step, state, via and via_point")
+    about = {"weight": request.weight, "plan_id": request.plan_id}
     if via is None:
-        where = row_from_ros(request.state) or request.step
-        dialogue.query(where, request.action, request.weight, **ids)
+        asked = Evidence(
+            "query", row_from_ros(request.state) or request.step, request.action, **about
+        )
     elif request.action:
         raise XarError("a via takes no action")
     else:
-        dialogue.query_via(via, request.weight, **ids)
+        asked = Evidence("query_via", place=via, **about)
+    dialogue.hear(asked, request=request.request_id)
 
 
 def _observe(dialogue: Dialogue, request: Observe.Request) -> None:
-    dialogue.observe(row_from_ros(request.state), request.action, request=request.request_id)
+    seen = Evidence("observe", row_from_ros(request.state), request.action)
+    dialogue.hear(seen, request=request.request_id)
+
+
+def _tell(dialogue: Dialogue, request: Tell.Request) -> None:
+    told = Evidence("tell", feature=request.feature, value=value_from_ros(request.value))
+    dialogue.hear(told, request=request.request_id)
 
 
 def _accept(dialogue: Dialogue, request: Respond.Request) -> None:
-    dialogue.accept(plan_id=request.plan_id, request=request.request_id)
+    dialogue.hear(Evidence("accept", plan_id=request.plan_id), request=request.request_id)
 
 
 def _undo(dialogue: Dialogue, request: Respond.Request) -> None:

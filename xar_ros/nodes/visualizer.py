@@ -58,7 +58,7 @@ class Visualizer(XarNode):
         return "the atlas" if self._feed.atlas is None else ""
 
     def _on_atlas(self, atlas: Atlas) -> None:
-        self._layout, self._mapped = rviz_layout(atlas.family), None
+        self._layout, self._mapped = rviz_layout(atlas.model), None
         self._hear("plan", self._latest["plan"])
 
     def _hear(self, topic: str, message: Any) -> None:
@@ -94,7 +94,7 @@ class Visualizer(XarNode):
 
     def _robot(self, atlas: Atlas, layout: RvizLayout) -> Iterator[Marker]:
         state = row_from_ros(self._latest["state"].state)
-        if set(state) == set(atlas.family.states.names):
+        if set(state) == set(atlas.model.states.names):
             x, y, heading = layout.pose(state)
             kind = Marker.CYLINDER if heading is None else Marker.ARROW
             size = (0.4, 0.4, 0.3) if heading is None else (0.5, 0.2, 0.2)
@@ -111,7 +111,7 @@ class Visualizer(XarNode):
         # An explanation that is older than the plan may speak of a world that has been corrected.
         wrong = [d for d in said.differences if actual.get(d.feature) == value_from_ros(d.actual)]
         believed = actual | {d.feature: value_from_ros(d.believed) for d in wrong}
-        for group in atlas.family.groups:
+        for group in atlas.model.groups:
             real, held = layout.thing(group, actual), layout.thing(group, believed)
             yield _box("world", real, _ACTUAL, 0.05)
             yield _text("world", real.label, real.centre, _ACTUAL)

@@ -22,7 +22,7 @@ from xar_ros.ros.conversions import row_from_ros, step_from_ros
 from xar_ros.ros.results import ResultError
 from xar_ros.ros.runner import run
 from xar_ros.srv import GetAtlas
-from xar_ros.worlds import load_family
+from xar_ros.worlds import load_model
 from xar_ros.worlds.experience import Experience
 
 _PIECE_BYTES = 128 * 1024
@@ -68,7 +68,7 @@ class WorldModel(XarNode):
             self._begin(partial(Atlas.cached, self._source, **self._recipe), self._source)
         else:
             try:
-                self._experience = Experience(load_family(self._source))
+                self._experience = Experience(load_model(self._source))
                 self._end(Result())
             except XarError as error:
                 self._end(self.result_of(error))
@@ -163,9 +163,10 @@ class WorldModel(XarNode):
         self._atlas = IN_PROCESS[atlas.hash] = atlas
         self._data, self._source = data, source
         self._recipe = {name: atlas.recipe[name] for name in self._recipe}
-        self._experience = Experience(atlas.family)
+        self._experience = Experience(atlas.model)
         info = self._info
-        info.hash, info.source, info.worlds = atlas.hash, source, len(atlas.worlds)
+        info.hash, info.source = atlas.hash, source
+        info.worlds = 0 if atlas.model.from_map else len(atlas.worlds)
         info.steps_known = len(self._experience)
         self.get_logger().info(f"ready: {atlas}")
         self._end(Result())

@@ -11,12 +11,12 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 
 from xar_ros import action, msg, srv
-from xar_ros.aliases import Goal, Row
+from xar_ros.aliases import Goal, Row, Value
 from xar_ros.checks import number, whole_number
 from xar_ros.errors import XarError
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall
-from xar_ros.ros.conversions import place_to_ros, row_to_ros
+from xar_ros.ros.conversions import place_to_ros, row_to_ros, value_to_ros
 from xar_ros.ros.results import ResultError, check
 from xar_ros.ros.runner import Runner
 
@@ -37,6 +37,7 @@ TOPICS = {
 SERVICES = {
     "query": srv.Ask,
     "observe": srv.Observe,
+    "tell": srv.Tell,
     "accept": srv.Respond,
     "undo": srv.Respond,
     "next_check": srv.Respond,
@@ -46,6 +47,7 @@ SERVICES = {
     "set_goal": srv.SetGoal,
     "reset_env": srv.ResetEnv,
     "explain": srv.Explain,
+    "what_if": srv.WhatIf,
 }
 ACTIONS = {"execute": action.Execute, "learn": action.Learn, "act": action.Act, "turn": action.Turn}
 
@@ -135,6 +137,14 @@ class Client:
         via = place_to_ros(place)
         return self._ask(via=via.name, via_point=via.point, weight=weight, plan_id=plan_id)
 
+    def tell(self, feature: str, value: Value) -> msg.Explanation:
+        """Say what the user believed, as in reply to a follow-up; return the robot's answer."""
+        return self._explanation_after("tell", feature=str(feature), value=value_to_ros(value))
+
+    def what_if(self, changes: Row) -> msg.Explanation:
+        """Return what the robot's route would be with some features otherwise. Nothing changes."""
+        return self.call("what_if", world=row_to_ros(changes)).explanation
+
     def observe(self, state: Row, action: str) -> msg.Estimate:
         """Report what the user did themselves."""
         return self._estimate_after("observe", state=row_to_ros(state), action=str(action))
@@ -163,13 +173,13 @@ class Client:
     def reset_dialogue(
         self, robot_world: Row | None = None, start: Row | None = None, **fields: Any
     ) -> msg.Estimate:
-        """Begin again. `fields` may set `method`, `seed`, `participant` and `condition`."""
+        """Begin again. `fields` may set `method`, `seed`, `participant`, `condition`, `unheard`."""
         rows = {"robot_world": row_to_ros(robot_world), "start": row_to_ros(start)}
         new = self.call("reset_dialogue", **rows, **fields).dialogue
         return self.wait("estimate", lambda e: e.dialogue == new and e.robot_plan_id)
 
     def set_world(self, world: Row) -> msg.Plan:
-        """Correct some features of the robot's world; return its new plan."""
+        """Correct some features of the robot's world; return its new plan, maybe `no_route`."""
         return self._plan_after("set_world", world=row_to_ros(world))
 
     def set_goal(self, goal: Goal) -> msg.Plan:
@@ -259,7 +269,10 @@ class Client:
         return outcome
 
     def _ask(self, weight: float, **fields: Any) -> msg.Explanation:
-        revision = self.call("query", weight=number(weight, "weight"), **fields).revision
+        return self._explanation_after("query", weight=number(weight, "weight"), **fields)
+
+    def _explanation_after(self, service: str, **fields: Any) -> msg.Explanation:
+        revision = self.call(service, **fields).revision
         return self.wait("explanation", lambda explanation: explanation.revision >= revision)
 
     def _estimate_after(self, service: str, **fields: Any) -> msg.Estimate:

@@ -8,7 +8,7 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from numbers import Integral
 
@@ -19,9 +19,11 @@ from xar_ros.atlas import Atlas
 from xar_ros.checks import quoted
 from xar_ros.dialogue import Dialogue
 from xar_ros.errors import XarError
-from xar_ros.estimation import Answer, Observation, Query, Via, method_name
+from xar_ros.estimation import Answer, Observation, Query, Tell, Via, method_name
+from xar_ros.estimation.listed_belief import ListedBelief
 from xar_ros.estimation.ranking import Candidate
 from xar_ros.msg import (
+    Chance,
     Difference,
     Estimate,
     Evidence,
@@ -32,9 +34,8 @@ from xar_ros.msg import (
     Situation,
     Step,
 )
-from xar_ros.policies import Route
-from xar_ros.worlds import Family
-from xar_ros.worlds.placement import placement
+from xar_ros.policies import Way
+from xar_ros.worlds import WorldModel
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _ENTRY = re.compile(rf"({_QUOTED}\s*|[^=]*)=(.*)", re.DOTALL)
@@ -129,41 +130,42 @@ def moves_from_ros(steps: Iterable[Step]) -> list[Move]:
     return [(row_from_ros(step.state), step.action) for step in steps]
 
 
-def plan_to_ros(
-    kind: str, atlas: str, family: Family, world: Row, start: Row, moves: Sequence[Move]
-) -> Plan:
-    """Write a plan in a world of `family`. Its id is a hash of its content."""
+def plan_to_ros(kind: str, atlas: str, model: WorldModel, world: Row, start: Row, way: Way) -> Plan:
+    """Write a way, which need not exist, in a whole world of `model`. Its id hashes its content."""
     plan = Plan(kind=kind, atlas=atlas, world=row_to_ros(world), start=row_to_ros(start))
-    plan.goal = place_to_ros(family.goal)
-    placed, number = placement(family, world)
-    route = Route.of(placed, list(moves))
-    reached = route.pick(placed.successors(number, route.states))
+    plan.goal, route = place_to_ros(model.goal), way.route
+    reached = route.reached(model.world(world))
     plan.steps = [
-        Step(state=row_to_ros(state), action=str(action), next_state=row_to_ros(placed.states[to]))
-        for (state, action), to in zip(moves, reached.tolist(), strict=True)
+        Step(state=row_to_ros(state), action=str(action), next_state=row_to_ros(model.states[to]))
+        for (state, action), to in zip(route.steps(model), reached.tolist(), strict=True)
     ]
-    content = [kind, atlas, plan.world, family.goal, plan.start, route.actions.tolist()]
+    plan.no_route = not (way.exists or len(route))
+    plan.cost, plan.length = float(way.cost), float(way.length)
+    content = [kind, atlas, plan.world, model.goal, plan.start, route.actions.tolist()]
     plan.id = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
     return plan
 
 
-def evidence_to_ros(family: Family, answer: Answer) -> Evidence:
+def evidence_to_ros(model: WorldModel, answer: Answer) -> Evidence:
     """Write one of the user's answers."""
     evidence = Evidence(kind=Evidence.ACCEPT, weight=float(answer.weight))
     if isinstance(answer, Via):
         evidence.kind, evidence.via = Evidence.VIA, place_to_ros(answer.place)
+    elif isinstance(answer, Tell):
+        evidence.kind, evidence.feature = Evidence.TELL, str(answer.feature)
+        evidence.value = value_to_ros(answer.value)
     elif isinstance(answer, Query | Observation):
         evidence.kind = Evidence.QUERY if answer.objects else Evidence.OBSERVE
-        evidence.state = row_to_ros(family.states[answer.state])
-        evidence.action = family.actions[answer.action]
+        evidence.state = row_to_ros(model.states[answer.state])
+        evidence.action = model.actions[answer.action]
     return evidence
 
 
 def estimate_to_ros(dialogue: Dialogue, atlas: Atlas, listed: int) -> Estimate:
     """Write a dialogue that began on `atlas`, with its `listed` best worlds and last answers."""
-    ranking, family = dialogue.estimate(), dialogue.atlas.family
-    aligned = dialogue.atlas.worlds.rows[: len(atlas.worlds)] == atlas.worlds.rows
-    scores = ranking.scores[: len(atlas.worlds) if aligned else 0]
+    ranking, model, said = dialogue.estimate(), dialogue.atlas.model, dialogue.preview("contrast")
+    aligned = isinstance(dialogue.belief, ListedBelief) and dialogue.atlas.centre == atlas.centre
+    scores = ranking.scores[: None if aligned else 0]
     return Estimate(
         atlas=atlas.hash,
         method=method_name(dialogue.options.method),
@@ -178,50 +180,41 @@ def estimate_to_ros(dialogue: Dialogue, atlas: Atlas, listed: int) -> Estimate:
         finished=bool(dialogue.finished),
         updates=int(dialogue.updates),
         answers=len(dialogue.answers),
-        evidence=[evidence_to_ros(family, answer) for answer in dialogue.answers[-listed:]],
+        evidence=[evidence_to_ros(model, answer) for answer in dialogue.answers[-listed:]],
         ranking=_hypotheses(ranking[:listed]),
         scores=array.array("d", scores.astype(float).tobytes()),
         probabilities=bool(dialogue.probabilistic),
-        situation=situation_to_ros(dialogue.situation()),
+        chances=[
+            Chance(feature=str(name), value=value_to_ros(value), probability=float(chance))
+            for name, values in dialogue.belief.chances().items()
+            for value, chance in values.items()
+        ],
+        situation=_situation(dialogue, said.confidence),
+        explanation=explanation_to_ros(said),
     )
 
 
-def situation_to_ros(situation: explanation.Situation) -> Situation:
-    """Write the explainer's input."""
-    state, action = situation.suggestion or (None, "")
+def _situation(dialogue: Dialogue, confidence: float | None) -> Situation:
+    belief, model = dialogue.belief, dialogue.atlas.model
+    objection = belief.history.objection
+    asked = evidence_to_ros(model, objection) if objection else Evidence()
+    steps = belief.route.steps(model)
     return Situation(
-        robot_world=row_to_ros(situation.robot),
-        goal=place_to_ros(situation.goal),
-        start=row_to_ros(situation.start),
-        steps=[Step(state=row_to_ros(at), action=str(taken)) for at, taken in situation.steps],
-        believed=row_to_ros(situation.believed),
-        confidence=_or_nan(situation.confidence),
-        rivals=_hypotheses(situation.rivals),
-        fit=situation.fit,
-        suggestion=Step(state=row_to_ros(state), action=str(action)),
-        via=place_to_ros(situation.via),
-    )
-
-
-def situation_from_ros(message: Situation) -> explanation.Situation:
-    """Read the explainer's input."""
-    return explanation.Situation(
-        robot=row_from_ros(message.robot_world),
-        goal=place_from_ros(message.goal),
-        start=row_from_ros(message.start),
-        steps=moves_from_ros(message.steps),
-        believed=row_from_ros(message.believed),
-        confidence=None if math.isnan(message.confidence) else message.confidence,
-        rivals=[Candidate(row_from_ros(one.world), one.score) for one in message.rivals],
-        fit=message.fit,
-        suggestion=moves_from_ros([message.suggestion])[0] if message.suggestion.action else None,
-        via=place_from_ros(message.via),
+        robot_world=row_to_ros(dialogue.robot),
+        goal=place_to_ros(dialogue.goal),
+        start=row_to_ros(dialogue.start),
+        steps=[Step(state=row_to_ros(at), action=str(taken)) for at, taken in steps],
+        believed=row_to_ros(belief.believed()),
+        confidence=_or_nan(confidence),
+        fit=belief.fit(),
+        suggestion=Step(state=asked.state, action=asked.action),
+        via=asked.via,
     )
 
 
 def explanation_to_ros(said: explanation.Explanation) -> Explanation:
     """Write what the robot says."""
-    return Explanation(
+    message = Explanation(
         kind=said.kind,
         text=said.text,
         confidence=_or_nan(said.confidence),
@@ -229,6 +222,35 @@ def explanation_to_ros(said: explanation.Explanation) -> Explanation:
             Difference(feature=name, believed=value_to_ros(believed), actual=value_to_ros(actual))
             for name, believed, actual in said.differences
         ],
+        question=said.question,
+        subject=str(said.subject or ""),
+        blockers=[str(name) for name in said.blockers],
+        extra=_or_nan(said.extra),
+        told=row_to_ros(said.told),
+    )
+    if said.follow_up:
+        feature, value = said.follow_up
+        message.follow_up_feature, message.follow_up_value = str(feature), value_to_ros(value)
+    return message
+
+
+def explanation_from_ros(message: Explanation) -> explanation.Explanation:
+    """Read what the robot says."""
+    asked = message.follow_up_feature
+    return explanation.Explanation(
+        text=message.text,
+        kind=message.kind,
+        differences=[
+            (one.feature, value_from_ros(one.believed), value_from_ros(one.actual))
+            for one in message.differences
+        ],
+        confidence=_or_none(message.confidence),
+        question=message.question,
+        subject=message.subject or None,
+        blockers=list(message.blockers),
+        extra=_or_none(message.extra),
+        follow_up=(asked, value_from_ros(message.follow_up_value)) if asked else None,
+        told=row_from_ros(message.told),
     )
 
 
@@ -238,3 +260,7 @@ def _hypotheses(candidates: Iterable[Candidate]) -> list[Hypothesis]:
 
 def _or_nan(number: float | None) -> float:
     return math.nan if number is None else float(number)
+
+
+def _or_none(number: float) -> float | None:
+    return None if math.isnan(number) else number

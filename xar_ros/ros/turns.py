@@ -58,7 +58,7 @@ class Turns:
     def on_atlas(self, atlas: Atlas) -> None:
         """Connect to the other nodes, once there is a family in which turns can be taken."""
         node = self._node
-        if self._services or not atlas.family.worlds_are_goals:
+        if self._services or not atlas.model.worlds_are_goals:
             return
         for topic, kind in _TOPICS.items():
             node.create_subscription(kind, f"xar/{topic}", partial(self._keep, topic), qos.LATCHED)
@@ -69,8 +69,8 @@ class Turns:
 
     def _begin(self, goal: Turn.Goal) -> None:
         atlas = self._feed.require()
-        if not atlas.family.worlds_are_goals:
-            raise XarError(f"the worlds of {atlas.family.name} are not goals, so it has no turns")
+        if not atlas.model.worlds_are_goals:
+            raise XarError(f"the worlds of {atlas.model.name} are not goals, so it has no turns")
         action = atlas.family.action_number(goal.action) if goal.action else None
         self._script, self._condition = self._turn(atlas, action), lambda: True
         self._timer.reset()

@@ -143,6 +143,7 @@ class StudyController(Controller):
             participant=self._progress.participant,
             condition=f"{trial.method}/{trial.scenario}",
             user_world=setup.user_world,
+            unheard=True,
         )
         self._progress.begin(trial, begun.dialogue)
 

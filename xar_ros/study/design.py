@@ -13,7 +13,6 @@ from xar_ros.checks import folded, known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, METHODS
 from xar_ros.io.document import Document, naming
-from xar_ros.worlds.placement import placement, start_in
 
 MOST_PARTICIPANTS = 1000
 MOST_SCENARIOS = 100
@@ -150,14 +149,13 @@ def balanced_orders(names: Sequence[str]) -> list[list[str]]:
 
 
 def _setup(scenario: Scenario, atlas: Atlas) -> Setup:
-    family = atlas.family
+    model = atlas.model
     with naming("robot_world"):
-        robot = family.whole_world(scenario.robot_world, family.worlds[family.default_robot])
+        robot = model.whole_world(scenario.robot_world, model.default_world)
     with naming("start"):
-        placed, number = placement(family, robot)
-        start = placed.states[start_in(placed, number, scenario.start)]
+        start = model.states[model.start_in(robot, scenario.start)]
         atlas.plan(robot, start)
     with naming("user_world"):
-        user = family.whole_world(scenario.user_world, robot)
+        user = model.whole_world(scenario.user_world, robot)
         atlas.plan(user, start)
     return Setup(robot, user, start, scenario.seed)

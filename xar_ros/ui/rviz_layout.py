@@ -1,4 +1,4 @@
-"""A family's worlds in the map frame, for RViz: metres, y upwards, and angles counter-clockwise."""
+"""A model's worlds in the map frame, for RViz: metres, y upwards, and angles counter-clockwise."""
 
 import math
 from abc import ABC, abstractmethod
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xar_ros.aliases import Row
-from xar_ros.worlds import Family
+from xar_ros.worlds import WorldModel
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
@@ -23,7 +23,7 @@ class Thing:
 
 
 class RvizLayout(ABC):
-    """Where a family's walls, states and things lie."""
+    """Where a model's walls, states and things lie."""
 
     @abstractmethod
     def occupancy(self, world: Row) -> OccupancyMap:
@@ -35,14 +35,14 @@ class RvizLayout(ABC):
 
     @abstractmethod
     def thing(self, group: str, world: Row) -> Thing:
-        """Return one of the family's `groups` as it is in a world."""
+        """Return one of the model's `groups` as it is in a world."""
 
 
-def rviz_layout(family: Family) -> RvizLayout | None:
-    """Lay a family out, if its states are places."""
-    if isinstance(family, Building):
-        return _BuildingLayout(family)
-    return _DoorKeyLayout(family.size) if isinstance(family, DoorKey) else None
+def rviz_layout(model: WorldModel) -> RvizLayout | None:
+    """Lay a model out, if its states are places."""
+    if isinstance(model, Building):
+        return _BuildingLayout(model)
+    return _DoorKeyLayout(model.size) if isinstance(model, DoorKey) else None
 
 
 class _BuildingLayout(RvizLayout):

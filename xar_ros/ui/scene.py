@@ -1,4 +1,4 @@
-"""What the page draws that is the same in all worlds of a family. It tells no world apart."""
+"""What the page draws that is the same in all worlds of a world model. It tells no world apart."""
 
 import base64
 import io
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from xar_ros.worlds import Family
+from xar_ros.worlds import WorldModel
 from xar_ros.worlds.blocks import Blocks, rules
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
@@ -19,23 +19,23 @@ _MOST_PIXELS_A_SIDE = 2048
 _FLOOR, _WALL, _UNKNOWN = (255, 255, 255, 255), (132, 143, 165, 255), (236, 239, 245, 255)
 
 
-def scene(family: Family) -> dict[str, Any]:
-    """Describe a family as JSON data. One that the page cannot draw is shown as lists."""
+def scene(model: WorldModel) -> dict[str, Any]:
+    """Describe a world model as JSON data. One that the page cannot draw is shown as lists."""
     drawn: dict[str, Any] = {"kind": "list"}
-    if isinstance(family, DoorKey):
-        drawn = {"kind": "doorkey", "size": family.size}
-    elif isinstance(family, Blocks):
+    if isinstance(model, DoorKey):
+        drawn = {"kind": "doorkey", "size": model.size}
+    elif isinstance(model, Blocks):
         drawn = {"kind": "blocks", "size": rules.SIZE, "shapes": rules.SHAPES}
-    elif isinstance(family, Building):
-        drawn = _building(family)
+    elif isinstance(model, Building):
+        drawn = _building(model)
     return drawn | {
-        "name": family.name,
-        "actions": family.actions,
-        "groups": list(family.groups.items()),
+        "name": model.name,
+        "actions": model.actions,
+        "groups": list(model.groups.items()),
         # Sorted, because the first value to appear is that of the robot's default world.
         "features": [
             (name, sorted(values, key=lambda value: (isinstance(value, str), value)))
-            for name, values in family.worlds.values.items()
+            for name, values in model.features.values.items()
         ],
     }
 

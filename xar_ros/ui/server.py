@@ -182,7 +182,7 @@ class PageServer:
         parts = [f'"view": {view}'] if view != tab.view else []
         if facts.atlas and facts.atlas.hash != tab.atlas:
             if facts.atlas.hash != self._scene[0]:
-                self._scene = facts.atlas.hash, json.dumps(scene(facts.atlas.family))
+                self._scene = facts.atlas.hash, json.dumps(scene(facts.atlas.model))
             tab.atlas = facts.atlas.hash
             parts.append(f'"scene": {self._scene[1]}')
         tab.view = view

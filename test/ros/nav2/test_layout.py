@@ -42,7 +42,8 @@ def test_the_mask_covers_the_map_and_closed_passages_but_none_of_our_cells(layou
     building, mask = layout.building, layout.keepout()
     assert (mask.grid.shape, mask.origin) == (building.map.grid.shape, building.map.origin)
     assert mask.at([(4, 9), (4, 8.78), (4, 8.5), (8, 6)]).tolist() == [100, 100, 0, 0]
-    assert not mask.at(building.points[building.has(0, building.all_states)]).any()
+    ours = building.world(building.default_world).has(np.arange(len(building.points)))
+    assert not mask.at(building.points[ours]).any()
 
 
 def test_the_mask_of_a_turned_map_is_upright(tmp_path):

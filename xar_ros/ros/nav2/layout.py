@@ -20,9 +20,9 @@ class Layout:
 
     def __init__(self, building: Building, world: Row) -> None:
         self.building, self.world = building, building.whole_world(world)
-        closed = sorted(building.raised_in(self.world))
+        closed = sorted(building.closed_in(self.world))
         self.closed = {name: np.array(building.areas[name]) for name in closed}
-        exists = building.with_worlds([self.world]).has(0, building.all_states)
+        exists = building.world(self.world).has(np.arange(len(building.points)))
         self._cells = building.points[exists]
 
     def locate(self, point: Floats, held: Row | None, tolerance: float) -> Row | None:

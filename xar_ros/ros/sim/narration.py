@@ -4,12 +4,17 @@ import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 
+import numpy as np
+
+from xar_ros.aliases import Row, Value
 from xar_ros.dialogue import Objection
 from xar_ros.msg import Estimate, Plan
-from xar_ros.ros.conversions import row_from_ros
-from xar_ros.worlds import Family
+from xar_ros.ros.conversions import moves_from_ros, row_from_ros, row_to_ros
+from xar_ros.worlds import WorldModel
+from xar_ros.worlds.wording import joined
 
 _WIDTH = 100
+_LEGEND = "R: the robot   G: its goal   X: a closed passage   /: an open one"
 
 
 def speech(speaker: str, text: str) -> str:
@@ -18,40 +23,88 @@ def speech(speaker: str, text: str) -> str:
     return textwrap.fill(text, _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead))
 
 
-def picture(family: Family, title: str, world: Sequence[str], state: Sequence[str]) -> str:
-    """Draw a world and the robot in it."""
-    drawing = family.render_text(row_from_ros(world), row_from_ros(state) or None)
+def picture(model: WorldModel, title: str, world: Sequence[str], state: Sequence[str]) -> str:
+    """Draw a world and the robot in it. A map's legend stands in for its list of passages."""
+    drawing = model.render_text(row_from_ros(world), row_from_ros(state) or None)
+    if model.from_map:
+        drawing = "\n".join([*drawing.splitlines()[:-1], _LEGEND])
     return f"{title}\n{textwrap.indent(drawing, '  ')}\n"
 
 
-def sharing(family: Family, plan: Plan, update: int) -> str:
+def meeting(model: WorldModel, robot: Row, user: Row, start: Sequence[str]) -> str:
+    """Show both worlds; on a map, the robot's and what the user has wrong."""
+    if model.from_map:
+        floor = picture(model, "The robot's world:", row_to_ros(robot), start)
+        unlike = _unlike(model, user, robot)
+        belief = f"wrongly thinks that {unlike}" if unlike else "has nothing wrong"
+        return f"{floor}\n{textwrap.fill(f'The simulated user {belief}.', _WIDTH)}\n"
+    worlds = {"The robot's world": robot, "The simulated user's world": user}
+    return "\n".join(
+        picture(model, f"{title}: {model.wording.row(world)}", row_to_ros(world), start)
+        for title, world in worlds.items()
+    )
+
+
+def sharing(model: WorldModel, plan: Plan, estimate: Estimate) -> str:
     """Let the robot share its own plan, or a check plan."""
-    runs = [(action, len(list(run))) for action, run in groupby(s.action for s in plan.steps)]
-    steps = ", ".join(action if n == 1 else f"{action} x{n}" for action, n in runs) or "no steps"
+    steps = _route(model, plan) if model.from_map else _runs(plan)
     if plan.kind == Plan.ROBOT:
         return speech("Robot", f"My plan: {steps}.")
-    world = family.wording.row(row_from_ros(plan.world))
-    return speech("Robot", f"Check {update}. In the world {world}, I would go: {steps}.")
+    world = row_from_ros(plan.world)
+    if model.from_map:
+        unlike = _unlike(model, world, row_from_ros(estimate.situation.robot_world))
+        supposing = f"Suppose {unlike}. Then" if unlike else "From there"
+    else:
+        supposing = f"In the world {model.wording.row(world)},"
+    return speech("Robot", f"Check {estimate.updates}. {supposing} I would go: {steps}.")
 
 
-def answer(family: Family, plan: Plan, objection: Objection | None, by_place: bool) -> str:
+def answer(model: WorldModel, plan: Plan, objection: Objection | None) -> str:
     """Let the user accept a plan or object to it."""
     if objection is None:
         return speech("User", "Yes, that is what I would do.")
-    if by_place and objection.via:
-        return speech("User", f"Why not by {family.wording.place(objection.via)}?")
+    if objection.via:
+        return speech("User", f"Why not by {model.wording.place(objection.via)}?")
     planned = plan.steps[objection.step].action
-    where = f"At step {objection.step} ({family.wording.row(objection.state)})"
+    where = f"At step {objection.step} ({model.wording.row(objection.state)})"
     return speech("User", f"{where}, why not {objection.action} instead of {planned}?")
 
 
-def estimation(family: Family, estimate: Estimate) -> str:
+def reply(asked: Value, believed: Value) -> str:
+    """Let the user say whether they believed the value that a follow-up asks about."""
+    return speech("User", "Yes, I did." if asked == believed else "No, I did not.")
+
+
+def estimation(model: WorldModel, estimate: Estimate) -> str:
     """Show the world that the robot now takes for the user's."""
     believed = estimate.situation.believed
-    text = f"Estimate: {family.wording.row(row_from_ros(believed))}"
+    text = f"Estimate: {model.wording.row(row_from_ros(believed))}"
     for hypothesis in estimate.ranking:
         if hypothesis.world == believed:
             text += (
                 f" ({'probability' if estimate.probabilities else 'score'} {hypothesis.score:.2f})"
             )
     return speech("", text)
+
+
+def _runs(plan: Plan) -> str:
+    runs = [(action, len(list(run))) for action, run in groupby(s.action for s in plan.steps)]
+    return ", ".join(action if n == 1 else f"{action} x{n}" for action, n in runs) or "no steps"
+
+
+def _route(model: WorldModel, plan: Plan) -> str:
+    """Give a plan on a map by its length, and the passages on it in their order."""
+    if not plan.steps:
+        return "nowhere"
+    wording = model.wording
+    states = [model.state_number(state) for state, _ in moves_from_ros(plan.steps)]
+    inside = {name: np.isin(states, model.region(name)) for name in model.features.names}
+    passed = sorted((steps.argmax(), name) for name, steps in inside.items() if steps.any())
+    by = joined([wording.place(name) for _, name in passed])
+    return f"{wording.cost(plan.length)} to {wording.destination()}{', by ' * bool(by)}{by}"
+
+
+def _unlike(model: WorldModel, world: Row, other: Row) -> str:
+    """Say how a world differs from another, as in "the north door is open"; or nothing."""
+    wording, names = model.wording, [name for name in world if world[name] != other[name]]
+    return joined([f"{wording.thing(n)} is {wording.condition(n, world[n])}" for n in names])
