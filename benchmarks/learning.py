@@ -68,7 +68,7 @@ def word_accuracy(family: DoorKey, vectors: Floats) -> float:
     pairs = np.random.default_rng(0).permutation(neighbour_pairs(family))
     words = Words.learn(family, vectors, pairs[:5000])
     believed, actual = pairs[5000:].T
-    truth = dict(family.wording.words(believed, actual))
+    truth = dict(family.wording.words(family.worlds, believed, actual))
     differences = vectors[believed] - vectors[actual]
     return float(np.mean([truth[words.ranked(d)[0]][i] for i, d in enumerate(differences)]))
 

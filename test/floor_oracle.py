@@ -417,7 +417,10 @@ class Oracle:
         """Return those of the points (n, 2) that are left when straight lines skip the rest."""
         kept = [0]
         while kept[-1] < len(points) - 1:
-            seen, hidden = kept[-1] + 1, len(points)
+            seen = kept[-1] + 1  # feel ahead in strides, so as not to leap over an obstacle
+            while seen + 8 < len(points) and self._in_sight(points[kept[-1]], points[seen + 8], areas):
+                seen += 8
+            hidden = min(seen + 8, len(points))
             while hidden > seen + 1:
                 trial = (seen + hidden) // 2
                 if self._in_sight(points[kept[-1]], points[trial], areas):

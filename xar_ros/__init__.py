@@ -9,9 +9,9 @@ from xar_ros.errors import XarError
 if TYPE_CHECKING:
     from xar_ros.atlas import Atlas
     from xar_ros.dialogue import Dialogue, SimulatedUser
-    from xar_ros.estimation import Estimator
+    from xar_ros.estimation import Estimator, Person
 
-__all__ = ["Atlas", "Dialogue", "Estimator", "SimulatedUser", "XarError"]
+__all__ = ["Atlas", "Dialogue", "Estimator", "Person", "SimulatedUser", "XarError"]
 __version__ = "0.1.0"
 
 # The generated messages exist only in the built package, which a source checkout would hide.
@@ -21,6 +21,7 @@ _HOMES = {
     "Atlas": "atlas",
     "Dialogue": "dialogue",
     "Estimator": "estimation",
+    "Person": "estimation",
     "SimulatedUser": "dialogue",
 }
 

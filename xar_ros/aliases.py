@@ -13,6 +13,9 @@ Row = Mapping[str, Value]
 Step = tuple[Row, str]
 """A state and the action taken there."""
 
+Difference = tuple[str, Value, Value]
+"""A feature, the value that a person believes it has, and its actual value."""
+
 Goal = str | tuple[float, float]
 """A named place or a point."""
 

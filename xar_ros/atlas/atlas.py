@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import copy
 import os
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from xar_ros.aliases import Arrays, Floats, Goal, Progress, Row, Step, silent
+import numpy as np
+
+from xar_ros.aliases import Arrays, Floats, Goal, Progress, Row, Step, Value, silent
 from xar_ros.atlas import storage
 from xar_ros.atlas.cache import cache_folder
 from xar_ros.atlas.embedding import EMBEDDINGS, carried_vectors, embed
@@ -19,10 +20,11 @@ from xar_ros.atlas.words import Words
 from xar_ros.checks import known_name, quoted, whole_number
 from xar_ros.errors import XarError
 from xar_ros.io.files import read_bytes, write_atomically
-from xar_ros.policies import OptimalPolicy, Route, policy_class
-from xar_ros.worlds import Family, Space, load_family, restore_family
+from xar_ros.policies import PATH_PLANNERS, OptimalPolicy, PathPlanner, Policy, Way, policy_class
+from xar_ros.policies.table_planner import TablePlanner
+from xar_ros.worlds import Family, Space, WorldModel, load_model, restore_model
+from xar_ros.worlds.candidates import Candidates, listed
 from xar_ros.worlds.experience import Experience
-from xar_ros.worlds.placement import placement, start_in
 from xar_ros.worlds.sources import Source
 
 if TYPE_CHECKING:
@@ -32,31 +34,29 @@ _GOALS_KEPT = 8
 
 
 class Atlas:
-    """The graphs, vectors, policy and word vectors of a family's worlds.
+    """A world model with its planner, and the graphs, vectors and policy of its listed worlds.
 
-    Make one with `learn`, `cached` or `load`. It never changes, so dialogues can share it.
+    Make one with `learn`, `cached` or `load`. It never changes, so dialogues can share it. On a
+    map, the list of worlds and all that rests on it are made when something first asks for them.
 
     Attributes:
-        family: the worlds as the robot knows them.
-        vectors: one row per world.
-        policy: gives the plans, and P(action | world, state).
-        planner: the exact policy, which judges what is optimal.
+        model: the worlds as the robot knows them.
+        centre: on a map, the robot's world around which the candidates lie. It is the first.
         recipe: the `policy`, `embedding` and `seed` it was learned with; the share of transitions
             that are known (`coverage`) and that the policy tried as it learned (`policy_coverage`).
     """
 
     def __init__(
-        self, family: Family, vectors: Floats, recipe: dict[str, Any], weights: Arrays
+        self, model: WorldModel, vectors: Floats | None, recipe: dict[str, Any], weights: Arrays
     ) -> None:
-        self.family = family
-        self.vectors = vectors
-        self.recipe = recipe
-        self._weights = weights
-        self.policy = policy_class(recipe["policy"]).restore(family, weights)
-        self.planner = (
-            self.policy if isinstance(self.policy, OptimalPolicy) else OptimalPolicy(family)
-        )
+        self.model, self.recipe = model, recipe
+        self.centre = model.default_world
+        self._given_vectors, self._weights = vectors, weights
+        self._origin: Atlas | None = None
+        """The atlas that was learned, if this one has another goal or other candidates."""
         self._by_goal: dict[Goal | None, Atlas] = {}
+        if weights:
+            self.policy = policy_class(recipe["policy"]).restore(self.family, weights)
 
     @classmethod
     def learn(
@@ -68,7 +68,7 @@ class Atlas:
         progress: Progress = silent,
     ) -> Atlas:
         """Train the policy, explore what it left untried, and embed the worlds' graphs."""
-        experience = Experience(load_family(source))
+        experience = Experience(load_model(source))
         return cls.from_experience(experience, policy, embedding, seed, progress, explore=True)
 
     @classmethod
@@ -92,8 +92,9 @@ class Atlas:
         if explore:
             experience.explore(progress)
         recipe["coverage"] = experience.coverage()
-        family = experience.known()
-        return cls(family, embed(family, embedding, seed, progress), recipe, weights)
+        model = experience.known()
+        vectors = embed(model, embedding, seed, progress) if isinstance(model, Family) else None
+        return cls(model, vectors, recipe, weights)
 
     @classmethod
     def cached(
@@ -105,21 +106,55 @@ class Atlas:
         progress: Progress = silent,
     ) -> Atlas:
         """Like `learn`, but only once: the user's cache keeps the result. A folder is loaded."""
-        if not isinstance(source, Family) and os.path.isfile(Path(source, storage.FILE_NAME)):  # noqa: PTH113
+        if not isinstance(source, WorldModel) and os.path.isfile(Path(source, storage.FILE_NAME)):  # noqa: PTH113
             return cls.load(source)
-        family = load_family(source)
-        folder = cache_folder(family, policy, embedding, whole_number(seed, "seed"))
+        model = load_model(source)
+        if model.from_map and policy == OptimalPolicy.name:  # there is nothing to learn or to keep
+            return cls.learn(model, policy, embedding, seed, progress)
+        folder = cache_folder(model, policy, embedding, whole_number(seed, "seed"))
         with contextlib.suppress(XarError):
             return cls.load(folder)
-        atlas = cls.learn(family, policy, embedding, seed, progress)
+        atlas = cls.learn(model, policy, embedding, seed, progress)
         with contextlib.suppress(XarError):  # a cache that cannot be written only costs time
             atlas.save(folder)
         return atlas
 
+    @cached_property
+    def family(self) -> Family:
+        """The listed worlds with their tables: all worlds, or on a map the candidates."""
+        return listed(self.model, self.centre)
+
     @property
     def worlds(self) -> Space:
-        """The worlds, each a mapping of feature to value."""
+        """The listed worlds, each a mapping of feature to value."""
         return self.family.worlds
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """One row for each of `worlds`."""
+        if self._given_vectors is not None:
+            return self._given_vectors
+        if self._origin is not None:
+            return carried_vectors(self._origin.family, self._origin.vectors, self.family)
+        return embed(self.family, self.recipe["embedding"], self.recipe["seed"])
+
+    @cached_property
+    def planner(self) -> OptimalPolicy:
+        """The exact policy of the listed worlds, which judges what is optimal."""
+        return OptimalPolicy(self.family)
+
+    @cached_property
+    def policy(self) -> Policy:
+        """Gives P(action | world, state) for the listed worlds: the learned one, or `planner`."""
+        return self.planner
+
+    @cached_property
+    def path_planner(self) -> PathPlanner:
+        """Gives ways and their costs in any world."""
+        if isinstance(self.model, Family):
+            return TablePlanner(self.planner)
+        planner: PathPlanner = resolve_name(PATH_PLANNERS[self.model.kind])(self.model)
+        return planner
 
     @cached_property
     def words(self) -> Words:
@@ -129,75 +164,93 @@ class Atlas:
     @cached_property
     def hash(self) -> str:
         """Names this atlas by its content."""
-        return storage.digest(*self._stored())
+        return storage.digest(*self._stored)
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether the robot follows a trained policy rather than the planner."""
+        return bool(self._weights)
 
     def __repr__(self) -> str:
-        recipe = f"{self.recipe['policy']}, {self.recipe['embedding']}"
-        return f"<Atlas of {self.family.name}: {len(self.worlds)} worlds, {recipe}>"
+        model, recipe = self.model, f"{self.recipe['policy']}, {self.recipe['embedding']}"
+        return f"<Atlas of {model.name}: {self.extent}, {recipe}>"
+
+    @property
+    def extent(self) -> str:
+        """Say how large it is, as in "300 worlds", without listing a map's candidates."""
+        if self.model.from_map:
+            return f"{len(self.model.features.names)} passages"
+        return f"{len(self.worlds)} worlds"
+
+    def vector(self, world: Row) -> Floats:
+        """Return a whole world's vector. On a map, it need not be one of the candidates."""
+        if world in self.worlds:
+            return np.asarray(self.vectors[self.worlds.find(world)])
+        return np.asarray(carried_vectors(self.family, self.vectors, self._alone(world))[0])
+
+    def optimal_in(self, world: Row) -> tuple[OptimalPolicy, int]:
+        """Return an exact policy that knows a whole world, and that world's number in it."""
+        if isinstance(self.model, Family):
+            return self.planner, self.worlds.find(world)
+        return OptimalPolicy(self._alone(world)), 0
 
     def graph(self, world: Row) -> nx.Graph[tuple[object, ...]]:
         """Return a world's undirected graph of states."""
-        return world_graph(*placement(self.family, world))
+        return world_graph(self.model, self.model.whole_world(world))
 
     def plan(self, world: Row | None = None, start: Row | None = None) -> list[Step]:
-        """Return the policy's steps to the goal, by default in the family's own world."""
-        world = self.family.whole_world(world or self.worlds[self.family.default_robot])
-        atlas = self.including([world])
-        number = atlas.worlds.find(world)
-        return atlas.route(number, start_in(atlas.family, number, start)).steps(atlas.family)
+        """Return the policy's steps to the goal, by default in the model's own world."""
+        model = self.model
+        world = model.whole_world(world or model.default_world)
+        first = model.start_in(world, start)
+        if not (way := self.way(world, first)).exists:
+            raise XarError(
+                f"the goal cannot be reached from {model.wording.row(model.states[first])} "
+                f"in the world ({model.wording.row(world)})"
+            )
+        return way.route.steps(model)
 
-    def route(self, world: int, start: int) -> Route:
-        """Return numbered steps that the robot can drive to the goal.
+    def way(self, world: Row, start: int) -> Way:
+        """Return the robot's way from a numbered state in a whole world. It may not exist.
 
-        Where a learned policy would loop or stall, they are the planner's.
+        Where a learned policy would loop or stall, it is the planner's.
         """
-        family = self.family
-        for policy in (self.policy, self.planner):
-            route = policy.route(world, start)
-            end = route.pick(family.successors(world, route.states))[-1] if len(route) else start
-            if family.is_goal(world, int(end)):
-                return route
-        raise XarError(
-            f"the goal cannot be reached from {family.wording.row(family.states[start])} "
-            f"in the world ({family.wording.row(family.worlds[world])})"
-        )
+        if self.is_learned:
+            self._check_trained_on(world in self.worlds)
+            route, steps = (
+                self.policy.route(self.worlds.find(world), start),
+                self.model.world(world),
+            )
+            if steps.is_goal(int(route.visited(steps, start)[-1])):
+                return self.path_planner.measure(world, start, route)
+        return self.path_planner.plan(world, start)
 
     def with_embedding(self, embedding: str, progress: Progress = silent) -> Atlas:
         """Return the same graphs and policy with the vectors of another embedding."""
         embedding = known_name(embedding, EMBEDDINGS, "embedding")
         if embedding == self.recipe["embedding"]:
             return self
-        vectors = embed(self.family, embedding, self.recipe["seed"], progress)
-        return Atlas(self.family, vectors, self.recipe | {"embedding": embedding}, self._weights)
+        vectors = embed(listed(self.model), embedding, self.recipe["seed"], progress)
+        return Atlas(self.model, vectors, self.recipe | {"embedding": embedding}, self._weights)
 
     def toward(self, goal: Goal | None) -> Atlas:
         """Return the same worlds and vectors with another goal; None keeps the goal."""
-        if goal is None or goal == self.family.goal:
+        if goal is None or goal == self.model.goal:
             return self
         if goal not in self._by_goal:
-            atlas = self._carried_to(self.family.with_goal(goal))
+            atlas = self._related(self.model.with_goal(goal), self.centre)
             atlas._by_goal = self._by_goal  # shared, since old answers keep their old goals
-            self._by_goal |= {self.family.goal: self, goal: atlas}
+            self._by_goal |= {self.model.goal: self, goal: atlas}
             while len(self._by_goal) > _GOALS_KEPT:
                 del self._by_goal[next(iter(self._by_goal))]
         return self._by_goal[goal]
 
     def around(self, robot: Row) -> Atlas:
-        """Return an atlas whose worlds are the candidates for a robot in this world."""
-        if not self.family.derived or robot == self.worlds[self.family.default_robot]:
+        """Return an atlas whose listed worlds are the candidates for a robot in this world."""
+        if not self.model.from_map or robot == self.centre:
             return self
-        return self._carried_to(self.family.with_worlds(self.family.candidates(robot)))
-
-    def including(self, worlds: Sequence[Row]) -> Atlas:
-        """Return an atlas that also has these whole worlds. Known worlds keep their numbers."""
-        new = {frozenset(world.items()): world for world in worlds if world not in self.worlds}
-        if not new:
-            return self
-        family = self.family.with_worlds([*self.worlds, *new.values()])
-        atlas = self._carried_to(family)
-        for goal, other in self._by_goal.items():
-            if goal is not None and other is not self:
-                atlas._by_goal[goal] = other._carried_to(family.with_goal(goal))
+        atlas = self._related(self.model, dict(robot))
+        atlas.path_planner = self.path_planner
         return atlas
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -214,44 +267,50 @@ class Atlas:
 
     def to_bytes(self) -> bytes:
         """Return the content of the atlas file."""
-        return storage.pack(*self._stored(), self.hash)
+        return storage.pack(*self._stored, self.hash)
 
     @classmethod
     def from_bytes(cls, data: bytes, origin: str = "the data") -> Atlas:
         """Read the content of an atlas file."""
         try:
             header, arrays, content_hash = storage.unpack(data)
-            family = restore_family(header["kind"], header["family"], _part(arrays, "family/"))
-            family = family.with_experience(arrays.get("experience"))
-            atlas = cls(family, arrays["vectors"], header["recipe"], _part(arrays, "policy/"))
+            model = restore_model(header["kind"], header["family"], _part(arrays, "family/"))
+            model = model.with_experience(arrays.get("experience"))
+            atlas = cls(model, arrays.get("vectors"), header["recipe"], _part(arrays, "policy/"))
         except XarError as error:
             raise XarError(f"{origin} is not a usable atlas: {error}") from error
         except Exception as error:  # zipfile, zlib, NumPy and json each fail in their own ways
             raise XarError(f"{origin} is damaged, or not an atlas: {quoted(error)}") from error
-        atlas.hash = content_hash
+        atlas.hash, atlas._stored = content_hash, (header, arrays)
         return atlas
 
+    @cached_property
     def _stored(self) -> tuple[dict[str, Any], Arrays]:
-        spec, family_arrays = self.family.stored()
-        arrays: Arrays = {"vectors": self.vectors}
-        if self.family.experience is not None:
-            arrays["experience"] = self.family.experience
-        arrays |= {f"family/{name}": array for name, array in family_arrays.items()}
+        """The header and the arrays of the file. Vectors that are made on demand are left out."""
+        model = self.model
+        spec, model_arrays = model.stored()
+        arrays: Arrays = {} if self._given_vectors is None else {"vectors": self._given_vectors}
+        if isinstance(model, Family) and model.experience is not None:
+            arrays["experience"] = model.experience
+        arrays |= {f"family/{name}": array for name, array in model_arrays.items()}
         arrays |= {f"policy/{name}": array for name, array in self._weights.items()}
-        return {"kind": self.family.kind, "family": spec, "recipe": self.recipe}, arrays
+        return {"kind": model.kind, "family": spec, "recipe": self.recipe}, arrays
 
-    def _carried_to(self, family: Family) -> Atlas:
-        atlas = copy.copy(self)
-        vars(atlas).pop("hash", None)
-        atlas.family, atlas._by_goal = family, {}
-        atlas.vectors = carried_vectors(self.family, self.vectors, family)
-        atlas.policy = self.policy.carried_to(family)
-        atlas.planner = (
-            atlas.policy
-            if isinstance(atlas.policy, OptimalPolicy)
-            else self.planner.carried_to(family)
-        )
+    def _alone(self, world: Row) -> Family:
+        return Candidates(self.model, self.model.features.encode(world)[None])
+
+    def _related(self, model: WorldModel, centre: dict[str, Value]) -> Atlas:
+        self._check_trained_on(known=False)
+        atlas = Atlas(model, None, self.recipe, {})
+        atlas._origin, atlas.centre = self._origin or self, centre
         return atlas
+
+    def _check_trained_on(self, known: bool) -> None:
+        if self.is_learned and not known:
+            raise XarError(
+                f"the {self.recipe['policy']} policy knows only the goal and the worlds that it "
+                "was trained on; use the planner to change them"
+            )
 
 
 def _part(arrays: Arrays, prefix: str) -> Arrays:

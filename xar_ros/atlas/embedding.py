@@ -27,7 +27,9 @@ that a world's labels grow with its mistakes and not with the number of passages
 def embed(family: Family, name: str, seed: int, progress: Progress = silent) -> Floats:
     """Return the centred vectors of all worlds. Worlds with the same graph get the same vector."""
     method = import_module(f"xar_ros.atlas.{name}")
-    bags = label_bags(family, method.DEPTH, _COMMONEST_ON_MAPS if family.derived else 1.0, progress)
+    bags = label_bags(
+        family, method.DEPTH, _COMMONEST_ON_MAPS if family.from_map else 1.0, progress
+    )
     first: dict[bytes, int] = {}
     twins = [
         first.setdefault(bags.indices[begin:end].tobytes(), world)

@@ -28,7 +28,7 @@ def wl_labels(family: Family, worlds: Ints, depth: int) -> Labels:
     with the sum of its neighbours' hashes, which does not depend on their order.
     """
     column, states = worlds[:, None], family.all_states
-    neighbours = adjacency(family, worlds)
+    neighbours = adjacency(family, worlds, family.all_states)
     rounds = [_scrambled(family.states.hashes + family.is_goal(column, states))]
     for _ in range(depth):
         around = neighbours @ _scrambled(rounds[-1]).ravel()

@@ -13,7 +13,8 @@ from xar_ros.errors import XarError
 
 FILE_NAME = "atlas.npz"
 FORMAT = "xar_ros atlas"
-VERSION = 1
+VERSION = 2
+"""Version 1 always has vectors, and lists a building's candidates. It is read in the same way."""
 SIZE_LIMIT = 2 * 2**30
 """Bytes, packed or unpacked."""
 
@@ -47,10 +48,10 @@ def unpack(data: bytes) -> tuple[dict[str, Any], Arrays, str]:
     label = json.loads(arrays.pop("header").tobytes())
     if label["format"] != FORMAT:
         raise XarError("it is another kind of file")
-    if label["version"] != VERSION:
+    if label["version"] not in range(1, VERSION + 1):
         raise XarError(
-            f"it has format version {label['version']}, and this release reads version "
-            f"{VERSION}; upgrade xar_ros"
+            f"it has format version {label['version']}, and this release reads versions "
+            f"1 to {VERSION}; upgrade xar_ros"
         )
     if digest(label["atlas"], arrays) != label["hash"]:
         raise XarError("it is damaged: its content does not match its hash")

@@ -51,7 +51,7 @@ class Words:
         believed, actual = (neighbour_pairs(family) if pairs is None else pairs).T
         means = {
             phrase: (vectors[believed[true]] - vectors[actual[true]]).mean(axis=0)
-            for phrase, true in family.wording.words(believed, actual)
+            for phrase, true in family.wording.words(family.worlds, believed, actual)
             if true.any()
         }
         return cls(tuple(means), np.reshape(list(means.values()), (-1, vectors.shape[1])))

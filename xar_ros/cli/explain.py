@@ -4,6 +4,7 @@ The file is a CSV with one answer a row. Its columns are any of:
   action     "here, do this", with the state's variables or a step of the robot's plan (from 0)
   via        "why not this way?": a passage, a place or a point such as "3.5 12"
   observed   an action that the person took themselves, with the state's variables
+  believed   the value that the person thought a `feature` had, as in a reply to a follow-up
   weight     how much an action or a via counts (default 1)
 """
 
@@ -24,8 +25,12 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     pairs: dict[str, Any] = {"action": "append", "metavar": "NAME=VALUE,..."}
-    parser.add_argument("atlas", type=Path, metavar="DIR", help="a folder that `xar learn` made")
-    parser.add_argument("--queries", type=Path, required=True, metavar="FILE")
+    parser.add_argument(
+        "atlas", type=Path, metavar="DIR", help="a folder that `xar learn` made, or a building file"
+    )
+    parser.add_argument("--queries", type=Path, metavar="FILE")
+    parser.add_argument("--what-if", **pairs, help="explain the route if these features held")
+    parser.add_argument("--person", type=Path, metavar="FILE", help="what `xar fit` wrote")
     parser.add_argument("--robot", **pairs, help="the robot's world, where it is not the default")
     parser.add_argument("--start", **pairs, help="the robot's state")
     parser.add_argument("--goal", help="a place or a point, where the goal can be chosen")
@@ -47,20 +52,24 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.estimation import DEFAULT_METHOD
 
     top = whole_number(args.top, "--top", low=1)
-    atlas = Atlas.load(args.atlas)
-    usual = atlas.worlds[atlas.family.default_robot]
+    atlas = Atlas.cached(args.atlas) if args.atlas.is_file() else Atlas.load(args.atlas)
     dialogue = Dialogue(
         atlas,
-        args.robot and atlas.family.whole_world(_pairs(args.robot, "--robot"), usual),
+        args.robot
+        and atlas.model.whole_world(_pairs(args.robot, "--robot"), atlas.model.default_world),
         args.start and _pairs(args.start, "--start"),
         args.goal and parse_place(args.goal),
         method=args.method or DEFAULT_METHOD,
         seed=args.seed,
         closeness=args.closeness,
+        person=args.person,
         style=args.style,
     )
-    plan = answer_from_file(dialogue, args.queries)
-    explanation = dialogue.explain()
+    plan = answer_from_file(dialogue, args.queries) if args.queries else dialogue.share()
+    if args.what_if:
+        explanation = dialogue.what_if(_pairs(args.what_if, "--what-if")).as_json()
+    else:
+        explanation = dialogue.explain().as_json()
     report = {
         "robot_world": dialogue.robot,
         "start": dialogue.start,
@@ -68,11 +77,9 @@ def run(args: argparse.Namespace) -> None:
         "method": dialogue.options.stored()["method"],
         "probabilistic": dialogue.probabilistic,
         "estimate": [asdict(candidate) for candidate in dialogue.estimate()[:top]],
-        "estimated_world": dialogue.situation().believed,
-        "explanation": explanation.text,
-        "kind": explanation.kind,
-        "differences": explanation.differences,
-        "confidence": explanation.confidence,
+        "estimated_world": dialogue.belief.believed(),
+        "explanation": explanation.pop("text"),
+        **explanation,
     }
     print(json.dumps(report) if args.json else _text(report, dialogue))
 
@@ -92,7 +99,7 @@ def _pairs(arguments: list[str], option: str) -> dict[str, Any]:
 def _text(report: dict[str, Any], dialogue: Dialogue) -> str:
     from tabulate import tabulate
 
-    row, robot = dialogue.atlas.family.wording.row, report["robot_world"]
+    row, robot = dialogue.atlas.model.wording.row, report["robot_world"]
     runs = []
     for action, group in groupby(enumerate(report["plan"]), lambda step: step[1]["action"]):
         (first, step), *rest = group

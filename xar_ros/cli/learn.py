@@ -23,15 +23,15 @@ def run(args: argparse.Namespace) -> None:
     with progress_bar() as progress:
         atlas = Atlas.learn(args.world, args.policy, args.embedding, args.seed, progress)
     atlas.save(args.output)
-    family, recipe = atlas.family, atlas.recipe
-    print(f"{family.name}: {len(family.worlds)} worlds, {len(family.states)} states")
-    if atlas.policy is not atlas.planner:
+    model, recipe = atlas.model, atlas.recipe
+    print(f"{model.name}: {atlas.extent}, {len(model.states)} states")
+    if atlas.is_learned:
         solved, excess = quality(atlas.policy)
         print(
             f"{recipe['policy']} reaches the goal from {solved:.1%} of starts, "
             f"{excess:.1%} above the least cost"
         )
-    if "policy_coverage" in recipe and not family.derived:
+    if "policy_coverage" in recipe and not model.from_map:
         print(f"{recipe['policy']} tried {recipe['policy_coverage']:.1%} of the transitions")
     print(f"{recipe['coverage']:.1%} of the transitions are known")
     print(f"saved atlas {atlas.hash} in {args.output}")

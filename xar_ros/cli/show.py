@@ -14,7 +14,7 @@ from xar_ros.errors import XarError
 
 if TYPE_CHECKING:
     from xar_ros.aliases import Row
-    from xar_ros.worlds import Family
+    from xar_ros.worlds import WorldModel
 
 _FORMATS = ("png", "svg", "pdf")
 
@@ -43,8 +43,8 @@ def run(args: argparse.Namespace) -> None:
     if args.output is None:
         if args.draft:
             raise XarError("--draft needs -o FILE")
-        family, world = _chosen(args)
-        print(family.render_text(world, family.states[family.default_start]))
+        model, world = _chosen(args)
+        print(model.render_text(world, model.states[model.default_start]))
         return
 
     from xar_ros.ui.drawing import draw, draw_draft
@@ -58,15 +58,15 @@ def run(args: argparse.Namespace) -> None:
     print(f"saved {args.output}")
 
 
-def _chosen(args: argparse.Namespace) -> tuple[Family, Row]:
+def _chosen(args: argparse.Namespace) -> tuple[WorldModel, Row]:
     from xar_ros.atlas import Atlas, storage
-    from xar_ros.worlds import load_family
+    from xar_ros.worlds import load_model
 
     stored = Path(args.world, storage.FILE_NAME).is_file()
-    family = Atlas.load(args.world).family if stored else load_family(args.world)
+    model = Atlas.load(args.world).model if stored else load_model(args.world)
     if args.goal is not None:
-        family = family.with_goal(args.goal)
-    return family, family.whole_world(dict(args.set), family.worlds[family.default_robot])
+        model = model.with_goal(args.goal)
+    return model, model.whole_world(dict(args.set), model.default_world)
 
 
 def _is_foreign_png(path: Path) -> bool:

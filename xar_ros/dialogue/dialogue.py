@@ -9,32 +9,20 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numpy as np
-
-from xar_ros import checks
-from xar_ros.aliases import Goal, Row, Step, Value
+from xar_ros.aliases import Floats, Goal, Row, Step, Value
 from xar_ros.atlas import Atlas
-from xar_ros.dialogue.assessment import Assessment
-from xar_ros.dialogue.history import History, Plan
+from xar_ros.dialogue.adoption import adopted_way
+from xar_ros.dialogue.evidence import Evidence, read
 from xar_ros.dialogue.log import Log
-from xar_ros.dialogue.options import LARGEST_FACTOR, Options, Prior
-from xar_ros.dialogue.widening import Widener
+from xar_ros.dialogue.options import Options, PersonSource, Prior, checked_prior
+from xar_ros.dialogue.reasoning import Reasoning
 from xar_ros.errors import XarError
-from xar_ros.estimation import (
-    DEFAULT_METHOD,
-    Acceptance,
-    Answer,
-    Method,
-    Observation,
-    Query,
-    Setting,
-    Via,
-)
-from xar_ros.estimation.evidence import NO_STEPS
+from xar_ros.estimation import DEFAULT_METHOD, Answer, Method, Setting
+from xar_ros.estimation.belief import Belief
+from xar_ros.estimation.history import History, Plan
 from xar_ros.estimation.ranking import Ranking
-from xar_ros.explanation import Explanation, Situation, explain
-from xar_ros.policies import Route
-from xar_ros.worlds.placement import start_in
+from xar_ros.explanation import Explanation, restyled
+from xar_ros.policies import Route, Way
 
 _EARLIER_KEPT = 8
 _Call = TypeVar("_Call", bound=Callable[..., None])
@@ -59,13 +47,15 @@ class Dialogue:
 
     Args:
         atlas: what the robot has learned.
-        robot: the robot's world; like `start` and `goal`, it defaults to the family's own.
+        robot: the robot's world; like `start` and `goal`, it defaults to the atlas's own.
         start: the robot's state.
-        goal: a place or a point, where the family lets the goal be chosen.
+        goal: a place or a point, where the atlas lets the goal be chosen.
         method: a name from `xar_ros.estimation.METHODS`, an `Estimator` class or "module:Class".
         seed: decides ties between worlds.
         closeness: the pull towards the robot's world: 1 is the method's default, and 0 is none.
         prior: P(world) for this person: a number per world of the atlas, or a function of a world.
+        person: how `bayes` expects people to answer: a `Person`, some of its parameters, or the
+            file that `xar fit` wrote.
         probe: lets the method choose where a check plan starts.
         stop: when `finished` holds: once "settled", once a plan is "accepted", or "never".
         max_updates: `finished` also holds once this many check plans are shown and answered.
@@ -86,6 +76,7 @@ class Dialogue:
         seed: int = 0,
         closeness: float = 1.0,
         prior: Prior | None = None,
+        person: PersonSource | None = None,
         probe: bool = False,
         stop: str = "settled",
         max_updates: int | None = None,
@@ -94,11 +85,12 @@ class Dialogue:
         about: Mapping[str, Any] | None = None,
     ) -> None:
         self.options = Options.checked(
-            atlas.worlds,
+            atlas,
             method,
             prior,
             seed=seed,
             closeness=closeness,
+            person=person,
             probe=probe,
             stop=stop,
             max_updates=max_updates,
@@ -108,17 +100,16 @@ class Dialogue:
         self.outcome: str | None = None
         self.log: Log | None = None
         self._history = History()
-        self._widener = Widener()
+        self._last_said: object = None
         self.requests: set[str] = set()
-        world = atlas.worlds[atlas.family.default_robot]
-        if robot is not None:
-            world = atlas.family.whole_world(robot)
+        world = atlas.model.default_world if robot is None else atlas.model.whole_world(robot)
         if goal is not None:
-            world, goal = atlas.family.aimed_at(world, goal)
-        self._assessment = self._assess(atlas.toward(goal).around(world), world, start, [])
+            world, goal = atlas.model.aimed_at(world, goal)
+        self._reasoning = self._reason(atlas.toward(goal).around(world), world, start, ())
         if log is not None:
             given = {"robot": self.robot, "start": self.start, "goal": self.goal}
             header = {"options": given | self.options.stored(), "about": self.about}
+            header |= self._logged_prior(self._reasoning, atlas)
             self.log = Log.create(Path(log), atlas, header)
 
     @staticmethod
@@ -133,22 +124,22 @@ class Dialogue:
     @property
     def atlas(self) -> Atlas:
         """The atlas, with the current goal and candidates."""
-        return self._assessment.setting.atlas
+        return self._reasoning.setting.atlas
 
     @property
     def robot(self) -> dict[str, Value]:
         """The robot's world."""
-        return self.atlas.worlds[self._assessment.setting.robot]
+        return dict(self._reasoning.setting.robot_world)
 
     @property
     def start(self) -> dict[str, Value]:
         """Where the robot's plan starts."""
-        return self.atlas.family.states[self._assessment.setting.start]
+        return self.atlas.model.states[self._reasoning.setting.start]
 
     @property
     def goal(self) -> Goal | None:
-        """The goal, where the family lets it be chosen."""
-        return self.atlas.family.goal
+        """The goal, where the atlas lets it be chosen."""
+        return self.atlas.model.goal
 
     @property
     def plan(self) -> Plan | None:
@@ -164,6 +155,11 @@ class Dialogue:
     def answers(self) -> Sequence[Answer]:
         """The evidence so far."""
         return self._history.answers
+
+    @property
+    def belief(self) -> Belief:
+        """The estimate of the person's world, with all that follows from it."""
+        return self._reasoning.belief
 
     @property
     def updates(self) -> int:
@@ -188,7 +184,7 @@ class Dialogue:
     @property
     def settled(self) -> bool:
         """Whether more answers would not change the explanation."""
-        return self._assessment.settled()
+        return self._reasoning.settled()
 
     @property
     def finished(self) -> bool:
@@ -201,18 +197,19 @@ class Dialogue:
         return stop == "settled" and self.settled
 
     def share(self, *, plan_id: str | None = None, request: str | None = None) -> Plan:
-        """Return the robot's plan the first time, and after that a check plan: one update."""
-        history, assessment = self._history, self._assessment
+        """Return the robot's plan the first time, and after that a check plan: one update.
+
+        If the goal cannot be reached, the robot's plan has no steps and an infinite cost.
+        """
+        history, reasoning = self._history, self._reasoning
         if request in self.requests and history.last_plan is not None:
             return history.last_plan
-        world, start = assessment.setting.robot, assessment.setting.start
         if history.own is None:
-            return self._show("robot", world, start, assessment.route, plan_id, request)
-        start = history.check_start(start)
-        fresh = history.fresh(self.atlas.worlds)
-        world, start = assessment.estimator.choose(history.answers, fresh, start)
-        route = self.atlas.policy.route(world, start)
-        return self._show("check", world, start, route, plan_id, request)
+            start = reasoning.setting.start
+            return self._show("robot", self.robot, start, reasoning.way, plan_id, request)
+        world, start, route = reasoning.belief.check_plan()
+        way = adopted_way(self.atlas, world, start, route, checked=False)
+        return self._show("check", world, start, way, plan_id, request)
 
     def adopt(
         self,
@@ -222,27 +219,41 @@ class Dialogue:
         plan_id: str | None = None,
         check_world: Row | None = None,
         request: str | None = None,
+        checked: bool = True,
     ) -> Plan:
-        """Share a plan made elsewhere: the robot's own, or with `check_world` a check plan."""
-        family = self.atlas.family
-        route = Route.of(family, steps)
-        start = steps[0][0] if steps else start or self.start
+        """Share a plan made elsewhere: the robot's own, or with `check_world` a check plan.
+
+        Args:
+            steps: each state, and the action taken there.
+            start: where a plan without steps is.
+            plan_id: the id that answers may name.
+            check_world: the world of a check plan.
+            request: a repeated id counts once.
+            checked: refuse steps that don't join up or that the world bars, and a plan of the
+                robot's that stops short of the goal. A replay takes a log's plans as they were.
+        """
+        atlas, setting = self.atlas, self._reasoning.setting
+        route, start = Route.of(atlas.model, steps), steps[0][0] if steps else start or self.start
         if check_world is not None:
-            world = family.whole_world(check_world)
-            if world not in self.atlas.worlds:
-                self._include([world])
-            first = family.state_number(start)
-            return self._show(
-                "check", self.atlas.worlds.find(world), first, route, plan_id, request
-            )
-        setting = self._assessment.setting
-        setting = replace(setting, start=start_in(family, setting.robot, start))
-        assessment = Assessment(setting, self.options.method, self._history, route)
-        plan = self._show("robot", setting.robot, setting.start, route, plan_id, request)
-        self._assessment = assessment
+            world, first = atlas.model.whole_world(check_world), atlas.model.state_number(start)
+            way = adopted_way(atlas, world, first, route, checked=checked)
+            return self._show("check", world, first, way, plan_id, request)
+        first = atlas.model.start_in(self.robot, start)
+        way = adopted_way(atlas, self.robot, first, route, checked=checked, must_arrive=checked)
+        reasoning = Reasoning(
+            replace(setting, start=first), self.options.method, self._history, way
+        )
+        plan = self._show("robot", self.robot, first, way, plan_id, request)
+        self._reasoning = reasoning
         return plan
 
     @_once_per_request
+    def hear(self, evidence: Evidence, *, request: str | None = None) -> None:
+        """Take in one thing that the person said or did. All evidence enters here."""
+        reading = read(evidence, self.belief)
+        self._write(reading.evidence.kind, request, **reading.evidence.as_json())
+        self._history.add(reading.answer, reading.plan, reading.through)
+
     def query(
         self,
         state: Row | int,
@@ -256,32 +267,8 @@ class Dialogue:
 
         `state` may be the number of a step, from 0, in the plan last shared or in `plan_id`.
         """
-        family, plan = self.atlas.family, self._history.plan(plan_id)
-        wish = family.action_number(action)
-        weight = checks.number(weight, "weight", high=LARGEST_FACTOR)
-        if isinstance(state, int | np.integer):
-            number = self._history.state_at(plan, int(state))
-        else:
-            number = family.state_number(state)
-        accepted, refused, through = NO_STEPS, None, 0
-        if plan is not None and number in plan.route.states:
-            through = int((plan.route.states == number).argmax()) + 1
-            accepted = self._history.unheard(plan, through - 1)
-            planned = int(plan.route.actions[through - 1])
-            refused = None if planned == wish else planned
-        query = Query(
-            state=number,
-            action=wish,
-            refused=refused,
-            accepted=accepted,
-            weight=weight,
-            goal=self.goal,
-        )
-        step = {"state": family.states[number], "action": family.actions[wish]}
-        self._write("query", request, **step, weight=weight, plan_id=plan and plan.id)
-        self._hear(query, plan if through else None, through)
+        self.hear(Evidence("query", state, action, weight=weight, plan_id=plan_id), request=request)
 
-    @_once_per_request
     def query_via(
         self,
         place: Goal,
@@ -290,32 +277,21 @@ class Dialogue:
         plan_id: str | None = None,
         request: str | None = None,
     ) -> None:
-        """Hear "why not this way?": the person's best route passes a passage, place or point."""
-        plan, place = self._history.plan(plan_id), checks.place(place)
-        weight = checks.number(weight, "weight", high=LARGEST_FACTOR)
-        region, start = self.atlas.family.region(place), self._assessment.setting.start
-        self._write("query_via", request, place=place, weight=weight, plan_id=plan and plan.id)
-        self._hear(
-            Via(place=place, start=start, region=region, weight=weight, goal=self.goal), plan
-        )
+        """Hear "why not this way?", of a passage, a place or a point."""
+        asked = Evidence("query_via", place=place, weight=weight, plan_id=plan_id)
+        self.hear(asked, request=request)
 
-    @_once_per_request
     def accept(self, *, plan_id: str | None = None, request: str | None = None) -> None:
         """Hear that there is no objection to the plan last shared, or to `plan_id`."""
-        plan = self._history.plan(plan_id)
-        if plan is None:
-            raise XarError("no plan has been shared, so there is none to accept")
-        self._write("accept", request, plan_id=plan.id)
-        acceptance = Acceptance(accepted=self._history.unopposed(plan), goal=self.goal)
-        self._hear(acceptance, plan, len(plan.route))
+        self.hear(Evidence("accept", plan_id=plan_id), request=request)
 
-    @_once_per_request
     def observe(self, state: Row, action: str, *, request: str | None = None) -> None:
         """See the person take an action themselves."""
-        family = self.atlas.family
-        number, taken = family.state_number(state), family.action_number(action)
-        self._write("observe", request, state=family.states[number], action=family.actions[taken])
-        self._hear(Observation(state=number, action=taken, goal=self.goal))
+        self.hear(Evidence("observe", state, action), request=request)
+
+    def tell(self, feature: str, value: Value, *, request: str | None = None) -> None:
+        """Hear "I thought that this was so", as in a reply to a follow-up."""
+        self.hear(Evidence("tell", feature=feature, value=value), request=request)
 
     @_once_per_request
     def undo(self, *, request: str | None = None) -> None:
@@ -327,25 +303,36 @@ class Dialogue:
 
     @_once_per_request
     def set_world(
-        self, world: Row, *, start: Row | None = None, request: str | None = None
+        self,
+        world: Row,
+        *,
+        start: Row | None = None,
+        prior: Prior | None = None,
+        request: str | None = None,
     ) -> None:
-        """Correct some or all features of the robot's world. Evidence stays, and plans are void."""
-        world = self.atlas.family.whole_world(world, self.robot)
-        earlier = [other for other in (*self._earlier(), self.robot) if other != world]
+        """Correct some or all features of the robot's world. Evidence stays, and plans are void.
+
+        The person is taken to know what has changed. On a map, `prior` gives the probabilities of
+        the new candidates in place of the dialogue's own.
+        """
+        world, before = self.atlas.model.whole_world(world, self.robot), self.robot
+        earlier = [other for other in (*self._reasoning.setting.earlier, before) if other != world]
         atlas = self.atlas.around(world)
-        assessment = self._assess(atlas, world, start or self.start, earlier[-_EARLIER_KEPT:])
-        self._restart(assessment, "set_world", request, world=world)
+        reasoning = self._reason(atlas, world, start or self.start, earlier[-_EARLIER_KEPT:], prior)
+        details = {"world": world, **self._logged_prior(reasoning, self.atlas)}
+        corrected = {name: value for name, value in world.items() if value != before[name]}
+        self._restart(reasoning, corrected, "set_world", request, **details)
 
     @_once_per_request
     def set_goal(self, goal: Goal, *, start: Row | None = None, request: str | None = None) -> None:
         """Change the goal. Evidence stays, judged by the goal of its time, and plans are void."""
-        world, shared = self.atlas.family.aimed_at(self.robot, goal)
+        world, shared = self.atlas.model.aimed_at(self.robot, goal)
         if shared is None:
             self.set_world(world, start=start, request=request)
             return
-        atlas = self.atlas.toward(shared)
-        assessment = self._assess(atlas, world, start or self.start, self._earlier())
-        self._restart(assessment, "set_goal", request, goal=shared)
+        setting, atlas = self._reasoning.setting, self.atlas.toward(shared)
+        reasoning = self._reason(atlas, world, start or self.start, setting.earlier, setting.prior)
+        self._restart(reasoning, {}, "set_goal", request, goal=shared)
 
     @_once_per_request
     def close(self, outcome: str = "explained", *, request: str | None = None) -> None:
@@ -355,86 +342,86 @@ class Dialogue:
         self._history.close()
 
     def estimate(self) -> Ranking:
-        """Return the worlds, best first. Each entry has a `world` and a `score`."""
-        return self._assessment.ranking()
+        """Return the worlds that the person may have come with, best first.
 
-    def situation(self) -> Situation:
-        """Return all that the stateless `xar_ros.explanation.explain` needs."""
-        return self._assessment.situation()
+        Each entry has a `world` and a `score`.
+        """
+        return self.belief.ranking()
 
     def explain(self, style: str | None = None) -> Explanation:
-        """Say what differs between the person's world and the robot's."""
-        return explain(self.atlas, self.situation(), style or self.options.style)
+        """Answer the last question: the fact, and then what the person seems to have wrong.
 
-    def _assess(
+        The person is taken to have heard it, so what it says is not guessed at or explained again
+        unless they ask. Until they answer again, it stays the same.
+        """
+        said = self.preview(style)
+        self.said(said.text, said.told)
+        return said
+
+    def preview(self, style: str | None = None) -> Explanation:
+        """Return what `explain` would say, without taking it as heard."""
+        said, believed = self._reasoning.explanation(), self.belief.believed()
+        return restyled(said, style or self.options.style, self.atlas, self.robot, believed)
+
+    def said(self, text: str, told: Row) -> None:
+        """Note that the person has heard a text, which gave the true values of some features."""
+        history, model = self._history, self.atlas.model
+        if (heard := (history.answers[-1:], text)) != self._last_said:
+            told = model.features.cleaned(told)
+            self._write("explain", None, text=text, told=told)
+            self._last_said = heard
+            if not model.worlds_are_goals:  # to hear of the robot's goal does not change one's own
+                history.said = {**history.said, **told}
+
+    def what_if(self, changes: Row) -> Explanation:
+        """Say what the robot's route would be if some features were otherwise. Nothing changes."""
+        return self._reasoning.facts.what_if(self.atlas.model.whole_world(changes, self.robot))
+
+    def _reason(
         self,
         atlas: Atlas,
         world: Row,
         start: Row | None,
         earlier: Sequence[Row],
-        route: Route | None = None,
-    ) -> Assessment:
-        atlas, options = atlas.including(earlier), self.options
-        robot = atlas.worlds.find(world)
+        prior: Prior | None = None,
+    ) -> Reasoning:
+        options, first = self.options, atlas.model.start_in(world, start)
         setting = Setting(
             atlas,
-            robot,
-            start_in(atlas.family, robot, start),
+            0 if atlas.model.from_map else atlas.worlds.find(world),
+            first,
             options.seed,
             options.closeness,
-            options.prior_over(atlas.worlds),
+            options.prior_over(atlas) if prior is None else checked_prior(prior, atlas.worlds),
             options.probe,
-            tuple(map(atlas.worlds.find, earlier)),
+            tuple(earlier),
+            options.person,
         )
-        route = atlas.route(robot, setting.start) if route is None else route
-        if atlas.family.derived:  # solves all candidates now, so that no answer waits for it
-            atlas.planner.passed(setting.start)
-        return Assessment(setting, options.method, self._history, route)
+        return Reasoning(setting, options.method, self._history, atlas.way(world, first))
 
-    def _earlier(self) -> list[Row]:
-        return [self.atlas.worlds[world] for world in self._assessment.setting.earlier]
-
-    def _include(self, worlds: Sequence[Row]) -> None:
-        atlas, route = self.atlas.including(worlds), self._assessment.route
-        self._assessment = self._assess(atlas, self.robot, self.start, self._earlier(), route)
+    def _logged_prior(self, reasoning: Reasoning, before: Atlas) -> dict[str, Any]:
+        """Return the prior of new candidates for the log, since a replay cannot ask a function."""
+        prior: Floats | None = reasoning.setting.prior
+        changed = reasoning.setting.atlas.centre != before.centre
+        return {"prior": prior.tolist()} if prior is not None and changed else {}
 
     def _restart(
-        self, assessment: Assessment, event: str, request: str | None, **details: Any
+        self, reasoning: Reasoning, corrected: Row, event: str, request: str | None, **details: Any
     ) -> None:
-        start = self.atlas.family.states[assessment.setting.start]
-        self._write(event, request, **details, start=start)
-        self._assessment = assessment
-        self._history.void_plans()
-        self._widen()
+        model = self.atlas.model
+        self._write(event, request, **details, start=model.states[reasoning.setting.start])
+        self._reasoning = reasoning
+        self._history.void_plans({} if model.worlds_are_goals else corrected)
 
     def _show(
-        self,
-        kind: str,
-        world: int,
-        start: int,
-        route: Route,
-        plan_id: str | None,
-        request: str | None,
+        self, kind: str, world: Row, start: int, way: Way, plan_id: str | None, request: str | None
     ) -> Plan:
-        family = self.atlas.family
-        plan_id = plan_id or str(self._history.shared + 1)
-        plan = Plan(plan_id, kind, family.worlds[world], family.states[start], route, family)
+        atlas, plan_id = self.atlas, plan_id or str(self._history.shared + 1)
+        plan = Plan(plan_id, kind, dict(world), atlas.model.states[start], way, atlas.path_planner)
         shown = {"kind": kind, "world": plan.world, "start": plan.start}
         self._write("share", request, plan_id=plan_id, **shown, steps=self.log and plan.steps)
         self._history.show(plan)
         return plan
-
-    def _hear(self, answer: Answer, plan: Plan | None = None, through: int = 0) -> None:
-        self._history.add(answer, plan, through)
-        self._widen()
-
-    def _widen(self) -> None:
-        atlas, assessment = self.atlas, self._assessment
-        can_grow = atlas.family.derived and atlas.policy is atlas.planner
-        if can_grow and assessment.misfits().all():
-            worlds = self._widener.further_worlds(assessment.setting, self._history.answers)
-            if worlds:
-                self._include(worlds)
 
     def _write(self, event: str, request: str | None, **details: Any) -> None:
         if self.log is not None:

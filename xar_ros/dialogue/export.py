@@ -9,6 +9,7 @@ from typing import Any
 
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue.dialogue import Dialogue
+from xar_ros.dialogue.evidence import FIELDS
 from xar_ros.dialogue.log import Event, read_log
 from xar_ros.dialogue.replay import replay
 from xar_ros.errors import XarError
@@ -34,8 +35,9 @@ COLUMNS = (
     "estimated_world",
     "best_score",
     "explanation",
+    "kind",
+    "said",
 )
-_ANSWERS = ("query", "query_via", "accept", "observe")
 
 Summary = dict[str, Any]
 
@@ -77,7 +79,7 @@ def response_times(events: list[Event]) -> list[float]:
         plan = str(event.get("plan_id"))
         if event["event"] == "share":
             shared[plan] = event["time"]
-        elif event["event"] in _ANSWERS:
+        elif event["event"] in FIELDS:
             waits.append(round(event["time"] - shared[plan], 3) if plan in shared else None)
         elif event["event"] == "undo":
             del waits[-1:]
@@ -89,7 +91,7 @@ def _summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Su
     method, logged = dialogue.options.stored()["method"], header["options"].get("method")
     user, waits = about.get("user_world") or None, response_times(events)
     try:
-        user = user and dialogue.atlas.family.whole_world(user, header["options"].get("robot"))
+        user = user and dialogue.atlas.model.whole_world(user, header["options"].get("robot"))
     except (XarError, TypeError) as error:
         raise XarError(f"{log}: the header's user_world: {error}") from error
     return {
@@ -109,9 +111,11 @@ def _summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Su
         "outcome": dialogue.outcome or "unfinished",
         "robot_world": dialogue.robot,
         "user_world": user,
-        "estimated_world": dialogue.situation().believed,
+        "estimated_world": dialogue.belief.believed(),
         "best_score": ranking[0].score,
-        "explanation": dialogue.explain().text,
+        "explanation": dialogue.preview().text,
+        "kind": dialogue.preview().kind,
+        "said": [event["text"] for event in events[1:] if event["event"] == "explain"],
         "estimate": [asdict(candidate) for candidate in ranking[:top]],
     }
 

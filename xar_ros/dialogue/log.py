@@ -14,7 +14,8 @@ from xar_ros.errors import XarError
 from xar_ros.io.files import read_text, write_atomically
 
 FORMAT = "xar_ros dialogue"
-VERSION = 1
+VERSION = 2
+"""Version 1 lacks the events `tell` and `explain`, and the option `person`."""
 SIZE_LIMIT = 256 * 2**20
 
 Event = dict[str, Any]
@@ -54,7 +55,7 @@ class Log:
     @classmethod
     def reopen(cls, path: Path, events: list[Event]) -> "Log":
         """Carry on after the header and events that `read_log` found."""
-        data = b"".join(map(_line, events))
+        data = b"".join(map(_line, [events[0] | {"version": VERSION}, *events[1:]]))
         write_atomically(path, data)
         return cls(path, len(data))
 
@@ -98,9 +99,9 @@ def read_log(path: Path) -> list[tuple[int, Event]]:
         events.append((number, event))
     if not events or events[0][1].get("format") != FORMAT:
         raise XarError(f"{path}: not a dialogue log")
-    if (version := events[0][1].get("version")) != VERSION:
+    if (version := events[0][1].get("version")) not in range(1, VERSION + 1):
         raise XarError(
-            f"{path}: format version {quoted(version)}, but this release reads version "
-            f"{VERSION}; upgrade xar_ros"
+            f"{path}: format version {quoted(version)}, but this release reads versions "
+            f"1 to {VERSION}; upgrade xar_ros"
         )
     return events

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from xar_ros.aliases import Floats, Row
+from xar_ros.atlas import Atlas
 from xar_ros.checks import known_name, number, whole_number
 from xar_ros.errors import XarError
-from xar_ros.estimation import Estimator, Method, estimator_class, method_name
+from xar_ros.estimation import Estimator, Method, Person, estimator_class, method_name
 from xar_ros.explanation import STYLES
+from xar_ros.io.document import naming
 from xar_ros.worlds import Space
 
 Prior = Sequence[float] | Floats | Callable[[Row], float]
+PersonSource = Person | Mapping[str, float] | str | os.PathLike[str]
 
 STOPPING_RULES = ("settled", "accepted", "never")
 LARGEST_FACTOR = 1e6
@@ -33,11 +38,13 @@ class Options:
     stop: str
     max_updates: int | None
     style: str
+    person: Person
     prior: Floats | None
-    _prior_worlds: Space
+    _prior_worlds: Space | None
+    _prior_function: Callable[[Row], float] | None
 
     @classmethod
-    def checked(cls, worlds: Space, method: Method, prior: Prior | None, **given: Any) -> Options:
+    def checked(cls, atlas: Atlas, method: Method, prior: Prior | None, **given: Any) -> Options:
         """Check a user's options."""
         cap = given["max_updates"]
         return cls(
@@ -48,26 +55,46 @@ class Options:
             known_name(given["stop"], STOPPING_RULES, "stopping rule"),
             None if cap is None else whole_number(cap, "max_updates"),
             known_name(given["style"], STYLES, "explanation style"),
-            None if prior is None else _checked_prior(prior, worlds),
-            worlds,
+            _checked_person(given["person"]),
+            None if prior is None else checked_prior(prior, atlas.worlds),
+            None if prior is None else atlas.worlds,
+            prior if callable(prior) else None,
         )
 
-    def prior_over(self, worlds: Space) -> Floats | None:
-        """Return the prior for these candidates. One it never named gets its least probability."""
-        if self.prior is None or worlds is self._prior_worlds:
+    def prior_over(self, atlas: Atlas) -> Floats | None:
+        """Return the prior for an atlas's worlds.
+
+        A function is asked about each. Numbers give their least to a world that they never named.
+        """
+        if self.prior is None or self._prior_worlds is None or atlas.worlds is self._prior_worlds:
             return self.prior
-        known = [self._prior_worlds.numbers.get(row, -1) for row in worlds.rows]
-        prior = np.append(self.prior, self.prior[self.prior > 0].min())[known]
-        return np.asarray(prior / prior.sum()) if prior.any() else None
+        if self._prior_function is not None:
+            return checked_prior(self._prior_function, atlas.worlds)
+        known = self._prior_worlds.numbers_of(atlas.worlds.codes)
+        return checked_prior(
+            np.append(self.prior, self.prior[self.prior > 0].min())[known], atlas.worlds
+        )
 
     def stored(self) -> dict[str, Any]:
         """Return the options as JSON data."""
         plain = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         prior = None if self.prior is None else self.prior.tolist()
-        return plain | {"method": method_name(self.method), "prior": prior}
+        return plain | {
+            "method": method_name(self.method),
+            "prior": prior,
+            "person": dict(self.person),
+        }
 
 
-def _checked_prior(prior: Prior, worlds: Space) -> Floats:
+def _checked_person(person: PersonSource | None) -> Person:
+    if isinstance(person, str | os.PathLike):
+        return Person.read(Path(person))
+    with naming("person"):
+        return person if isinstance(person, Person) else Person.checked(person or {})
+
+
+def checked_prior(prior: Prior, worlds: Space) -> Floats:
+    """Return a user's prior as a probability for each world."""
     given = [prior(world) for world in worlds] if callable(prior) else prior
     try:
         values = np.array(given, float)

@@ -7,14 +7,14 @@ from pathlib import Path
 from xar_ros.aliases import Goal, Row
 from xar_ros.checks import folded, quoted, whole_number
 from xar_ros.dialogue.dialogue import Dialogue
-from xar_ros.dialogue.history import Plan
 from xar_ros.errors import XarError
+from xar_ros.estimation.history import Plan
 from xar_ros.io.tabular import Table, number_or_text, parse_number, read_table
 
 SIZE_LIMIT = 16 * 2**20
 MOST_ROWS = 10_000
-_KINDS = ("action", "via", "observed")
-_COLUMNS = (*_KINDS, "step", "weight")
+_KINDS = ("action", "via", "observed", "believed")
+_COLUMNS = (*_KINDS, "step", "weight", "feature")
 
 _Cells = dict[str, str]
 
@@ -25,7 +25,7 @@ def answer_from_file(dialogue: Dialogue, path: Path) -> Plan:
     Only a row with a `step` is an answer to that plan, and accepts the steps before it. Those rows
     are heard last and in the plan's order, so that none accepts a step to which another objects.
     """
-    variables = {folded(name): name for name in dialogue.atlas.family.states.names}
+    variables = {folded(name): name for name in dialogue.atlas.model.states.names}
     known = [*_COLUMNS, *variables.values()]
     table = read_table(path, known, size=SIZE_LIMIT, rows=MOST_ROWS)
     _check_columns(table, known)
@@ -44,6 +44,8 @@ def answer_from_file(dialogue: Dialogue, path: Path) -> Plan:
                 on_plan.append((step, row, cells, state))
             elif kind == "via":
                 dialogue.query_via(parse_place(cells["via"]), _weight(cells))
+            elif kind == "believed":
+                dialogue.tell(cells["feature"], number_or_text(cells[kind]))
             elif kind == "observed":
                 dialogue.observe(state, _action(cells[kind], dialogue))
             else:
@@ -51,7 +53,7 @@ def answer_from_file(dialogue: Dialogue, path: Path) -> Plan:
         plan = dialogue.share()
         for step, row, cells, state in sorted(on_plan):  # noqa: B007
             dialogue.query(step, _action(cells["action"], dialogue), _weight(cells))
-            if state and plan.family.state_number(state) != plan.route.states[step]:
+            if state and plan.model.state_number(state) != plan.route.states[step]:
                 planned = plan.steps[step][0]
                 raise XarError(f"step {step} is at {quoted(planned)}, not at {quoted(state)}")
     except XarError as error:
@@ -79,7 +81,7 @@ def _check_columns(table: Table, known: list[str]) -> None:
             name = quoted(table.columns[key].name)
             raise table.error(f"unknown column {name} (did you mean {quoted(absent[close[0]])}?)")
     if not table.columns.keys() & set(_KINDS):
-        raise table.error("needs a column named action, via or observed")
+        raise table.error("needs a column named action, via, observed or believed")
     if not len(table):
         raise table.error("has no answers below its header")
 
@@ -88,10 +90,14 @@ def _kind(cells: _Cells, state: Row) -> str:
     """Return the column that holds a row's answer, having checked that the rest suits it."""
     given = {kind: cells[kind] for kind in _KINDS if kind in cells}
     if len(given) != 1:
-        raise XarError(f"fill in one of action, via and observed; got {quoted(given or cells)}")
+        raise XarError(
+            f"fill in one of action, via, observed and believed; got {quoted(given or cells)}"
+        )
     [(kind, text)] = given.items()
-    if kind == "via" and (state or "step" in cells):
-        raise XarError(f"via {quoted(text)} takes no state or step")
+    if kind in ("via", "believed") and (state or "step" in cells):
+        raise XarError(f"{kind} {quoted(text)} takes no state or step")
+    if (kind == "believed") != ("feature" in cells):
+        raise XarError("believed and feature go together")
     if kind == "observed" and (not state or "step" in cells or _weight(cells) != 1):
         raise XarError(f"observed {quoted(text)} needs a state, and takes no step or weight")
     if kind == "action" and not (state or "step" in cells):
@@ -101,7 +107,7 @@ def _kind(cells: _Cells, state: Row) -> str:
 
 def _action(text: str, dialogue: Dialogue) -> str:
     """Undo what a spreadsheet does to a numbered action: 2.0 is the action "2"."""
-    return text if text in dialogue.atlas.family.actions else str(number_or_text(text))
+    return text if text in dialogue.atlas.model.actions else str(number_or_text(text))
 
 
 def _weight(cells: _Cells) -> float:

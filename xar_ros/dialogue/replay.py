@@ -5,11 +5,12 @@ from pathlib import Path
 from xar_ros.atlas import Atlas
 from xar_ros.checks import known_name, number, quoted
 from xar_ros.dialogue.dialogue import Dialogue
+from xar_ros.dialogue.evidence import FIELDS, Evidence
 from xar_ros.dialogue.log import Event, Log, atlas_folder, read_log
 from xar_ros.errors import XarError
 from xar_ros.estimation import METHODS, Method
 
-_CALLS = ("query", "query_via", "accept", "observe", "undo", "set_world", "set_goal", "close")
+_CALLS = ("undo", "set_world", "set_goal", "close")
 """The events that are a call of the `Dialogue` method of the same name."""
 
 
@@ -58,14 +59,24 @@ def _begin(log: Path, header: Event, atlas: Atlas | None, method: Method | None)
     if method is None and options["method"] not in METHODS:
         raise XarError(f"to import the method {quoted(options['method'])}, name it yourself")
     options["method"] = method or options["method"]
+    if "prior" in header:  # the robot's world was not the atlas's own, so it had other candidates
+        atlas, options["prior"] = (
+            atlas.around(atlas.model.whole_world(options["robot"])),
+            header["prior"],
+        )
     return Dialogue(atlas, **options, log=None, about=header["about"])
 
 
 def _apply(dialogue: Dialogue, event: Event) -> None:
-    name = known_name(event["event"], ("share", *_CALLS), "event")
+    name = known_name(event["event"], ("share", "explain", *FIELDS, *_CALLS), "event")
     details = {key: value for key, value in event.items() if key not in ("event", "time")}
     if name == "share":
         world, kind = details.pop("world"), details.pop("kind")
-        dialogue.adopt(**details, check_world=world if kind == "check" else None)
+        dialogue.adopt(**details, check_world=world if kind == "check" else None, checked=False)
+    elif name == "explain":
+        dialogue.said(**details)
+    elif name in FIELDS:
+        request = details.pop("request", None)
+        dialogue.hear(Evidence(name, **details), request=request)
     else:
         getattr(dialogue, name)(**details)

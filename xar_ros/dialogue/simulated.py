@@ -10,7 +10,7 @@ from xar_ros.aliases import Ints, Row, Step
 from xar_ros.atlas import Atlas
 from xar_ros.checks import number
 from xar_ros.dialogue.dialogue import Dialogue
-from xar_ros.dialogue.history import Plan
+from xar_ros.estimation.history import Plan
 from xar_ros.policies import Policy, Route
 
 
@@ -22,7 +22,7 @@ class Objection:
     state: Row
     action: str
     via: str | None = None
-    """A place on the person's own route that the plan misses, where the family has places."""
+    """A place on the person's own route that the plan misses, on a map."""
 
 
 class SimulatedUser:
@@ -31,7 +31,7 @@ class SimulatedUser:
     They have no opinion on a state that their world lacks.
 
     Args:
-        atlas: gives the family and its goal.
+        atlas: gives the worlds and their goal.
         world: what the person believes.
         seed: decides their choices.
         slip: the chance that an objection names a wrong action.
@@ -56,21 +56,23 @@ class SimulatedUser:
         follow_policy: bool = False,
         places: bool = True,
     ) -> None:
-        self.world = atlas.family.whole_world(world)
-        atlas = atlas.including([self.world])
-        self._family, self._number = atlas.family, atlas.worlds.find(self.world)
-        self._policy: Policy = atlas.policy if follow_policy else atlas.planner
+        self._model, self.world = atlas.model, atlas.model.whole_world(world)
+        self._policy: Policy
+        if follow_policy and atlas.is_learned:
+            self._policy, self._number = atlas.policy, atlas.worlds.find(self.world)
+        else:
+            self._policy, self._number = atlas.optimal_in(self.world)
         self._rng = np.random.default_rng([seed, 1])
         self._slip = number(slip, "slip", high=1)
         self._overlook = number(overlook, "overlook", high=1)
         self._fuss = number(fuss, "fuss", high=1)
-        self._taste = self._rng.permutation(len(atlas.family.actions)) + 1 if own_ties else None
+        self._taste = self._rng.permutation(len(atlas.model.actions)) + 1 if own_ties else None
         self._places = places
 
     def objection(self, steps: list[Step] | Route) -> Objection | None:
         """Return their objection to a plan, or None if they accept it."""
-        family, rng = self._family, self._rng
-        route = steps if isinstance(steps, Route) else Route.of(family, steps)
+        model, rng = self._model, self._rng
+        route = steps if isinstance(steps, Route) else Route.of(model, steps)
         best = self._policy.endorses(self._number, route.states)
         if self._taste is not None:
             liked = best * self._taste
@@ -80,32 +82,37 @@ class SimulatedUser:
         if not len(raised):
             return None
         step = int(raised[0])
-        others = np.arange(len(family.actions)) != route.actions[step]
+        others = np.arange(len(model.actions)) != route.actions[step]
         right, wrong = others & best[step], others & ~best[step]
         slips = wrong.any() and (not right.any() or rng.random() < self._slip)
         if not (slips or right.any()):
             return None
-        action = family.actions[rng.choice(np.flatnonzero(wrong if slips else right))]
+        action = model.actions[rng.choice(np.flatnonzero(wrong if slips else right))]
         via = self._landmark(route.states) if self._places and not slips else None
-        return Objection(step, family.states[int(route.states[step])], action, via)
+        return Objection(step, model.states[int(route.states[step])], action, via)
 
     def answer(self, dialogue: Dialogue, plan: Plan) -> Objection | None:
         """Tell the dialogue their answer to a plan, and return it."""
         objection = self.objection(plan.route)
         if objection is None:
             dialogue.accept()
-        elif objection.via is not None and plan.start == dialogue.start:
+        elif objection.via is not None:
             dialogue.query_via(objection.via)
         else:
             dialogue.query(objection.step, objection.action)
         return objection
 
     def converse(self, dialogue: Dialogue) -> None:
-        """Answer plans until the dialogue is `finished`, or each world could have been shown."""
-        for _ in range(len(dialogue.atlas.worlds) + 1):
+        """Answer plans until the dialogue is `finished`, or each world could have been shown.
+
+        Then reply to any follow-up, which asks what no plan could show.
+        """
+        while True:
             self.answer(dialogue, dialogue.share())
-            if dialogue.finished:
-                return
+            if dialogue.finished or dialogue.updates >= len(dialogue.estimate()):
+                break
+        while follow_up := dialogue.preview("contrast").follow_up:
+            dialogue.tell(follow_up[0], self.world[follow_up[0]])
 
     def updates_to_find(self, dialogue: Dialogue) -> int:
         """Run a trial of Experiment 3: count the check plans up to and including their own world.
@@ -114,13 +121,13 @@ class SimulatedUser:
         """
         cap = dialogue.options.max_updates
         while (plan := dialogue.share()).world != self.world:
-            if dialogue.updates >= (len(dialogue.atlas.worlds) if cap is None else cap):
+            if dialogue.updates >= (len(dialogue.estimate()) if cap is None else cap):
                 break
             self.answer(dialogue, plan)
         return dialogue.updates
 
     def _landmark(self, planned: Ints) -> str | None:
-        if not self._family.has_places:
+        if not self._model.from_map:
             return None
         own = self._policy.route(self._number, int(planned[0]))
-        return self._family.landmark(own.states, planned)
+        return self._model.landmark(own.states, planned)

@@ -31,7 +31,7 @@ def draw_trial(
     """
     family = atlas.family
     for _ in range(_ATTEMPTS):
-        robot = family.default_robot if family.derived else int(rng.integers(len(atlas.worlds)))
+        robot = family.default_robot if family.from_map else int(rng.integers(len(atlas.worlds)))
         mistakes = family.differing(robot).sum(axis=1)
         weights = (mistakes == 1 if similar else mistakes > 0) * (1.0 if prior is None else prior)
         if not weights.any():
@@ -47,13 +47,14 @@ def draw_trial(
 
 def draw_objector(atlas: Atlas, robot: Row, start: Row, rng: np.random.Generator) -> Row:
     """Draw a user's world in which the robot's plan from `start` is not optimal."""
-    atlas = atlas.around(robot)
-    family = atlas.family
-    route = atlas.route(atlas.worlds.find(robot), family.state_number(start))
-    opposed = atlas.planner.opposes(family.all_worlds[:, None], route.states, route.actions)
-    can_start = atlas.planner.endorses(family.all_worlds, family.state_number(start)).any(axis=1)
-    objects = np.asarray(opposed.any(axis=1) & can_start)
-    objects[atlas.worlds.find(robot)] = False
+    model, first = atlas.model, atlas.model.state_number(start)
+    own = model.features.encode(robot)
+    # On a map, whose candidates may be too many, the user has one passage wrong.
+    worlds = own ^ np.eye(len(own), dtype=own.dtype) if model.from_map else atlas.worlds.codes
+    route, objects = atlas.way(robot, first).route, np.zeros(len(worlds), bool)
+    if len(route) and len(worlds):
+        regrets = atlas.path_planner.route_regrets(worlds, route, own)
+        objects = (regrets.extra > 0).any(axis=1) & np.isfinite(regrets.best[:, 0])
     if not objects.any():
         raise XarError("the robot's plan is optimal in every known world, so nobody would object")
-    return atlas.worlds[int(rng.choice(np.flatnonzero(objects)))]
+    return model.features.decode(worlds[int(rng.choice(np.flatnonzero(objects)))])

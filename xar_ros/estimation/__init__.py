@@ -1,4 +1,4 @@
-"""From evidence to a ranking of worlds."""
+"""All inference: evidence, the model of a person, beliefs, and the choice of a question."""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,8 @@ from xar_ros.estimation.and_search import And1, And2
 from xar_ros.estimation.bayes import Bayes
 from xar_ros.estimation.cav import BinaryCav, Cav
 from xar_ros.estimation.estimator import Estimator, Setting
-from xar_ros.estimation.evidence import Acceptance, Answer, Observation, Query, Via
+from xar_ros.estimation.evidence import Acceptance, Answer, Observation, Query, Tell, Via
+from xar_ros.estimation.person import Person
 from xar_ros.estimation.probability import Probability
 
 __all__ = [
@@ -21,8 +22,10 @@ __all__ = [
     "Estimator",
     "Method",
     "Observation",
+    "Person",
     "Query",
     "Setting",
+    "Tell",
     "Via",
     "estimator_class",
     "method_name",

@@ -1,4 +1,4 @@
-"""A posterior over worlds from all the evidence."""
+"""A posterior over listed worlds from all the evidence."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,69 +7,52 @@ import numpy as np
 
 from xar_ros.aliases import Bools, Floats
 from xar_ros.estimation.estimator import Estimator
-from xar_ros.estimation.evidence import Answer, Observation
-from xar_ros.estimation.person import likelihood
+from xar_ros.estimation.evidence import Answer, Observation, standing
+from xar_ros.estimation.likelihood import judge, log_likelihood
+from xar_ros.estimation.prior import listed_prior
 from xar_ros.estimation.questions import best_question
-from xar_ros.worlds import Family
 
-MISTAKE = 0.15
-"""How much less likely a world is at first, for each thing in which it differs from the robot's."""
-FURTHER = 0.2
-"""How much each mistake past the second counts: whoever has two may well have more."""
-EARLIER = 0.5
-"""How likely a world that the robot had before is, relative to its present one."""
+_UNLIKELY = 0.01
+"""A check plan begins at a state, so it asks little of a person whose world lacks the start."""
 
 
 class Bayes(Estimator):
-    """Bayes' rule with the model in `person`; shows the plan expected to end the dialogue soonest.
+    """Bayes' rule with the model of a `Person`; shows the plan expected to tell the most.
 
-    The running result is the logarithm of the posterior, so that no world underflows for good.
+    The running result is the logarithm of the posterior over the person's manner and their world
+    (2, worlds), so that no world underflows for good.
     """
 
     probabilistic = True
 
     def baseline(self) -> Floats:
-        return self._log_prior
-
-    def term(self, answer: Answer) -> Floats:
-        return np.log(likelihood(answer, self.atlas, self.setting.start))
+        return np.asarray(self.setting.person.manners + self._log_prior)
 
     def fold(self, scores: Floats, answer: Answer) -> Floats:
         """Weigh in one answer. Between their own moves, a person may take up another goal."""
-        drift = self.atlas.family.drift
-        if drift and isinstance(answer, Observation):
-            scores = np.logaddexp(np.log1p(-drift) + scores, np.log(drift) + self._log_prior)
-        return _normalised(super().fold(scores, answer))
+        setting, model = self.setting, self.atlas.model
+        if model.drift and isinstance(answer, Observation):
+            afresh = np.logaddexp.reduce(scores, axis=1, keepdims=True) + self._log_prior
+            scores = np.logaddexp(np.log1p(-model.drift) + scores, np.log(model.drift) + afresh)
+        judged = judge(answer, setting, self.atlas.worlds.codes)
+        scores = scores + log_likelihood(answer, judged, setting.person, len(model.place_names))
+        return np.asarray(scores - scores.max())
 
     def scores(self, answers: Sequence[Answer]) -> Floats:
-        return np.exp(super().scores(answers))
+        logs = super().scores(standing(answers))
+        chances = np.exp(logs - logs.max()).sum(axis=0)
+        return np.asarray(chances / chances.sum())
 
     def choose(self, answers: Sequence[Answer], fresh: Bools, start: int) -> tuple[int, int]:
         """Another plan is wanted, so look among the worlds not shown yet."""
         order, scores = self.ranking(answers)
+        family = self.atlas.family
+        scores = scores * np.where(family.has(family.all_worlds, self.setting.start), 1, _UNLIKELY)
         order = order[fresh[order]]
-        return best_question(self.atlas, order, scores[order], start, probe=self.setting.probe)
+        order = order[np.argsort(-scores[order], kind="stable")]
+        home, probe = self.setting.start, self.setting.probe
+        return best_question(self.atlas, order, scores[order], start, home, probe=probe)
 
     @cached_property
     def _log_prior(self) -> Floats:
-        setting, family = self.setting, self.atlas.family
-        # A person's goal owes nothing to the robot's, or giving way would confirm its own guess.
-        per_mistake = 0.0 if family.worlds_are_goals else setting.closeness * np.log(MISTAKE)
-        prior = per_mistake * _mistakes(family, setting.robot)
-        for world in setting.earlier:
-            around = np.log(EARLIER) + per_mistake * _mistakes(family, world)
-            prior = np.maximum(prior, around)
-        if setting.prior is not None:
-            with np.errstate(divide="ignore"):
-                prior = prior + np.log(setting.prior)
-        return _normalised(prior)
-
-
-def _mistakes(family: Family, world: int) -> Floats:
-    count = family.differing(world).sum(axis=1)
-    return np.asarray(np.minimum(count, 2) + FURTHER * np.maximum(count - 2, 0))
-
-
-def _normalised(logs: Floats) -> Floats:
-    logs = logs - logs.max()
-    return np.asarray(logs - np.log(np.exp(logs).sum()))
+        return listed_prior(self.setting, self.setting.person)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.aliases import Bools, Floats, Ints, Row, Value
 from xar_ros.atlas import Atlas
 from xar_ros.estimation.evidence import Answer
+from xar_ros.estimation.person import Person
 from xar_ros.estimation.tally import Tally
 
 
@@ -29,8 +30,16 @@ class Setting:
     """P(world) for this user."""
     probe: bool = False
     """Whether a check plan may start anywhere."""
-    earlier: tuple[int, ...] = ()
+    earlier: tuple[Row, ...] = ()
     """The worlds that the robot had before it was corrected."""
+    person: Person = field(default_factory=Person)
+    """How people are expected to believe and to answer."""
+
+    @cached_property
+    def robot_world(self) -> dict[str, Value]:
+        """The world that `robot` is the number of. On a map, this lists no candidates."""
+        atlas = self.atlas
+        return atlas.centre if atlas.model.from_map and not self.robot else atlas.worlds[self.robot]
 
 
 class Estimator:

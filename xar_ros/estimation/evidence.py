@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Floats, Goal, Ints
+from xar_ros.aliases import Bools, Floats, Goal, Ints, Row, Value
 from xar_ros.atlas import Atlas
 from xar_ros.policies import Policy, Route
-
-NO_STEPS = Route(np.empty(0, np.intp), np.empty(0, np.intp))
+from xar_ros.policies.route import NO_STEPS
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,6 +28,12 @@ class Answer:
     """The steps of a plan that the person let pass."""
     goal: Goal | None = None
     """The goal at the time, by which the answer is judged even after the goal has changed."""
+    planned_in: Row = field(default_factory=dict)
+    """The world of the plan that was answered, or the robot's if none was."""
+    known: Row = field(default_factory=dict)
+    """What the person had been told by then, and so no longer believed otherwise."""
+    withdraws: Answer | None = None
+    """An earlier answer about which the person has now changed their mind."""
 
     def applies(self, atlas: Atlas) -> Bools:
         """Say which worlds have the state that the wish is about."""
@@ -46,12 +52,6 @@ class Answer:
         worlds, steps = atlas.family.all_worlds[:, None], self.accepted
         opposed = self.judge(atlas, exact).opposes(worlds, steps.states, steps.actions)
         return np.asarray(np.count_nonzero(opposed, axis=1))
-
-    def fits(self, atlas: Atlas) -> Bools:
-        """Say in which worlds a person who never errs could have answered so."""
-        return np.asarray(
-            self.granted(atlas, exact=True) & (self.overlooked(atlas, exact=True) == 0)
-        )
 
     def judge(self, atlas: Atlas, exact: bool) -> Policy:
         """Return the planner if `exact`, or else the atlas's policy, for this answer's goal."""
@@ -108,6 +108,8 @@ class Via(Answer):
     place: Goal
     start: int
     region: Ints
+    avoided: Route | None = None
+    """The plan that they set it against; None if that passes the region too."""
 
     def applies(self, atlas: Atlas) -> Bools:
         """Say which worlds have the start."""
@@ -117,3 +119,23 @@ class Via(Answer):
         """Say where an optimal route passes the region."""
         passed = atlas.toward(self.goal).planner.passed(self.start)
         return np.asarray(passed[:, self.region].any(axis=1))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tell(Answer):
+    """The person says that they believed `feature` to have `value`."""
+
+    feature: str
+    value: Value
+
+    def granted(self, atlas: Atlas, *, exact: bool = False) -> Bools:
+        """Say which worlds are as they said."""
+        worlds = atlas.worlds
+        (column,) = worlds.columns([self.feature])
+        return np.asarray(worlds.codes[:, column] == worlds.values[self.feature].index(self.value))
+
+
+def standing(answers: Sequence[Answer]) -> list[Answer]:
+    """Leave out the answers that a later one has withdrawn."""
+    withdrawn = {answer.withdraws for answer in answers}
+    return [answer for answer in answers if answer not in withdrawn]

@@ -1,60 +1,74 @@
-"""How `bayes` expects a person to answer: mostly rationally, and sometimes not."""
+"""The model of a person: nearly rational, sometimes curious, and now and then careless."""
+
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from xar_ros.aliases import Bools, Floats
-from xar_ros.atlas import Atlas
-from xar_ros.estimation.evidence import Answer, Observation, Query
+from xar_ros.aliases import Floats
+from xar_ros.io.document import Document
 
-SLIP = 0.03
-"""The chance of naming or taking an action that is not among the best."""
-OVERLOOK = 0.01
-"""The chance of letting a bad step pass. A plan's second counts as well, and later ones do not:
-whoever missed two was not looking."""
-TASTE = 0.03
-"""The chance of objecting to a good step, in favour of another that is just as good."""
-FUSS = 0.004
-"""The chance of objecting to the only good step."""
-STRAY = 0.002
-"""The chance of asking for a way that is not best, or speaking of a state one does not have."""
-DETOUR = 0.15
-"""The chance of a step aside, for a person who acts themselves."""
+Chance = Annotated[float, Field(gt=0, lt=1)]
+"""Never 0 or 1, so that no answer rules a world out for good."""
+
+_UNNOTICED = 0.015
+"""A way that is longer than the best by this share hardly looks longer."""
 
 
-def likelihood(answer: Answer, atlas: Atlas, start: int) -> Floats:
-    """Return P(answer | world), up to a common factor. It is never 0.
+class Person(Document):
+    """How `bayes` expects people to believe and to answer. `xar fit` fits it to a study's logs.
 
-    Whoever follows a plan from the robot's `start` has a world in which the robot can be there,
-    and whoever objects has one in which it can get from there to the goal.
+    `Person(curiosity=0.4)` changes one parameter, and `Person.read(path)` reads a YAML file.
+
+    Attributes:
+        informed: the share of people who have nothing wrong.
+        mistake: for the others, the odds of being wrong about one thing. A floor with more than
+            `familiar` passages shares the odds of that many among them all.
+        familiar: see `mistake`.
+        curiosity: the share of "why not this way?" that claim nothing.
+        detours: the share of people's ways that are longer than the best.
+        spread: by what share of the best those are longer, on average.
+        horizon: how many steps ahead a person looks when they judge or take one step.
+        slip: the chance of naming an action other than the one meant.
+        overlook: the chance of letting a bad step, or a bad plan, pass.
+        taste: the chance of objecting to a good step, in favour of another that is as good.
+        fuss: the chance of objecting to the only good step.
+        aside: the chance of a step at random, for a person who acts themselves.
+        misreport: the chance of misstating what one believed.
+        silent: the chance of saying nothing of a start that one believes impossible.
+        casual: the share of people whose odds of `slip`, `overlook`, `taste` and `fuss` are
+            `casual_odds` times as high. The answers show which kind of person this is.
+        casual_odds: see `casual`.
     """
-    passing = OVERLOOK ** np.minimum(answer.overlooked(atlas, exact=True), 2)
-    if start in answer.accepted.states[:1]:
-        passing *= np.where(atlas.family.has(atlas.family.all_worlds, start), 1.0, STRAY)
-    if answer.objects:
-        passing *= np.where(_stranded(answer, atlas, start), STRAY, 1.0)
-    if isinstance(answer, Query):
-        return np.asarray(passing * _objecting(answer, atlas))
-    if isinstance(answer, Observation):
-        aside = np.where(answer.applies(atlas), DETOUR / len(atlas.family.actions), STRAY)
-        return np.asarray((1 - DETOUR) * answer.support(atlas) + aside)
-    return np.asarray(passing * np.where(answer.granted(atlas, exact=True), 1.0, STRAY))
 
+    informed: Chance = 0.5
+    mistake: Chance = 0.15
+    familiar: float = Field(default=16.0, gt=0)
+    curiosity: Chance = 0.2
+    detours: Chance = 0.22
+    spread: float = Field(default=0.08, gt=0)
+    horizon: float = Field(default=5.0, ge=1)
+    slip: Chance = 0.03
+    overlook: Chance = 0.01
+    taste: Chance = 0.03
+    fuss: Chance = 0.003
+    aside: Chance = 0.15
+    misreport: Chance = 0.02
+    silent: Chance = 0.5
+    casual: Chance = 0.3
+    casual_odds: float = Field(default=20.0, ge=1)
 
-def _stranded(answer: Answer, atlas: Atlas, start: int) -> Bools:
-    planner = answer.judge(atlas, exact=True)
-    worlds = atlas.family.all_worlds
-    stuck = ~planner.endorses(worlds, start).any(axis=1)
-    return np.asarray(stuck & planner.family.is_start(worlds, start))
+    @property
+    def manners(self) -> Floats:
+        """The logarithms of the shares of careful and of casual people, as a column."""
+        return np.log([[1 - self.casual], [self.casual]])
 
+    def by_manner(self, chance: float) -> Floats:
+        """Return a chance for a careful and for a casual person, as a column."""
+        odds = chance / (1 - chance) * np.array([[1.0], [self.casual_odds]])
+        return np.asarray(odds / (1 + odds))
 
-def _objecting(query: Query, atlas: Atlas) -> Floats:
-    best = query.judge(atlas, exact=True).endorses(atlas.family.all_worlds, query.state)
-    choices, good, speaks = best.shape[1], best.sum(axis=1), np.ones(len(best))
-    opinion = good > 0
-    if query.refused is not None:
-        fine = best[:, query.refused]
-        choices, good = choices - 1, good - fine
-        speaks = np.where(fine, np.where(good > 0, TASTE, FUSS), 1 - OVERLOOK)
-    wrong = np.where(good > 0, SLIP, 1.0) / np.maximum(choices - good, 1)
-    names = np.where(best[:, query.action], (1 - SLIP) / np.maximum(good, 1), wrong)
-    return np.asarray(np.where(opinion, speaks * names, STRAY / choices))
+    def liking(self, excess: Floats) -> Floats:
+        """Return how readily a way is taken that exceeds the best by this share: 1 for the best."""
+        unnoticed, longer = np.exp(-excess / _UNNOTICED), np.exp(-excess / self.spread)
+        return np.asarray((1 - self.detours) * unnoticed + self.detours * longer)

@@ -73,7 +73,7 @@ def _later(atlas: Atlas, rng: np.random.Generator) -> Trial:
     family = atlas.family
     while True:
         trial = draw_trial(atlas, rng)
-        route = atlas.route(family.worlds.find(trial.robot), family.states.find(trial.start))
+        route = atlas.way(trial.robot, family.states.find(trial.start)).route
         ahead = route.states[1:]
         shared = ahead[family.has(family.worlds.find(trial.user), ahead)]
         if len(shared):

@@ -66,7 +66,7 @@ def differences(study: Study) -> Result:
             (SEARCHES, Condition("as in Experiment 3", user=AGENT_B)),
             (forgetful, Condition("only the latest query counts", user=AGENT_B)),
         ]
-        if atlas.policy is not atlas.planner:
+        if atlas.is_learned:
             changes.append((SEARCHES, Condition("the user judges by what is optimal")))
         searches += [policy | count_updates(study, *change, atlas).means() for change in changes]
         equations += [

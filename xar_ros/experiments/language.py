@@ -100,7 +100,9 @@ def words(study: Study) -> Result:
 def _trial(sizes: Sequence[int], atlas: Atlas, seed: int) -> list[Verdict]:
     family, vectors = atlas.family, atlas.vectors
     test, training = split_pairs(_pairs(family), trial_rng(seed))
-    true = {word for word, holds in family.wording.words(test[:1], test[1:]) if holds[0]}
+    true = {
+        word for word, holds in family.wording.words(family.worlds, test[:1], test[1:]) if holds[0]
+    }
     verdicts = []
     for size in sizes:
         learned = Words.learn(family, vectors, training[:size])

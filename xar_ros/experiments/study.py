@@ -59,6 +59,6 @@ class Study:
     def planned(self) -> Atlas:
         """Return the atlas's graphs and vectors with the exact planner as the policy."""
         atlas = self.atlas
-        if atlas.policy is atlas.planner:
+        if not atlas.is_learned:
             return atlas
-        return Atlas(atlas.family, atlas.vectors, atlas.recipe | {"policy": "planner"}, {})
+        return Atlas(atlas.model, atlas.vectors, atlas.recipe | {"policy": "planner"}, {})

@@ -162,7 +162,7 @@ def _by_embedding(study: Study) -> list[Record]:
 def _time_updates(arms: Arms, atlas: Atlas, seed: int) -> list[float]:
     """Return the processor time that each arm takes from the first answer to the next plan."""
     trial = draw_trial(atlas, trial_rng(seed))
-    atlas.planner.solve(atlas.family.all_worlds)
+    atlas.planner.costs_to_go(atlas.family.all_worlds, 0)  # solves every world beforehand
     seconds = []
     for options in arms.values():
         dialogue = Dialogue(atlas, trial.robot, trial.start, seed=seed, **options)

@@ -1,6 +1,6 @@
-"""From the robot's world and an estimate of the person's to words."""
+"""What the robot says: a fact from its own world, and then a guess at the person's."""
 
-from xar_ros.explanation.explain import STYLES, explain
-from xar_ros.explanation.situation import Explanation, Situation
+from xar_ros.explanation.explain import STYLES, explain, restyled
+from xar_ros.explanation.explanation import Explanation
 
-__all__ = ["STYLES", "Explanation", "Situation", "explain"]
+__all__ = ["STYLES", "Explanation", "explain", "restyled"]

@@ -14,7 +14,7 @@ from xar_ros.checks import folded, known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.io.files import read_text
 
-SIZE_LIMIT = 2**17
+SIZE_LIMIT = 2**19
 """Bytes of a YAML file."""
 _DEEPEST = 16
 

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Progress
-from xar_ros.policies.effects import Effects
+from xar_ros.policies.path_planner import TIE
 from xar_ros.policies.policy import Policy
 from xar_ros.worlds import Family
-from xar_ros.worlds.barriers import Barriers
 from xar_ros.worlds.experience import Experience
 from xar_ros.worlds.steps import step_graph
-
-TIE = 1e-9
-"""Costs closer than this share of their size are equal."""
 
 
 class OptimalPolicy(Policy):
     """Takes only optimal actions, and equally good ones share the probability.
 
-    A world is solved when it is first asked about, and only one bit per action is kept.
+    A world is solved when it is first asked about, and only one bit per action is kept. Its
+    costs to go are kept only if they are asked for.
     """
 
     name = "planner"
@@ -30,6 +29,7 @@ class OptimalPolicy(Policy):
         shape = (len(family.worlds), len(family.states), -(-len(family.actions) // 8))
         self._best = np.zeros(shape, np.uint8)
         self._unsolved = np.ones(len(family.worlds), bool)
+        self._unmeasured = self._unsolved.copy()
         self._passed: tuple[int, Bools] | None = None
 
     @classmethod
@@ -41,16 +41,6 @@ class OptimalPolicy(Policy):
     def restore(cls, family: Family, weights: Arrays) -> OptimalPolicy:
         """Return the planner of a family."""
         return cls(family)
-
-    def carried_to(self, family: Family) -> OptimalPolicy:
-        """Return the planner of a related family, keeping the worlds already solved."""
-        planner = OptimalPolicy(family)
-        if family.goal == self.family.goal:
-            for new, row in enumerate(family.worlds.rows):
-                old = self.family.worlds.numbers.get(row)
-                if old is not None and not self._unsolved[old]:
-                    planner._best[new], planner._unsolved[new] = self._best[old], False
-        return planner
 
     def endorses(self, worlds: Index, states: Index) -> Bools:
         """Say which actions are optimal."""
@@ -75,22 +65,18 @@ class OptimalPolicy(Policy):
         if not self._unsolved[worlds].any():
             return
         wanted = np.unique(worlds)
-        if isinstance(self.family, Barriers) and len(wanted) > len(self.family.groups):
-            self._piece_together(wanted[self._unsolved[wanted]])
         for batch in self.family.batches(wanted[self._unsolved[wanted]]):
             self._search(batch)
 
-    def costs_to_go(self, world: int) -> tuple[Floats, Floats]:
-        """Return the least cost to a goal from each state, and with each first action there."""
-        remaining, after = self._costs_to_go(np.array([world]))
-        return remaining[0], after[0]
-
-    def cost_via(self, world: int, start: int, region: Ints) -> float:
-        """Return the cost of the best route from `start` to a goal through one of these states."""
-        family = self.family
-        table = family.successors(world, family.all_states)[None]
-        there = dijkstra(step_graph(table, family.costs(world, family.all_states)), indices=start)
-        return float((there + self.costs_to_go(world)[0])[region].min(initial=np.inf))
+    def costs_to_go(self, worlds: Index, states: Index) -> Floats:
+        """Return the least cost from each state to a goal; infinite where there is no route."""
+        if self._unmeasured[worlds].any():
+            wanted = np.unique(worlds)
+            for batch in self.family.batches(wanted[self._unmeasured[wanted]]):
+                self._remaining[batch], self._unmeasured[batch] = self._search(batch), False
+        return np.asarray(
+            self._remaining.take(np.asarray(worlds) * len(self.family.states) + states)
+        )
 
     def passed(self, start: int) -> Bools:
         """Mark the states on any optimal route from `start`: an array of worlds by states."""
@@ -109,6 +95,10 @@ class OptimalPolicy(Policy):
             self._passed = start, passed.reshape(-1, count)
         return self._passed[1]
 
+    @cached_property
+    def _remaining(self) -> Floats:
+        return np.empty(self._best.shape[:2])
+
     def _search(self, batch: Ints) -> Floats:
         """Solve some worlds, and return their costs to go."""
         remaining, after = self._costs_to_go(batch)
@@ -116,18 +106,6 @@ class OptimalPolicy(Policy):
         self._best[batch] = np.packbits(after <= limit[..., None], axis=-1)
         self._unsolved[batch] = False
         return remaining
-
-    def _piece_together(self, worlds: Ints) -> None:
-        """Solve those worlds that follow from their single mistakes, if that saves searches."""
-        effects = Effects(self.family)
-        combined, searched = effects.combined(worlds), np.append(0, effects.singles)
-        if len(combined) <= len(searched):
-            return
-        remaining = np.concatenate([self._search(batch) for batch in self.family.batches(searched)])
-        for world, patches in effects.patches(combined, remaining, TIE):
-            self._best[world], self._unsolved[world] = self._best[0], False
-            for single, states in patches:
-                self._best[world, states] = self._best[single, states]
 
     def _costs_to_go(self, batch: Ints) -> tuple[Floats, Floats]:
         family, worlds = self.family, batch[:, None]

@@ -3,50 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Progress, Step
-from xar_ros.errors import XarError
+from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Progress
+from xar_ros.policies.route import Route
 from xar_ros.worlds import Family
 from xar_ros.worlds.experience import Experience
 
 _DECIDED_AT_ONCE = 1 << 17
 _BURST = 32
 """How many steps `rollouts` takes between two looks at whether all routes have ended."""
-
-
-@dataclass(frozen=True, eq=False)
-class Route:
-    """Numbered steps: `actions[i]` is taken in `states[i]`."""
-
-    states: Ints
-    actions: Ints
-
-    @classmethod
-    def of(cls, family: Family, steps: list[Step]) -> Route:
-        """Check and number a user's steps."""
-        states = [family.state_number(state) for state, _ in steps]
-        actions = [family.action_number(action) for _, action in steps]
-        return cls(np.array(states, np.intp), np.array(actions, np.intp))
-
-    def __len__(self) -> int:
-        return len(self.states)
-
-    def __getitem__(self, part: slice) -> Route:
-        return Route(self.states[part], self.actions[part])
-
-    def steps(self, family: Family) -> list[Step]:
-        """Return the steps as users see them."""
-        pairs = zip(self.states.tolist(), self.actions.tolist(), strict=True)
-        return [(family.states[state], family.actions[action]) for state, action in pairs]
-
-    def pick(self, table: Floats | Ints | Bools) -> Floats:
-        """From an array that ends in steps by actions, take each step's own action."""
-        return np.asarray(table[..., np.arange(len(self)), self.actions])
 
 
 class Policy(ABC):
@@ -78,13 +47,6 @@ class Policy(ABC):
         """Say which actions count as best: those at least half as likely as the likeliest."""
         chances = self.probabilities(worlds, states)
         return np.asarray((chances > 0) & (chances >= chances.max(axis=-1, keepdims=True) / 2))
-
-    def carried_to(self, family: Family) -> Policy:
-        """Return the policy for other candidates or another goal of a `derived` family."""
-        raise XarError(
-            f"the {self.name} policy knows only the goal and the worlds that it was trained on; "
-            "use the planner to change them"
-        )
 
     def opposes(self, worlds: Index, states: Ints, actions: Ints) -> Bools:
         """Say where the policy has best actions, and the given one is not among them."""

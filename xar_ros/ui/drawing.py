@@ -14,14 +14,13 @@ from matplotlib.patches import Rectangle
 from matplotlib.transforms import Affine2D
 
 from xar_ros.aliases import Floats, Row
+from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
-from xar_ros.policies import OptimalPolicy
-from xar_ros.worlds import Family
+from xar_ros.worlds import WorldModel
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import CLOSED, OPEN, Area, Description
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
-from xar_ros.worlds.placement import placement, start_in
 
 _WALL, _UNKNOWN, _FLOOR = 0.2, 0.75, "#dcebf7"
 _PLAN, _KEY = "#0b5cad", "#b8860b"
@@ -31,21 +30,21 @@ _PASSAGES: dict[str, dict[str, Any]] = {
 }
 
 
-def draw(family: Family, world: Row | None = None, start: Row | None = None) -> Figure:
-    """Draw a world, by default the family's own, with the shortest route from `start`."""
-    if family.kind not in _PAINTERS:
-        raise XarError(f"{family.name} has no picture; only buildings and DoorKey have one")
-    family, number = placement(family, world or {}, family.worlds[family.default_robot])
-    first = start_in(family, number, start)
-    route = OptimalPolicy(family).route(number, first)
-    states = np.append(first, route.pick(family.successors(number, route.states)))
-    path = np.stack([family.states.column(name)[states] for name in "xy"], axis=1)
-    cost = family.costs(number, first)[route.actions].sum()
-    arrives = family.is_goal(number, states[-1])
+def draw(model: WorldModel, world: Row | None = None, start: Row | None = None) -> Figure:
+    """Draw a world, by default the model's own, with the shortest route from `start`."""
+    if model.kind not in _PAINTERS:
+        raise XarError(f"{model.name} has no picture; only buildings and DoorKey have one")
+    world = model.whole_world(world or {}, model.default_world)
+    first = model.start_in(world, start)
+    way = Atlas(model, None, {}, {}).path_planner.plan(world, first)
+    states = way.route.visited(model.world(world), first)
+    path = np.stack([model.states.column(name)[states] for name in "xy"], axis=1)
 
-    with _sheet(family.name) as axes:
-        _PAINTERS[family.kind](axes, family, family.worlds[number])
-        label = f"plan: {family.wording.cost(cost)}" if arrives else "the goal cannot be reached"
+    with _sheet(model.name) as axes:
+        _PAINTERS[model.kind](axes, model, world)
+        label = "the goal cannot be reached"
+        if way.exists:
+            label = f"plan: {model.wording.cost(way.length)}"
         axes.plot(*path.T, color=_PLAN, linewidth=2, label=label)
         axes.plot(*path[0], "o", color=_PLAN, markersize=10, label="start")
     return cast(Figure, axes.figure)

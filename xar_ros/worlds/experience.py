@@ -1,29 +1,38 @@
 """The transitions that a robot has experienced (Sakai and Nagai, section 2.1)."""
 
+from functools import cached_property
+
 import numpy as np
 
 from xar_ros.aliases import Index, Progress, Row, silent
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
-from xar_ros.worlds.family import UNAVAILABLE, UNTRIED, Family
-from xar_ros.worlds.placement import placement
+from xar_ros.worlds.candidates import listed
+from xar_ros.worlds.family import Family
+from xar_ros.worlds.model import WorldModel
+from xar_ros.worlds.tables import UNTRIED
 
 
 class Experience:
     """A growing record of where actions led, world by world.
 
-    It begins with what `family` already knows from experience. A `derived` family knows all its
-    steps from its map, so its transitions are checked but not kept.
+    It begins with what `model` already knows from experience. A map gives all its steps, so there
+    transitions are checked but not kept.
     """
 
-    def __init__(self, family: Family) -> None:
-        self.family = family.with_experience(None)
-        if family.experience is not None:
-            self._table = family.experience.copy()
+    def __init__(self, model: WorldModel) -> None:
+        self.model = model.with_experience(None)
+        if isinstance(model, Family) and model.experience is not None:
+            self._table = model.experience.copy()
         else:
-            worlds = 0 if family.derived else len(family.worlds)
-            dtype = np.int16 if len(family.states) < 2**15 else np.int32
-            self._table = np.full((worlds, len(family.states), len(family.actions)), UNTRIED, dtype)
+            worlds = 0 if model.from_map else len(self.family.worlds)
+            dtype = np.int16 if len(model.states) < 2**15 else np.int32
+            self._table = np.full((worlds, len(model.states), len(model.actions)), UNTRIED, dtype)
+
+    @cached_property
+    def family(self) -> Family:
+        """The worlds as they really are, as a list that a policy can train on."""
+        return listed(self.model)
 
     def __len__(self) -> int:
         """Count the distinct transitions kept."""
@@ -31,32 +40,33 @@ class Experience:
 
     def record(self, worlds: Index, states: Index, actions: Index, reached: Index) -> None:
         """Keep a batch of numbered transitions that came from the family's own tables."""
-        if not self.family.derived:
+        if not self.model.from_map:
             self._table[worlds, states, actions] = reached
 
     def add(self, world: Row, state: Row, action: str, next_state: Row) -> bool:
         """Check and keep one reported transition, and say whether it was new."""
-        family, w = placement(self.family, world)
-        s, reached = family.state_number(state), family.state_number(next_state)
-        a = family.action_number(action)
-        known = UNTRIED if family.derived else int(self._table[w, s, a])
-        expected = known if known >= 0 else int(family.successors(w, s)[a])
-        if expected not in (reached, UNAVAILABLE) or (family.derived and expected < 0):
-            outcome = quoted(family.states[expected]) if expected >= 0 else "nowhere"
+        model = self.model
+        real = model.world(model.whole_world(world))
+        s, reached = model.state_number(state), model.state_number(next_state)
+        w, a = real.number, model.action_number(action)
+        known = UNTRIED if model.from_map else int(self._table[w, s, a])
+        expected = known if known >= 0 else int(real.successors(s)[a])
+        if expected != reached and (expected >= 0 or model.from_map):
+            outcome = quoted(model.states[expected]) if expected >= 0 else "nowhere"
             raise XarError(
                 f"in world {quoted(world)}, {action} from {quoted(state)} leads to {outcome}, "
                 f"not to {quoted(next_state)}"
             )
-        if family.is_goal(w, s) or not family.has(w, s):
+        if real.is_goal(s) or not real.has(s):
             raise XarError(f"no step begins at {quoted(state)} in world {quoted(world)}")
         self.record(w, s, a, reached)
-        return not family.derived and known < 0
+        return not model.from_map and known < 0
 
     def explore(self, progress: Progress = silent) -> None:
         """Try every action in every state that can be reached from a start."""
-        family = self.family
-        if family.derived:
+        if self.model.from_map:
             return
+        family = self.family
         for batch in family.batches():
             progress("exploring", batch[0] / len(family.worlds))
             worlds = batch[:, None]
@@ -75,9 +85,9 @@ class Experience:
 
     def coverage(self) -> float:
         """Return the share of the family's transitions that have been experienced."""
-        family = self.family
-        if family.derived:
+        if self.model.from_map:
             return 1.0
+        family = self.family
         tried = possible = 0
         for batch in family.batches():
             real = family.successors(batch[:, None], family.all_states) >= 0
@@ -85,8 +95,6 @@ class Experience:
             tried += int(np.count_nonzero(real & (self._table[batch] >= 0)))
         return tried / possible if possible else 1.0
 
-    def known(self) -> Family:
-        """Return the family as this experience knows it now."""
-        if self.family.derived:
-            return self.family
-        return self.family.with_experience(self._table.copy())
+    def known(self) -> WorldModel:
+        """Return the worlds as this experience knows them now."""
+        return self.model.with_experience(self._table.copy())

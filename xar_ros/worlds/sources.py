@@ -1,4 +1,4 @@
-"""Which family a user's source, or a stored atlas, stands for."""
+"""Which world model a user's source, or a stored atlas, stands for."""
 
 import os
 import re
@@ -9,9 +9,9 @@ from typing import Any
 from xar_ros.aliases import Arrays
 from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
-from xar_ros.worlds.family import Family
+from xar_ros.worlds.model import WorldModel
 
-Source = str | os.PathLike[str] | Family
+Source = str | os.PathLike[str] | WorldModel
 
 _KINDS = {
     "doorkey": "xar_ros.worlds.doorkey:DoorKey",
@@ -22,29 +22,29 @@ _KINDS = {
 _SUFFIXES = {".yaml": "building", ".yml": "building", ".csv": "recorded", ".tsv": "recorded"}
 
 
-def _family_class(kind: str) -> Any:
+def _model_class(kind: str) -> Any:
     return resolve_name(_KINDS[known_name(kind, _KINDS, "kind of world")])
 
 
-def load_family(source: Source) -> Family:
-    """Return the family that a name or a file describes."""
-    if isinstance(source, Family):
+def load_model(source: Source) -> WorldModel:
+    """Return the world model that a name or a file describes."""
+    if isinstance(source, WorldModel):
         return source
     if match := re.fullmatch(r"doorkey(?:-(\d{1,9}))?", str(source).lower()):
-        family: Family = _family_class("doorkey")(int(match[1] or 8))
+        model: WorldModel = _model_class("doorkey")(int(match[1] or 8))
     elif str(source).lower() == "blocks":
-        family = _family_class("blocks")()
+        model = _model_class("blocks")()
     elif kind := _SUFFIXES.get(Path(str(source)).suffix.lower()):
-        family = _family_class(kind).read(Path(source))
+        model = _model_class(kind).read(Path(source))
     else:
         raise XarError(
             f"unknown world {quoted(str(source))}; use doorkey, doorkey-N, blocks, "
             "a building .yaml or a transitions .csv"
         )
-    return family
+    return model
 
 
-def restore_family(kind: str, spec: dict[str, Any], arrays: Arrays) -> Family:
-    """Rebuild a family from what its `stored` method returned."""
-    family: Family = _family_class(kind).restore(spec, arrays)
-    return family
+def restore_model(kind: str, spec: dict[str, Any], arrays: Arrays) -> WorldModel:
+    """Rebuild a model from what its `stored` method returned."""
+    model: WorldModel = _model_class(kind).restore(spec, arrays)
+    return model

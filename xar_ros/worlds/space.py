@@ -1,9 +1,9 @@
-"""A numbered set of states or worlds."""
+"""Named variables, and numbered sets of their values: states or worlds."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,14 +21,70 @@ def _spelling(value: object) -> str:
     return _TRUTH.get(text, text.removesuffix(".0"))
 
 
-class Space(Sequence[dict[str, Value]]):
+class Variables:
+    """Names, and the values that each can take. A value's position among those is its code."""
+
+    def __init__(self, noun: str, values: dict[str, list[Value]]) -> None:
+        self.noun, self.names, self.values = noun, tuple(values), values
+        self._columns = {name: column for column, name in enumerate(values)}
+
+    def columns(self, names: Iterable[str]) -> list[int]:
+        """Return where some names stand in an array of codes."""
+        return [self._columns[name] for name in names]
+
+    def encode(self, row: Row) -> Ints:
+        """Return the codes of a row's values, in the order of `names`."""
+        return np.array([values.index(row[n]) for n, values in self.values.items()], np.int32)
+
+    def decode(self, codes: Ints) -> dict[str, Value]:
+        """Undo `encode`."""
+        pairs = zip(self.values.items(), codes.tolist(), strict=True)
+        return {name: values[code] for (name, values), code in pairs}
+
+    def named(self, row: object) -> dict[str, Any]:
+        """Return a user's mapping with its names spelt our way. Names may be missing."""
+        if not isinstance(row, Mapping):
+            raise XarError(f"a {self.noun} maps {quoted(self.names)} to values; got {quoted(row)}")
+        named = {known_name(n, self.values, f"{self.noun} variable"): v for n, v in row.items()}
+        if len(named) < len(row):
+            raise XarError(f"the {self.noun} {quoted(row)} gives one variable twice")
+        return named
+
+    def cleaned(self, row: object) -> dict[str, Value]:
+        """Return a user's mapping with its names and values spelt our way."""
+        return {name: self._value(name, value) for name, value in self.named(row).items()}
+
+    def _value(self, name: str, value: object) -> Value:
+        values = self.values[name]
+        if isinstance(value, Value) and value in values:
+            return values[values.index(value)]
+        spelling = _spelling(value)
+        alike = [other for other in values if _spelling(other) == spelling]
+        if len(alike) != 1:
+            raise XarError(
+                f"no {self.noun} has {name} = {quoted(value)}; {name} is one of {quoted(values)}"
+            )
+        return alike[0]
+
+
+class Space(Variables, Sequence[dict[str, Value]]):
     """Distinct rows of named values. Users see the rows as mappings, arrays use their numbers."""
 
     def __init__(self, noun: str, names: Iterable[str], rows: Iterable[tuple[Value, ...]]) -> None:
-        self.noun = noun
-        self.names = tuple(names)
         self.rows = tuple(rows)
-        self._columns: dict[str, NDArray[Any]] = {}
+        columns = zip(names, zip(*self.rows, strict=True), strict=True)
+        super().__init__(noun, {name: list(dict.fromkeys(column)) for name, column in columns})
+        self._arrays: dict[str, NDArray[Any]] = {}
+
+    @classmethod
+    def of_codes(cls, variables: Variables, codes: Ints) -> Self:
+        """Return the rows that an array of codes, rows by names, stands for."""
+        rows = np.empty(codes.shape, object)
+        for column, values in enumerate(variables.values.values()):
+            rows[:, column] = np.array(values, object)[codes[:, column]]
+        space = cls(variables.noun, variables.names, map(tuple, rows.tolist()))
+        space.values, space.codes = variables.values, codes
+        return space
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -64,12 +120,6 @@ class Space(Sequence[dict[str, Value]]):
         return {row: number for number, row in enumerate(self.rows)}
 
     @cached_property
-    def values(self) -> dict[str, list[Value]]:
-        """The values that each name takes, in order of first appearance."""
-        columns = zip(*self.rows, strict=True)
-        return {n: list(dict.fromkeys(c)) for n, c in zip(self.names, columns, strict=True)}
-
-    @cached_property
     def codes(self) -> Ints:
         """The rows as positions in `values`: an array of rows by names."""
         codes = np.empty((len(self), len(self.names)), np.int32)
@@ -86,24 +136,22 @@ class Space(Sequence[dict[str, Value]]):
 
     def column(self, name: str) -> NDArray[Any]:
         """Return one name's value in every row."""
-        if name not in self._columns:
+        if name not in self._arrays:
             i = self.names.index(name)
             mixed = len({isinstance(value, str) for value in self.values[name]}) > 1
-            self._columns[name] = np.array([row[i] for row in self.rows], object if mixed else None)
-        return self._columns[name]
+            self._arrays[name] = np.array([row[i] for row in self.rows], object if mixed else None)
+        return self._arrays[name]
 
-    def named(self, row: object) -> dict[str, Any]:
-        """Return a user's mapping with its names spelt our way. Names may be missing."""
-        if not isinstance(row, Mapping):
-            raise XarError(f"a {self.noun} maps {quoted(self.names)} to values; got {quoted(row)}")
-        named = {known_name(n, self.names, f"{self.noun} variable"): v for n, v in row.items()}
-        if len(named) < len(row):
-            raise XarError(f"the {self.noun} {quoted(row)} gives one variable twice")
-        return named
+    def numbers_of(self, codes: Ints) -> Ints:
+        """Return the number of each row of codes; -1 where there is no such row."""
+        if codes is self.codes:
+            return np.arange(len(self))
+        keys = (row.tobytes() for row in codes.astype(np.int32))
+        return np.array([self._by_codes.get(key, -1) for key in keys], np.intp)
 
-    def cleaned(self, row: object) -> dict[str, Value]:
-        """Return a user's mapping with its names and values spelt our way."""
-        return {name: self._value(name, value) for name, value in self.named(row).items()}
+    @cached_property
+    def _by_codes(self) -> dict[bytes, int]:
+        return {row.tobytes(): number for number, row in enumerate(self.codes.astype(np.int32))}
 
     def find(self, row: Row) -> int:
         """Return a row's number, or raise an error that says what is wrong with the row."""
@@ -119,15 +167,3 @@ class Space(Sequence[dict[str, Value]]):
         if number is None:
             raise XarError(f"there is no {self.noun} {quoted(row)}")
         return number
-
-    def _value(self, name: str, value: object) -> Value:
-        values = self.values[name]
-        if isinstance(value, Value) and value in values:
-            return values[values.index(value)]
-        spelling = _spelling(value)
-        alike = [other for other in values if _spelling(other) == spelling]
-        if len(alike) != 1:
-            raise XarError(
-                f"no {self.noun} has {name} = {quoted(value)}; {name} is one of {quoted(values)}"
-            )
-        return alike[0]

@@ -9,8 +9,9 @@ import numpy as np
 from xar_ros.aliases import Arrays, Bools, Index, Ints, Row
 from xar_ros.worlds.blocks import rules, views
 from xar_ros.worlds.blocks.wording import BlocksWording
-from xar_ros.worlds.family import UNAVAILABLE, Family
+from xar_ros.worlds.family import Family
 from xar_ros.worlds.space import Space
+from xar_ros.worlds.tables import UNAVAILABLE
 
 
 class Blocks(Family):

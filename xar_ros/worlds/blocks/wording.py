@@ -2,12 +2,25 @@
 
 from collections.abc import Collection, Iterator
 
-from xar_ros.aliases import Bools, Ints, Row
+from xar_ros.aliases import Bools, Ints, Row, Value
+from xar_ros.worlds.space import Space
 from xar_ros.worlds.wording import Contrast, Wording
 
 
 class BlocksWording(Wording):
     """A world is the shape that someone is building."""
+
+    def step(self, action: int) -> str:
+        return "that move"
+
+    def thing(self, feature: str) -> str:
+        return "my shape"
+
+    def condition(self, feature: str, value: Value) -> str:
+        return f"the {value}"
+
+    def question(self, feature: str, value: Value) -> str:
+        return f"Did you think our shape was the {value}?"
 
     def contrast(
         self, group: str, features: Collection[str], believed: Row, actual: Row
@@ -15,11 +28,11 @@ class BlocksWording(Wording):
         """Name both shapes."""
         return Contrast(f"be building the {believed[group]}", f"I am building the {actual[group]}")
 
-    def words(self, believed: Ints, actual: Ints) -> Iterator[tuple[str, Bools]]:
+    def words(self, worlds: Space, believed: Ints, actual: Ints) -> Iterator[tuple[str, Bools]]:
         """Yield one word for each shape."""
-        for goal, world in enumerate(self.family.worlds):
+        for goal, world in enumerate(worlds):
             yield f"we are building the {world['goal']}", (believed == goal) & (actual != goal)
 
-    def mishap(self, believed: int, actual: int, state: int, action: int) -> str:
+    def mishap(self, believed: Row, actual: Row, state: int, action: int) -> str:
         """Say what goes wrong: the rules are the same for all shapes, so only the end differs."""
-        return f"go on after the {self.family.worlds[actual]['goal']} is finished"
+        return f"go on after the {actual['goal']} is finished"

@@ -20,8 +20,9 @@ from xar_ros.io.document import Document, Metres, beside, naming, numbers
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 OPEN, CLOSED = "open", "closed"
-MOST_PASSAGES = 200
-MOST_PLACES = 500
+MOST_PASSAGES = 2_000
+MOST_PLACES = 2_000
+_LONGEST_REASON = 200
 _LONGEST_NAME = 80
 
 Point = Annotated[tuple[Metres, Metres], numbers("x", "y")]
@@ -49,6 +50,12 @@ class Passage(Document):
 
     area: Annotated[tuple[Point, Point], numbers("[x, y]", "[x, y]"), AfterValidator(_ordered)]
     open: bool
+    reason: Annotated[
+        str, Field(max_length=_LONGEST_REASON), AfterValidator(lambda text: " ".join(text.split()))
+    ] = ""
+    aliases: Annotated[
+        tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
+    ] = ()
 
 
 class Description(Document):
@@ -61,7 +68,7 @@ class Description(Document):
     start: Spot
     goal: Spot
     passages: dict[str, Passage] = Field({}, max_length=MOST_PASSAGES)
-    max_mistakes: int = Field(2, ge=1)
+    max_mistakes: int | None = Field(None, ge=1)
 
     def read_map(self, path: Path) -> OccupancyMap:
         """Read the map of the building file at `path`."""
@@ -107,4 +114,12 @@ class Description(Document):
         for name in self.passages:
             if folded(name) in places:
                 raise ValueError(f"passages: {name}: a place has the same name")
+        taken = places | set(map(folded, self.passages))
+        for name, passage in self.passages.items():
+            for alias in {folded(alias) for alias in passage.aliases} - {folded(name)}:
+                if alias in taken:
+                    raise ValueError(
+                        f"passages: {name}: aliases: {quoted(alias)} is already a name"
+                    )
+                taken.add(alias)
         return self

@@ -14,7 +14,7 @@ from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap, point_text
-from xar_ros.worlds.family import UNAVAILABLE
+from xar_ros.worlds.tables import UNAVAILABLE
 
 COMPASS = {
     "east": (1, 0),
@@ -30,7 +30,7 @@ MOVES = np.array(list(COMPASS.values()))
 STANDING = 1 << len(MOVES)
 """In a cell's bits: being there. The lower bits stand for the moves from there."""
 
-MOST_CELLS = 300_000
+MOST_CELLS = 1_000_000
 MOST_CELLS_SPANNED = 4_000_000
 _WIDEST_RADIUS = 20
 _TOUCH = 1e-6
@@ -69,6 +69,7 @@ class Floor:
         _limit(len(cells), MOST_CELLS, "the robot can reach")
         self._settle(corner + cells * cell / 2)
 
+        self._clear, self._corner = clear, corner
         numbers = np.full(clear.shape, UNAVAILABLE, np.int32)
         numbers[tuple(cells.T)] = np.arange(len(cells))
         between, beyond = (tuple((cells[:, None] + far * MOVES).T) for far in (1, 2))
@@ -89,18 +90,28 @@ class Floor:
             )
         return int(near[0])
 
-    def clearance(self, point: ArrayLike) -> float:
-        """Return the distance from a point to the nearest wall."""
-        return float(self._walls.query(point)[0])
+    def clearance(self, points: ArrayLike) -> Floats:
+        """Return the distance from each point to the nearest wall."""
+        return np.asarray(self._walls.query(points)[0])
+
+    def fits(self, points: Floats) -> Bools:
+        """Say, to within half a cell, at which points near the floor the robot clears all walls."""
+        boxes = np.rint((points - self._corner) * (2 / self.cell)).astype(np.intp)
+        return np.asarray(self._clear[boxes[..., 0], boxes[..., 1]])
+
+    def near(self, point: ArrayLike, reach: float) -> Ints:
+        """Return the cells within some metres of a point, in rising order."""
+        return np.array(
+            self._cells.query_ball_point(point, reach + _TOUCH, return_sorted=True), int
+        )
 
     def inside(self, area: ArrayLike) -> Ints:
         """Return the cells in an area. A thin one is widened, so that no route steps over it."""
-        return np.flatnonzero(_gaps(self.points, self.points, self._widened(area)) < _TOUCH)
+        return self._within(self._widened(area), _TOUCH)
 
     def blocked_by(self, area: ArrayLike) -> tuple[Ints, Ints]:
         """Return the cells that an obstacle on this area affects, and the bits that each loses."""
-        reach = self.radius + 3 * self.cell
-        cells = np.flatnonzero(_gaps(self.points, self.points, area) < reach)
+        cells = self._within(area, self.radius + 3 * self.cell)
         here = self.points[cells, None]
         there = here + np.vstack([MOVES, (0, 0)]) * self.cell
         box = np.minimum(here, there), np.maximum(here, there)
@@ -108,6 +119,11 @@ class Floor:
         blocked |= _gaps(*box, self._widened(area)) < _TOUCH
         bits = blocked @ (1 << np.arange(len(MOVES) + 1))
         return cells[bits > 0], bits[bits > 0]
+
+    def _within(self, area: ArrayLike, reach: float) -> Ints:
+        low, high = np.asarray(area)
+        cells = self.near((low + high) / 2, float(np.hypot(*(high - low))) / 2 + reach)
+        return cells[_gaps(self.points[cells], self.points[cells], area) < reach]
 
     def _widened(self, area: ArrayLike) -> Floats:
         low, high = np.asarray(area)

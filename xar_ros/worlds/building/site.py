@@ -1,38 +1,46 @@
-"""A building's places and passages, found on its floor. All its worlds and goals share this."""
+"""Where a building's places and passages lie on its floor. All its worlds and goals share this."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from xar_ros.aliases import Bools, Goal, Ints
+from xar_ros.aliases import Goal, Ints
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
+from xar_ros.worlds.building.closures import Closures
 from xar_ros.worlds.building.description import Area, Description
-from xar_ros.worlds.building.floor import STANDING, Floor
+from xar_ros.worlds.building.door_graph import DoorGraph
+from xar_ros.worlds.building.floor import Floor
+from xar_ros.worlds.building.gaps import Gap, Gaps
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap, point_text
-from xar_ros.worlds.family import UNAVAILABLE
-from xar_ros.worlds.steps import step_graph
+from xar_ros.worlds.building.search import CellSearch
+from xar_ros.worlds.tables import UNAVAILABLE
 
 PASSING = (1.0, 2.0)
 """A route passes a point if it comes as near as the nearest wall, held within these metres."""
+_REGIONS_KEPT = 1024
 
 
 class Site:
-    """Where the names of a building file lie, and what closing each passage takes away.
+    """The names of a building file, found on its floor.
 
     Attributes:
-        zones: each cell's zone. The cells of a zone lose the same moves to the same passages.
+        passages: each passage's number, in the file's order.
+        areas: each passage's lower left and upper right corner.
+        closures: what closing each passage takes away.
     """
 
     def __init__(self, description: Description, grid: OccupancyMap) -> None:
-        self.description = description
+        self.description, self.areas = description, description.areas
+        self.passages = {name: number for number, name in enumerate(description.passages)}
+        self._names = {name: name for name in [*description.passages, *description.places]}
+        for name, passage in description.passages.items():
+            self._names |= dict.fromkeys(passage.aliases, name)
         with naming("start"):
             start = self.point(description.start)
         label = f"places: {description.start}" if description.start in description.places else None
@@ -42,38 +50,19 @@ class Site:
         for name, point in description.places.items():
             with naming(f"places: {name}"):
                 grid.check_free(point)
-        self._doorways = {}
-        for name, passage in description.passages.items():
+        self._doorways = []
+        for name, area in self.areas.items():
             with naming(f"passages: {name}: area"):
-                self._doorways[name] = self._doorway(passage.area)
+                self._doorways.append(self._doorway(area))
+        self.closures = Closures(self.floor, list(self.areas.values()))
+        self._gaps = Gaps(self.floor)
+        self.region = lru_cache(_REGIONS_KEPT)(self._region)
+        self.narrow = lru_cache(_REGIONS_KEPT)(self._narrow)
 
-        losses = [self.floor.blocked_by(p.area) for p in description.passages.values()]
-        zones = np.zeros(len(self.floor.points), np.int64)
-        for cells, bits in losses:
-            _, split = np.unique(zones[cells] * 2 * STANDING + bits, return_inverse=True)
-            zones[cells] = zones.max() + 1 + split
-        self.zones: Ints = np.unique(zones, return_inverse=True)[1]
-        self._losses = np.zeros((len(losses), self.zones.max() + 1), np.uint16)
-        for lost, (cells, bits) in zip(self._losses, losses, strict=True):
-            lost[self.zones[cells]] = bits
-
-    def lost_bits(self, closed: Bools) -> NDArray[np.uint16]:
-        """From which passages each world has closed, return the bits that each zone loses there."""
-        lost = np.zeros((self._losses.shape[1], len(closed)), np.uint16)
-        for passage in np.flatnonzero(closed.any(axis=0)):
-            zones = np.flatnonzero(self._losses[passage])
-            lost[zones] |= self._losses[passage, zones, None] * closed[:, passage]
-        return lost.T.copy()
-
-    def barring(self, states: Ints, actions: Ints) -> list[str]:
-        """Return the passages whose closing stops any of these steps, in the order of the steps."""
-        _, passages = np.nonzero((self._losses[:, self.zones[states]] >> actions & 1).T)
-        names = list(self._doorways)
-        return [names[passage] for passage in dict.fromkeys(passages.tolist())]
-
-    def exposed_to(self, passage: str) -> Ints:
-        """Return the cells that lose any bit when a passage is closed."""
-        return np.flatnonzero(self._losses[list(self._doorways).index(passage), self.zones])
+    @cached_property
+    def door_graph(self) -> DoorGraph:
+        """The distances between the doors."""
+        return DoorGraph(self.floor, self.closures)
 
     def spelt(self, place: Goal) -> Goal:
         """Return a place's name as the file spells it, and a point as it is."""
@@ -81,71 +70,105 @@ class Site:
             return known_name(place, self.description.places, "place")
         return place
 
+    def subject(self, place: Goal) -> Goal:
+        """Return what a question is about: a passage, a place, or a point that is in no passage."""
+        if isinstance(place, str):
+            return self._names[known_name(place, self._names, "passage or place")]
+        self.floor.map.check_free(place)
+        return self._passage_at(place, 0.0) or place
+
     def point(self, place: Goal) -> tuple[float, float]:
         """Return where a place is."""
         place = self.spelt(place)
         return self.description.places[place] if isinstance(place, str) else place
 
-    def region(self, place: Goal) -> Ints:
-        """Return the cells of a passage, or those around a place or a point."""
-        if not isinstance(place, str):
-            return self._around(place)
-        name = known_name(place, [*self._doorways, *self.description.places], "passage or place")
-        if name in self._doorways:
-            return self._doorways[name]
-        with naming(name):
-            return self._around(self.point(name))
-
     def landmark(self, taken: Ints, avoided: Ints) -> str | None:
         """Name the passage, or else the place, on one route that is farthest from the other."""
-        if not len(avoided):
+        if not len(avoided) or not len(taken):
             return None
-        on_taken, on_avoided = np.zeros((2, len(self.zones)), bool)
+        points = self.floor.points
+        on_taken, on_avoided = np.zeros((2, len(points)), bool)
         on_taken[taken] = on_avoided[avoided] = True
-        other = KDTree(self.floor.points[avoided])
-        for regions in (self._doorways.items(), self._places_near(taken)):
+        other = KDTree(points[avoided])
+        for names_near in (self._passages_on, self._places_near):
+            regions = {name: self.region(name) for name in names_near(taken)}
             distances = {
-                name: other.query(self.floor.points[cells[on_taken[cells]]])[0].min()
-                for name, cells in regions
+                name: other.query(points[cells[on_taken[cells]]])[0].min()
+                for name, cells in regions.items()
                 if on_taken[cells].any() and not on_avoided[cells].any()
             }
             if distances:
                 return max(distances, key=distances.__getitem__)
         return None
 
+    def _region(self, subject: Goal) -> Ints:
+        """Return the cells of a passage, or around a place or a point; none if out of reach."""
+        if subject in self.passages:
+            return self._doorways[self.passages[str(subject)]]
+        point = self.point(subject)
+        with suppress(XarError):
+            if isinstance(subject, str) or self._gaps.at(point) is None:
+                return self._around(point)
+        return np.empty(0, np.intp)
+
+    def _narrow(self, subject: Goal) -> tuple[Gap, str | None] | None:
+        """Return the gap that keeps the robot from a subject, and the passage there if any.
+
+        It is None where the robot fits, and where walls leave no gap at all.
+        """
+        reached = len(self.region(subject)) > 0
+        if subject in self.passages:
+            if reached and self.closures.doorway(self.passages[str(subject)]).has_two_sides:
+                return None
+            point = self._gaps.middle(self.areas[str(subject)])
+        elif reached:
+            return None
+        else:
+            point = self.point(subject)
+        gap = self._gaps.at(point) or (None if reached else self._gaps.on_way_to(point))
+        return None if gap is None else (gap, self._passage_at(gap.point, 2 * self.floor.cell))
+
+    def _passage_at(self, point: tuple[float, float], margin: float) -> str | None:
+        corners = np.reshape(list(self.areas.values()), (-1, 2, 2))
+        outside = np.maximum(corners[:, 0] - point, point - corners[:, 1]).max(axis=1)
+        if not (outside <= margin).any():
+            return None
+        return list(self.areas)[int(outside.argmin())]
+
     def _doorway(self, area: Area) -> Ints:
-        grid, cells = self.floor.map, self.floor.inside(area)
+        grid = self.floor.map
         covered = grid.grid[grid.under(area)]
         if not len(covered):
             low, high = map(point_text, grid.bounds)
             raise XarError(f"is off the map, which spans {low} to {high}")
         if not (covered == FREE).any():
             raise XarError("blocks nothing: it has no free space, and the map must show it open")
-        if not len(cells):
-            raise XarError(
-                "blocks nothing: the robot cannot get there, or does not fit "
-                "(see robot_radius and cell_size)"
-            )
-        return cells
+        return self.floor.inside(area)
 
     def _around(self, point: tuple[float, float]) -> Ints:
-        floor = self.floor
-        reach = np.clip(floor.clearance(point), *PASSING)
-        walked = dijkstra(self._indoors, indices=floor.snap(point), limit=reach)
-        return np.flatnonzero(np.isfinite(walked))
+        """Return the cells within a short walk of a point. That walk ends at a passage."""
+        floor, home = self.floor, self.floor.snap(point)
+        reach = float(np.clip(floor.clearance(point), *PASSING))
+        cells = floor.near(floor.points[home], reach)
+        moves, doorway = floor.neighbours[cells], self._doorway_of
+        leaves = (doorway[cells, None] >= 0) & (doorway[moves] != doorway[cells, None])
+        walked, _ = CellSearch(floor, cells, np.where(leaves, UNAVAILABLE, moves)).run(home)
+        return np.asarray(cells[walked <= reach + 1e-9])
 
     @cached_property
-    def _indoors(self) -> csr_array:
-        """The moves that do not leave a passage, so that no place reaches through a door."""
-        table = self.floor.neighbours.copy()
-        for cells in self._doorways.values():
-            table[cells] = np.where(np.isin(table[cells], cells), table[cells], UNAVAILABLE)
-        return step_graph(table[None], self.floor.lengths)
+    def _doorway_of(self) -> Ints:
+        """The passage that each cell lies in, or -1."""
+        numbers = np.full(len(self.floor.points), -1, np.int32)
+        for number, cells in enumerate(self._doorways):
+            numbers[cells] = number
+        return numbers
 
-    def _places_near(self, route: Ints) -> Iterator[tuple[str, Ints]]:
-        """Yield the places that a route may pass, with their regions."""
+    def _passages_on(self, route: Ints) -> list[str]:
+        names, numbers = list(self.passages), np.unique(self._doorway_of[route])
+        return [names[number] for number in numbers[numbers >= 0]]
+
+    def _places_near(self, route: Ints) -> list[str]:
+        places = self.description.places
         reach = PASSING[1] + self.floor.radius + 2 * self.floor.cell
-        for name, point in self.description.places.items():
-            if (np.abs(self.floor.points[route] - point).max(axis=1) <= reach).any():
-                with suppress(XarError):  # no route passes a place that cannot be reached
-                    yield name, self._around(point)
+        apart, _ = KDTree(self.floor.points[route]).query(np.reshape([*places.values()], (-1, 2)))
+        return [name for name, distance in zip(places, apart, strict=True) if distance <= reach]

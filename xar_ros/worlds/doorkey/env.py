@@ -12,7 +12,6 @@ from minigrid.minigrid_env import MiniGridEnv
 
 from xar_ros.aliases import Ints, Row
 from xar_ros.worlds.doorkey.family import DoorKey
-from xar_ros.worlds.placement import start_in
 
 _ACTIONS = (Actions.left, Actions.right, Actions.forward, Actions.pickup, Actions.toggle)
 
@@ -51,7 +50,7 @@ class DoorKeyEnv(MiniGridEnv):
         if world is None:
             world = int(self.np_random.integers(len(family.worlds)))
         if options.get("state"):
-            start = start_in(family, world, options["state"])
+            start = family.start_in(family.worlds[world], options["state"])
         else:
             starts = np.flatnonzero(family.is_start(world, family.all_states))
             start = int(self.np_random.choice(starts))

@@ -12,16 +12,15 @@ import numpy as np
 from xar_ros.aliases import Arrays, Bools, Index, Ints, Row
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
-from xar_ros.worlds.doorkey.wording import DoorKeyWording
-from xar_ros.worlds.family import UNAVAILABLE, Family
+from xar_ros.worlds.doorkey.wording import HEADINGS, DoorKeyWording
+from xar_ros.worlds.family import Family
 from xar_ros.worlds.space import Space
+from xar_ros.worlds.tables import UNAVAILABLE
 
 if TYPE_CHECKING:
     import gymnasium
 
 SIZES = range(5, 17)
-HEADINGS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
-"""Where each `dir` points. MiniGrid's y runs downwards."""
 
 _PHASES = ((0, 0), (1, 0), (1, 1))  # (has_key, door_open); the door opens only with the key
 

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints
-from xar_ros.worlds.family import UNAVAILABLE, Family
+from xar_ros.worlds.family import Family
 from xar_ros.worlds.recorded.reader import read_transitions
 from xar_ros.worlds.recorded.transitions import Transitions, check_size
 from xar_ros.worlds.recorded.wording import RecordedWording
 from xar_ros.worlds.space import Space
+from xar_ros.worlds.tables import UNAVAILABLE
 
 GOAL_DRIFT = 0.02
 """The chance per move that a person changes their mind, where each world is another goal."""

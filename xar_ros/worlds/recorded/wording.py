@@ -1,35 +1,34 @@
 """Phrases for worlds of which only labels and feature names are known."""
 
-from collections.abc import Collection
-
 from xar_ros.aliases import Row
-from xar_ros.worlds.family import UNAVAILABLE, Family
-from xar_ros.worlds.wording import Contrast, Wording
+from xar_ros.worlds.model import WorldModel
+from xar_ros.worlds.wording import Refusal, Wording
 
 
 class RecordedWording(Wording):
-    """Speaks of the `world` label as a place, and of costs as steps only if each is 1."""
+    """Speaks of costs as steps only if each is 1. A step that no row records was never tried."""
 
-    def __init__(self, family: Family, *, unit_costs: bool) -> None:
-        super().__init__(family)
+    def __init__(self, model: WorldModel, *, unit_costs: bool) -> None:
+        super().__init__(model)
         self._unit_costs = unit_costs
 
     def cost(self, cost: float) -> str:
         return super().cost(cost) if self._unit_costs else f"{cost:g} in cost"
 
-    def contrast(
-        self, group: str, features: Collection[str], believed: Row, actual: Row
-    ) -> Contrast:
-        if group != "world":
-            return super().contrast(group, features, believed, actual)
-        return Contrast(
-            f"think we are in world {believed[group]}", f"We are in world {actual[group]}"
-        )
+    def thing(self, feature: str) -> str:
+        if feature != "world":
+            return super().thing(feature)
+        return "the goal" if self.model.worlds_are_goals else "the situation"
 
-    def mishap(self, believed: int, actual: int, state: int, action: int) -> str:
-        family = self.family
-        reached = int(family.successors(actual, state)[action])
-        if reached in (UNAVAILABLE, state):
+    def refusal(self, world: Row, state: int, action: int) -> Refusal:
+        if self.model.world(world).successors(state)[action] < 0:
+            return self.never_tried(action)
+        return super().refusal(world, state, action)
+
+    def mishap(self, believed: Row, actual: Row, state: int, action: int) -> str:
+        reached = int(self.model.world(actual).successors(state)[action])
+        if reached < 0:
+            return "take a step that I have never tried"
+        if reached == state:
             return super().mishap(believed, actual, state, action)
-        step = f"'{family.actions[action]}' in {self.row(family.states[state])}"
-        return f"go astray: {step} leads to {self.row(family.states[reached])}"
+        return f"go astray at '{self.model.actions[action]}' {self.where(state)}"

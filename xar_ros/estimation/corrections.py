@@ -1,24 +1,12 @@
 """The smallest change to a person's world that makes the robot's plan optimal in it."""
 
-from itertools import product
+from collections.abc import Sequence
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Ints, Row
+from xar_ros.aliases import Bools, Difference, Ints
 from xar_ros.atlas import Atlas
-from xar_ros.explanation.situation import Difference
 from xar_ros.policies import Route
-
-_MOST_MIXED = 8
-
-
-def mixtures(atlas: Atlas, believed: Row, robot: Row) -> list[Row]:
-    """Return the worlds that correcting `believed` can lead to and a `derived` atlas may lack."""
-    unlike = [name for name in robot if believed[name] != robot[name]]
-    if not atlas.family.derived or len(unlike) > _MOST_MIXED:
-        return [robot, believed]
-    choices = product(*((robot[name], believed[name]) for name in unlike))
-    return [{**robot, **dict(zip(unlike, values, strict=True))} for values in choices]
 
 
 class Corrector:
@@ -28,7 +16,7 @@ class Corrector:
         self._atlas, self._robot, self._start, self._route = atlas, robot, start, route
         worlds = atlas.worlds
         self._features = [name for names in atlas.family.groups.values() for name in names]
-        self._codes = worlds.codes[:, [worlds.names.index(name) for name in self._features]]
+        self._codes = worlds.codes[:, worlds.columns(self._features)]
         self._unlike = self._codes != self._codes[robot]
         self._mistake_counts = self._unlike.sum(axis=1)
         self._convinced = np.zeros(len(worlds), bool)
@@ -49,14 +37,12 @@ class Corrector:
             )
         return self._found[believed]
 
-    def mistakes(self, believed: int) -> list[Difference]:
-        """Return all features that differ, whether they matter or not."""
-        return self._listed(believed, self._unlike[believed])
-
-    def shares(self, worlds: Ints, differences: list[Difference]) -> Bools:
+    def shares(self, worlds: Ints, differences: Sequence[Difference]) -> Bools:
         """Say which worlds hold all these mistaken values."""
-        held = [self._atlas.worlds.column(name)[worlds] == value for name, value, _ in differences]
-        return np.asarray(np.all(held, axis=0))
+        held = np.ones(len(worlds), bool)
+        for name, value, _ in differences:
+            held &= self._atlas.worlds.column(name)[worlds] == value
+        return held
 
     def convinces(self, worlds: Ints) -> Bools:
         """Say in which worlds the plan runs the same way to a goal, and no step can be bettered.

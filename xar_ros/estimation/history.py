@@ -1,4 +1,4 @@
-"""The plans shown and the answers given so far."""
+"""The plans shown, the answers given and the things said so far."""
 
 from __future__ import annotations
 
@@ -7,31 +7,56 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Step, Value
+from xar_ros.aliases import Bools, Row, Step, Value
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
-from xar_ros.estimation import Acceptance, Answer, Query
-from xar_ros.estimation.evidence import NO_STEPS
-from xar_ros.policies import Route
-from xar_ros.worlds import Family, Space
+from xar_ros.estimation.evidence import Acceptance, Answer, Observation, Query, Tell
+from xar_ros.policies import PathPlanner, Route, Way
+from xar_ros.policies.route import NO_STEPS
+from xar_ros.worlds import Space, WorldModel
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Steps shown to the person."""
+    """Steps shown to the person. Where the goal cannot be reached, there are none."""
 
     id: str
     kind: str
     """"robot" for the robot's own plan, "check" for one that tests the estimate."""
     world: dict[str, Value]
     start: dict[str, Value]
-    route: Route = field(repr=False)
-    family: Family = field(repr=False)
+    way: Way = field(repr=False)
+    planner: PathPlanner = field(repr=False)
+
+    @property
+    def model(self) -> WorldModel:
+        """The worlds that it was made in, with its goal."""
+        return self.planner.model
+
+    @property
+    def route(self) -> Route:
+        """The steps as numbers."""
+        return self.way.route
 
     @property
     def steps(self) -> list[Step]:
         """Each state, and the action taken there."""
-        return self.route.steps(self.family)
+        return self.route.steps(self.model)
+
+    @property
+    def cost(self) -> float:
+        """What the planner minimises; infinite if the plan does not reach the goal."""
+        return self.way.cost
+
+    @property
+    def length(self) -> float:
+        """On a map, the metres as they are walked, without the zigzag of the grid; else `cost`."""
+        return self.way.length
+
+    @property
+    def path(self) -> list[tuple[float, float]] | None:
+        """On a map, the points from the start to the goal; else None."""
+        return self.planner.path(self.world, self.model.state_number(self.start), self.route)
 
 
 @dataclass(frozen=True)
@@ -43,7 +68,9 @@ class _Turn:
     """How many of the plan's steps had been answered before."""
     last_shared: Plan | None
     queried: int | None
-    objection: Answer | None
+    questions: tuple[Answer, ...]
+    known: Row
+    said: Row
 
 
 class History:
@@ -58,20 +85,55 @@ class History:
         self.updates = 0
         self.queried: int | None = None
         """The state of the last query."""
-        self.objection: Answer | None = None
-        """The last answer that objected."""
+        self.questions: tuple[Answer, ...] = ()
+        """The present exchange: a question about the robot's plan, and then the objections to
+        check plans and the replies to follow-ups."""
+        self.known: Row = {}
+        """What the person knew when they last answered, since the robot had said it, or they."""
+        self.said: Row = {}
+        """What the robot has said since."""
         self.shared = 0
         """How many plans were ever shared; unlike `updates`, `undo` leaves it alone."""
         self._turns: list[_Turn] = []
         self._heard: dict[Plan, int] = {}
         self._shown: Counter[tuple[Value, ...]] = Counter()
         self._refused: Counter[tuple[Value, ...]] = Counter()
-        self._closed_at = 0
+        self._closed_at = self._voided_at = 0
+        self._corrected: Row = {}
 
     @property
     def last_plan(self) -> Plan | None:
         """The plan last shared."""
         return self.plans[-1] if self.plans else None
+
+    @property
+    def question(self) -> Answer | None:
+        """The last answer that calls for a fact, unless the exchange is over."""
+        return self.questions[-1] if self.questions else None
+
+    @property
+    def objection(self) -> Answer | None:
+        """The last answer of the present exchange that objected."""
+        return next((answer for answer in reversed(self.questions) if answer.objects), None)
+
+    def knowing(self, plan: Plan | None) -> Row:
+        """Return what the person knows as they answer a plan.
+
+        A check plan asks what they believed all along, so until those are answered, the
+        explanation is not yet taken as heard.
+        """
+        return self.known if plan and plan.kind == "check" else {**self.known, **self.said}
+
+    def yes_to(self, plan: Plan | None) -> Answer | None:
+        """Return the last answer to a plan, if it was a yes."""
+        pairs = zip(reversed(self.answers), reversed(self._turns), strict=True)
+        last = next((answer for answer, turn in pairs if plan and turn.plan is plan), None)
+        return last if isinstance(last, Acceptance) else None
+
+    def last_tell(self, feature: str) -> Answer | None:
+        """Return what the person last said that they believed about a feature."""
+        tells = (a for a in reversed(self.answers) if isinstance(a, Tell) and a.feature == feature)
+        return next(tells, None)
 
     def plan(self, plan_id: str | None) -> Plan | None:
         """Return the plan of this id, by default the last shared; refuse an outdated one."""
@@ -105,9 +167,15 @@ class History:
         else:
             self.updates += 1
 
-    def void_plans(self) -> None:
-        """Forget the plans, which no longer hold, and close the objection to them."""
-        self.plans, self.own, self.objection = [], None, None
+    def has_shown(self, world: Row) -> bool:
+        """Say whether a plan of this world has been shared."""
+        return self._shown[tuple(world.values())] > 0
+
+    def void_plans(self, corrected: Row) -> None:
+        """Forget the plans and close the objection, now that some features are `corrected`."""
+        self.plans, self.own, self.questions = [], None, ()
+        self.known, self.said = {**self.known, **self.said, **corrected}, {}
+        self._voided_at, self._corrected = len(self.answers), {**self._corrected, **corrected}
         self._shown.clear()
         self._heard.clear()
         self.close()
@@ -123,13 +191,18 @@ class History:
     def add(self, answer: Answer, plan: Plan | None = None, through: int = 0) -> None:
         """Note an answer that covers the first `through` steps of `plan`."""
         heard = -1 if plan is None else self._heard.get(plan, -1)
-        self._turns.append(_Turn(plan, heard, self.last_plan, self.queried, self.objection))
+        before = self.queried, self.questions, self.known, self.said
+        self._turns.append(_Turn(plan, heard, self.last_plan, *before))
         self.answers.append(answer)
         if plan is not None:
             self._heard[plan] = max(heard, through)
             self._refused[tuple(plan.world.values())] += answer.objects
-        if answer.objects:
-            self.objection = answer
+        if not isinstance(answer, Observation):
+            self.known, self.said = self.knowing(plan), {}
+        if isinstance(answer, Tell) or (plan is not None and plan.kind == "check"):
+            self.questions += (answer,) * answer.wishes
+        elif not isinstance(answer, Observation):
+            self.questions = (answer,) * answer.wishes
         if isinstance(answer, Query):
             self.queried = answer.state
 
@@ -137,8 +210,11 @@ class History:
         """Remove the last answer, and the check plans that followed from it."""
         answer, turn = self.answers.pop(), self._turns.pop()
         self.queried, self._closed_at = turn.queried, min(self._closed_at, len(self.answers))
-        if self.objection is answer:
-            self.objection = turn.objection
+        if len(self.answers) >= self._voided_at:
+            self.questions, self.known, self.said = turn.questions, turn.known, turn.said
+        else:  # it is from before the robot was last corrected
+            self._voided_at = len(self.answers)
+            self.known, self.said = {**turn.known, **turn.said, **self._corrected}, {}
         if turn.plan is not None:
             self._refused[tuple(turn.plan.world.values())] -= answer.objects
             self._heard[turn.plan] = turn.heard

@@ -1,0 +1,88 @@
+"""What the robot concludes and would say, while its own world, goal and plan stay the same."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from xar_ros.aliases import Row
+from xar_ros.estimation import Acceptance, Estimator, Query, Setting, Tell, Via
+from xar_ros.estimation.bayes import Bayes
+from xar_ros.estimation.belief import Belief
+from xar_ros.estimation.factored_belief import FactoredBelief
+from xar_ros.estimation.history import History
+from xar_ros.estimation.listed_belief import ListedBelief
+from xar_ros.explanation import Explanation, explain
+from xar_ros.explanation.facts import Facts
+from xar_ros.policies import Way
+
+
+class Reasoning:
+    """Joins the facts about the robot's plan to the belief about the person.
+
+    Attributes:
+        way: the robot's plan.
+        facts: answers questions about it.
+        belief: factored for `bayes` on a map, unless a prior names whole worlds; else listed.
+    """
+
+    def __init__(
+        self, setting: Setting, method: type[Estimator], history: History, way: Way
+    ) -> None:
+        self.setting, self.way, self._history = setting, way, history
+        self.facts = Facts(setting.atlas, setting.robot_world, setting.start, way)
+        self.belief: Belief
+        if setting.atlas.model.from_map and method is Bayes and setting.prior is None:
+            self.belief = FactoredBelief(setting, history, way.route)
+        else:
+            self.belief = ListedBelief(setting, history, way.route, method)
+        self._facts: dict[object, Explanation] = {}
+        self._explanations: dict[object, Explanation] = {}
+
+    def settled(self) -> bool:
+        """Say whether further check plans would leave the explanation as it is."""
+        return self.belief.settled({*self._history.known, *self._fact().told})
+
+    def explanation(self) -> Explanation:
+        """Return the answer to the last question, in the style "contrast"."""
+        history = self._history
+        moment = *history.answers[-1:], history.last_plan
+        if moment not in self._explanations:
+            self._explanations = {moment: explain(self._fact(), self.belief, history.known)}
+        return self._explanations[moment]
+
+    def _fact(self) -> Explanation:
+        moment = tuple(self._history.answers[-1:])
+        if moment not in self._facts:
+            self._facts = {moment: self._answer(self._history.known)}
+        return self._facts[moment]
+
+    def _answer(self, known: Row) -> Explanation:
+        """Answer the last question. A yes to a check plan leads back to the one that began it."""
+        history, setting = self._history, self.setting
+        accepted = bool(history.answers) and isinstance(history.answers[-1], Acceptance)
+        asked = history.questions[0] if accepted and history.questions else history.question
+        world = setting.atlas.model.world(setting.robot_world)
+        if isinstance(asked, Query) and not world.has(asked.state):
+            asked = history.questions[0]
+        if isinstance(asked, Query):
+            return self.facts.about_step(asked.state, asked.action, known)
+        if isinstance(asked, Via):
+            return self._facts_from(asked.start).about_place(asked.place, known)
+        if isinstance(asked, Tell):
+            return self._about_belief(asked, known)
+        return self.facts.status(accepted)
+
+    def _about_belief(self, tell: Tell, known: Row) -> Explanation:
+        """A mistake that the person owns to is harmless if the plan would be best even so."""
+        fact = self.facts.about_belief(tell.feature, tell.value, known)
+        suspected = {name for s in self.belief.suspects(()) for name, _, _ in s.differences}
+        if fact.kind != "difference" or tell.feature in suspected or not self.belief.probabilistic:
+            return fact
+        return replace(fact, text=f"{fact.text} My plan is best either way.", kind="harmless")
+
+    def _facts_from(self, start: int) -> Facts:
+        """Return the facts from the start of a check plan, if the robot could be there."""
+        atlas, world = self.setting.atlas, self.setting.robot_world
+        if start == self.setting.start or not atlas.model.world(world).has(start):
+            return self.facts
+        return Facts(atlas, world, start, atlas.way(world, start))

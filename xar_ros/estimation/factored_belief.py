@@ -1,0 +1,185 @@
+"""A belief about a floor that weighs only the passages which the compared routes touch."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from scipy.special import entr
+
+from xar_ros.aliases import Bools, Difference, Floats, Ints, Row, Value
+from xar_ros.estimation.belief import Belief, Suspect
+from xar_ros.estimation.estimator import Setting
+from xar_ros.estimation.evidence import Answer, Query, Tell, standing
+from xar_ros.estimation.history import History
+from xar_ros.estimation.hypotheses import Hypotheses, Splitter
+from xar_ros.estimation.ranking import Ranking
+from xar_ros.policies import Route
+from xar_ros.worlds import Space
+
+_HEEDED = 12
+"""How many of the latest answers are weighed. What the person said they believed always is."""
+_LEADERS = 12
+"""How many of the likeliest classes a check plan is chosen from."""
+_OPEN_QUESTION = (0.1, 0.9)
+"""A mistake with a probability between these is worth a check plan."""
+_PROBED_STARTS = 40
+_NOTICED = 0.1
+"""Metres: a route that saves less is no reason to doubt the plan."""
+
+
+class FactoredBelief(Belief):
+    """The posterior of `bayes` where features have two values and any mix of them is a world."""
+
+    def __init__(self, setting: Setting, history: History, route: Route) -> None:
+        super().__init__(setting, history, route)
+        self._planner, self._features = setting.atlas.path_planner, setting.atlas.model.features
+        self._splitter = Splitter(setting)
+        self._latest: tuple[list[Answer], Hypotheses] | None = None
+        self._matter_alone = self._single_mistakes_that_matter()
+
+    def ranking(self) -> Ranking:
+        """Each world stands for its class: those that differ from it only where nothing shows."""
+        now = self._hypotheses()
+        scores = now.weights.sum(axis=0)
+        worlds = Space.of_codes(self._features, self._splitter.worlds(now.wrong))
+        return Ranking(worlds, np.argsort(-scores, kind="stable"), scores)
+
+    def believed(self) -> dict[str, Value]:
+        now = self._hypotheses()
+        best = now.wrong[now.weights.sum(axis=0).argmax()]
+        return self._features.decode(self._splitter.worlds(best))
+
+    def chances(self) -> dict[str, dict[Value, float]]:
+        robot, wrong = self.setting.robot_world, self._marginals().tolist()
+        return {
+            name: {value: 1 - chance if value == robot[name] else chance for value in values}
+            for (name, values), chance in zip(self._features.values.items(), wrong, strict=True)
+        }
+
+    def chance(self, differences: Sequence[Difference]) -> float:
+        columns = self._features.columns(name for name, _, _ in differences)
+        return float((self._hypotheses().weights * self._wrong(columns).prod(axis=2)).sum())
+
+    def suspects(self, known: Collection[str]) -> list[Suspect]:
+        columns, chances = self._mattering(known), self._marginals()
+        robot, suspects = self.setting.robot_world, []
+        for column in columns[np.argsort(-chances[columns].round(9), kind="stable")]:
+            name = self._features.names[column]
+            believed = self._features.values[name][1 - self._splitter.robot[column]]
+            suspects.append(Suspect(((name, believed, robot[name]),), float(chances[column])))
+        return suspects
+
+    def convinced(self, known: Collection[str]) -> float:
+        right = (1 - self._wrong(self._mattering(known))).prod(axis=2)
+        return float((self._hypotheses().weights * right).sum())
+
+    def settled(self, known: Collection[str]) -> bool:
+        if not self.history.answers:
+            return False
+        low, high = _OPEN_QUESTION
+        chances, doubtful = self._marginals(), np.zeros(len(self._features.names), bool)
+        doubtful[self._mattering(known)] = True
+        doubtful &= (chances > low) & (chances < high)
+        if not doubtful.any() or self.history.question is None:
+            return True
+        wrong, weights, _, unseen = self._options()
+        return not (unseen & (weights > low) & (wrong & doubtful).any(axis=1)).any()
+
+    def check_plan(self) -> tuple[Row, int, Route]:
+        """Show the likeliest world whose route has not been shown; failing that, any not shown."""
+        wrong, _, start, unseen = self._options()
+        worlds = [self._features.decode(codes) for codes in self._splitter.worlds(wrong)]
+        fresh = np.array([not self.history.has_shown(world) for world in worlds])
+        world = worlds[int((2 * unseen + fresh).argmax())]
+        return world, start, self._planner.plan(world, start).route
+
+    def check_gain(self) -> float:
+        """A yes or a no to one world's route."""
+        _, weights, _, unseen = self._options()
+        chance = weights[unseen].max(initial=0)
+        return float(entr(chance) + entr(1 - chance))
+
+    def fit(self) -> str:
+        """Only a step into a wall makes sense in no world."""
+        asked, model = self.history.question, self.setting.atlas.model
+        if not isinstance(asked, Query):
+            return "all"
+        all_open = model.world(self._features.decode(np.zeros_like(self._splitter.robot)))
+        return "all" if all_open.successors(asked.state)[asked.action] >= 0 else "few"
+
+    def heeded(self) -> list[Answer]:
+        """Return the answers that the belief rests on."""
+        answers = standing(self.history.answers)
+        recent = len(answers) - _HEEDED
+        return [
+            a for i, a in enumerate(answers) if a.weight and (i >= recent or isinstance(a, Tell))
+        ]
+
+    def _hypotheses(self) -> Hypotheses:
+        answers = self.heeded()
+        if self._latest is None or self._latest[0] != answers:
+            self._latest = answers, self._splitter.hypotheses(answers)
+        return self._latest[1]
+
+    def _wrong(self, columns: Ints | list[int] | slice) -> Floats:
+        """Return the chance of each of some mistakes, by kind of person and class."""
+        now, prior = self._hypotheses(), np.exp(self._splitter.prior.log_wrong[:, None, columns])
+        return np.where(now.decided[:, columns], now.wrong[:, columns], prior)
+
+    def _marginals(self) -> Floats:
+        weights = self._hypotheses().weights
+        return np.asarray(np.einsum("kc,kcf->f", weights, self._wrong(slice(None))).clip(0, 1))
+
+    def _mattering(self, known: Collection[str]) -> Ints:
+        """Return the features that matter alone, or together in the likeliest class."""
+        now, matter = self._hypotheses(), self._matter_alone.copy()
+        unknown = np.ones_like(matter)
+        unknown[self._features.columns(known)] = False
+        together = now.wrong[now.weights.sum(axis=0).argmax()] & unknown & ~matter
+        if together.sum() > 1 and len(self.route):
+            less_one = together & ~np.diag(together)[together]
+            savings = self._savings(np.vstack([together, less_one]))
+            matter[together] = savings[0] - savings[1:] > _NOTICED
+        return np.flatnonzero(matter & unknown)
+
+    def _single_mistakes_that_matter(self) -> Bools:
+        robot, matter = self._splitter.robot, np.zeros(len(self._splitter.robot), bool)
+        if len(self.route):
+            touched = self._planner.route_regrets(robot[None], self.route, robot).touched
+            assert touched is not None
+            matter[touched[0]] = self._savings(np.diag(touched[0])[touched[0]]) > _NOTICED
+        return matter
+
+    def _savings(self, wrong: Bools) -> Floats:
+        """Return how much worse than the best the plan is, for people with these mistakes."""
+        worlds, robot = self._splitter.worlds(wrong), self._splitter.robot
+        return np.asarray(self._planner.route_regrets(worlds, self.route, robot).extra.sum(axis=1))
+
+    def _options(self) -> tuple[Bools, Floats, int, Bools]:
+        """Return the leading classes and their probabilities, and the start of a check plan.
+
+        Last, mark the classes that have a route from there which the person has not seen. Two
+        routes of the same cost are taken for the same.
+        """
+        now, history = self._hypotheses(), self.history
+        weights = now.weights.sum(axis=0)
+        leaders = np.argsort(-weights, kind="stable")[:_LEADERS]
+        wrong, weights = now.wrong[leaders], weights[leaders]
+        worlds, start = self._splitter.worlds(wrong), history.check_start(self.setting.start)
+        if self.setting.probe and len(self.route):
+            start = self._parting(worlds, weights, start)
+        state = self.setting.atlas.model.states[start]
+        shown = [plan.world for plan in history.plans if plan.start == state]
+        shown_codes = [self._splitter.robot, *map(self._features.encode, shown)]
+        costs = self._planner.step_regrets(
+            np.vstack([worlds, *shown_codes]), np.array([start])
+        ).best
+        theirs, seen = costs[: len(worlds), 0], costs[len(worlds) :, 0, 0]
+        return wrong, weights, start, np.isfinite(theirs[:, 0]) & ~np.isclose(theirs, seen).any(1)
+
+    def _parting(self, worlds: Ints, weights: Floats, start: int) -> int:
+        """Return the start, or a state of the robot's route, where these worlds differ most."""
+        stride = max(1, len(self.route) // _PROBED_STARTS)
+        states = np.append(start, self.route.states[::stride])
+        best = self._planner.step_regrets(worlds, states).best[..., 0]
+        alike = np.isclose(best[:, None], best) | np.isinf(best[:, None]) | np.isinf(best)
+        return int(states[np.einsum("a,b,abs->s", weights, weights, alike).round(3).argmin()])

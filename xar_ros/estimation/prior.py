@@ -1,0 +1,76 @@
+"""What a person believes before they have said anything."""
+
+import numpy as np
+from scipy.special import log_expit, logsumexp
+
+from xar_ros.aliases import Bools, Floats
+from xar_ros.estimation.estimator import Setting
+from xar_ros.estimation.person import Person
+
+EARLIER = 0.5
+"""The odds that a person still believes what was true before the robot was corrected."""
+_RARE = 1e-3
+"""How much lower the odds of a mistake are for a person who is informed."""
+
+
+def log_odds(setting: Setting, person: Person) -> Floats:
+    """Return the log odds of one mistake, for an informed person and for any other: a column."""
+    model = setting.atlas.model
+    if (
+        model.worlds_are_goals
+    ):  # their goal owes nothing to ours, or giving way would confirm itself
+        return np.zeros((2, 1))
+    odds = person.mistake * min(1.0, person.familiar / max(len(model.groups), 1))
+    return np.asarray(setting.closeness * np.log([[odds * _RARE], [odds]]))
+
+
+def listed_prior(setting: Setting, person: Person) -> Floats:
+    """Return the logarithm of each listed world's probability."""
+    family, odds = setting.atlas.family, log_odds(setting, person)
+    wrong = family.differing(setting.robot)
+    outdated = np.zeros_like(wrong)
+    for world in () if family.worlds_are_goals else setting.earlier:
+        outdated |= wrong & ~family.differing(world)
+    logs = odds * (wrong & ~outdated).sum(axis=1) + _earlier(setting) * outdated.sum(axis=1)
+    prior = logsumexp(logs - logsumexp(logs, axis=1, keepdims=True) + _shares(person), axis=0)
+    if not family.from_map:
+        prior += np.where(family.has(family.all_worlds, setting.start), 0, np.log(person.silent))
+    if setting.prior is not None:
+        with np.errstate(divide="ignore"):
+            prior += np.log(setting.prior)
+    return np.asarray(prior - logsumexp(prior))
+
+
+class FactoredPrior:
+    """The same prior where each feature has two values, and any mix of them is a world.
+
+    Attributes:
+        log_wrong, log_right: the log probability of having each feature wrong or right, for an
+            informed person and for any other (2, features).
+    """
+
+    def __init__(self, setting: Setting, person: Person) -> None:
+        features, robot = setting.atlas.model.features, setting.robot_world
+        outdated = np.zeros(len(features.names), bool)
+        for world in setting.earlier:
+            outdated |= features.encode(world) != features.encode(robot)
+        odds = np.where(outdated, _earlier(setting), log_odds(setting, person))
+        self.log_wrong, self.log_right = log_expit(odds), log_expit(-odds)
+        self._shares = _shares(person)
+
+    def of(self, wrong: Bools, decided: Bools) -> Floats:
+        """Return the log probability of classes of worlds, for both kinds of person (2, classes).
+
+        A class has the `decided` features right or `wrong` (classes, features), and the rest
+        either way.
+        """
+        right = self.log_right @ (decided & ~wrong).T
+        return np.asarray(self._shares + self.log_wrong @ wrong.T + right)
+
+
+def _shares(person: Person) -> Floats:
+    return np.log([[person.informed], [1 - person.informed]])
+
+
+def _earlier(setting: Setting) -> float:
+    return float(min(setting.closeness, 1.0) * np.log(EARLIER))

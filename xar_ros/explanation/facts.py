@@ -1,0 +1,142 @@
+"""The fact: how the thing asked about stands in the robot's own world. It needs no estimate."""
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from xar_ros.aliases import Goal, Row, Value
+from xar_ros.atlas import Atlas
+from xar_ros.explanation.explanation import Explanation
+from xar_ros.explanation.phrases import Phrases, gap, verdict
+from xar_ros.explanation.way_facts import WayFacts
+from xar_ros.policies import Way
+from xar_ros.worlds.wording import capitalised
+
+
+class Facts:
+    """Answers questions about one plan of the robot's.
+
+    The methods' `known` are the features that the person has already been told of.
+
+    Args:
+        atlas: has the plan's goal.
+        world: the robot's world.
+        start: the number of the plan's first state.
+        plan: the robot's way from there, which does not exist if there is no route.
+    """
+
+    def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
+        self._atlas, self._world, self._start, self._plan = atlas, world, start, plan
+        self._planner, self._wording = atlas.path_planner, atlas.model.wording
+        self._phrases = Phrases(atlas.model, world, plan)
+        self._ways = WayFacts(atlas, world, start, plan)
+
+    def status(self, accepted: bool) -> Explanation:
+        """Say how things stand when nothing is asked, and the plan is `accepted` or not."""
+        if not self._plan.exists:
+            return self._no_route()
+        return Explanation("We agree." if accepted else "I see nothing to explain.", "agreed")
+
+    def about_place(self, place: Goal, known: Collection[str]) -> Explanation:
+        """Answer "why not this way?"."""
+        return self._answering("why_not", self._ways.by(place, known))
+
+    def about_step(self, state: int, action: int, known: Collection[str]) -> Explanation:
+        """Answer "why not do this here?", for a numbered state and action."""
+        return self._answering("why_not", self._step(state, action, known))
+
+    def about_belief(self, feature: str, value: Value, known: Collection[str]) -> Explanation:
+        """Answer "I thought that this feature had this value"."""
+        actual, statement = self._world[feature], self._phrases.statement(feature)
+        if value == actual:
+            fact = Explanation(f"You are right: {statement}.", "agreed")
+        else:
+            opening = "That explains it" if feature in known else "In fact"
+            joint = ":" if feature in known else ""
+            differences = [(feature, value, actual)]
+            fact = Explanation(f"{opening}{joint} {statement}.", "difference", differences)
+        return self._answering("belief", replace(fact, subject=feature, told={feature: actual}))
+
+    def what_if(self, world: Row) -> Explanation:
+        """Say what the robot's route would be in another whole world."""
+        changed = {name: value for name, value in world.items() if value != self._world[name]}
+        if not changed:
+            text = "That is how things already are, so nothing would change."
+            return Explanation(text, "fact", question="what_if", extra=0.0)
+        phrases, goal = self._phrases, self._wording.destination()
+        way = self._planner.plan(world, self._start)
+        extra, blockers = gap(way.cost, self._plan.cost), []
+        if not way.exists:
+            blockers = list(self._planner.reopen(world, self._start).changes)
+            outcome = f"I {'' if self._plan.exists else 'still '}could not get to {goal}"
+        elif not self._plan.exists:
+            outcome = f"I could get to {goal} in {self._wording.cost(way.length)}"
+        elif extra == 0:
+            outcome = "my route would be no longer and no shorter than it is now"
+        else:
+            landmark = self._ways.landmark(way, world)
+            by = f"go by {self._wording.place(landmark)} and " if landmark else ""
+            outcome = f"my route would {by}be {phrases.margin(phrases.longer(way), 'it is now')}"
+        return Explanation(
+            f"If {phrases.supposition(changed)}, {outcome}.",
+            "fact" if way.exists else "no_route",
+            question="what_if",
+            subject=next(iter(changed)) if len(changed) == 1 else None,
+            blockers=blockers,
+            extra=extra,
+        )
+
+    def _step(self, state: int, action: int, known: Collection[str]) -> Explanation:
+        planner, world, route = self._planner, self._world, self._plan.route
+        step, on_plan = self._wording.step(action), np.flatnonzero(route.states == state)
+        if len(on_plan) and route.actions[on_plan[0]] == action:
+            return Explanation(f"We agree: {step} there is my plan.", "agreed", extra=0.0)
+        way = planner.way_after(world, state, action)
+        if not (way.exists or way.changes):
+            return self._leads_nowhere(state, action)
+        if len(on_plan):
+            own = planner.measure(world, state, route[on_plan[0] :])
+        else:
+            own = planner.plan(world, state)
+        if way.changes:
+            compared = way if own.exists or not self._plan.exists else Way(changes=way.changes)
+            return WayFacts(self._atlas, world, state, own).barred(compared, known)
+        extra = gap(way.cost, own.cost)
+        margin = self._phrases.margin(extra, "my plan")
+        return verdict(f"{capitalised(step)} there would be {margin}.", extra, extra)
+
+    def _leads_nowhere(self, state: int, action: int) -> Explanation:
+        steps, wording = self._atlas.model.world(self._world), self._wording
+        if not steps.has(state):
+            return Explanation("As things really are, I could never be in that position.", "worse")
+        if steps.is_goal(state):
+            return Explanation("I am already at my goal there.", "worse")
+        if (reached := steps.successors(state)[action]) < 0 or reached == state:
+            refusal = wording.refusal(self._world, state, action)
+            return Explanation(f"{refusal.sentence}.", "worse", blockers=list(refusal.blockers))
+        text = f"After {wording.step(action)} there, I know of no way to {wording.destination()}."
+        return Explanation(text, "worse", extra=gap(math.inf, self._plan.cost))
+
+    def _answering(self, question: str, fact: Explanation) -> Explanation:
+        """Mark what a fact answers. If the robot has no route at all, it says that as well."""
+        fact = replace(fact, question=question)
+        if self._plan.exists:
+            return fact
+        if fact.blockers and fact.extra == -math.inf:  # it already says what would help
+            return replace(fact, kind="no_route")
+        stuck = self._no_route()
+        text, blockers = f"{fact.text} {stuck.text}", fact.blockers or stuck.blockers
+        told = stuck.told | fact.told
+        return replace(fact, text=text, kind=stuck.kind, blockers=blockers, told=told)
+
+    def _no_route(self) -> Explanation:
+        """Name the fewest things that would have to change for there to be a route."""
+        changes, phrases = self._planner.reopen(self._world, self._start).changes, self._phrases
+        text = f"I cannot get to {self._wording.destination()}"
+        if not changes:
+            return Explanation(f"{text}: I know of no way there.", "no_route")
+        text += f", because {phrases.statement(*changes)}."
+        text += f" I could if {phrases.supposition(changes, just_named=True)}."
+        return Explanation(text, "no_route", blockers=list(changes), told=phrases.values(changes))

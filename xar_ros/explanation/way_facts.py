@@ -1,0 +1,152 @@
+"""The fact for "why not this way?": all that bars that way, or how it compares with the plan."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from xar_ros.aliases import Goal, Row
+from xar_ros.atlas import Atlas
+from xar_ros.explanation.explanation import Explanation
+from xar_ros.explanation.phrases import Phrases, gap, verdict
+from xar_ros.policies import Way
+from xar_ros.policies.path_planner import TooNarrow
+from xar_ros.worlds.wording import capitalised
+
+
+class WayFacts:
+    """Sets other ways beside the robot's `plan`, which leads from `start` in its own `world`."""
+
+    def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
+        self._model, self._planner = atlas.model, atlas.path_planner
+        self._world, self._start, self._plan = world, start, plan
+        self._wording, self._phrases = atlas.model.wording, Phrases(atlas.model, world, plan)
+        self.visited = plan.route.visited(atlas.model.world(world), start)
+
+    def by(self, place: Goal, known: Collection[str]) -> Explanation:
+        """Answer for a passage, a place or a point, to a person who knows the `known` features."""
+        subject = place if isinstance(place, str) else None
+        name = self._wording.place(subject) if subject else "that spot"
+        passage = subject if subject in self._world else None
+        if self._plan.exists and np.isin(self.visited, self._model.region(place)).any():
+            passes = "goes through" if passage else "passes"
+            fact = Explanation(f"We agree: my route {passes} {name}.", "agreed", extra=0.0)
+        elif not (way := self._planner.way_by(self._world, self._start, place)).exists:
+            fact = self._out_of_reach(way, subject, name)
+        elif way.changes:
+            fact = self.barred(way, known, subject, name)
+        else:
+            fact = self._compared(way, passage, name)
+        if passage and fact.kind != "fact":
+            fact = replace(fact, told=self._phrases.values([passage]) | fact.told)
+        return replace(fact, subject=subject)
+
+    def barred(
+        self, way: Way, known: Collection[str], subject: str | None = None, name: str = ""
+    ) -> Explanation:
+        """Name all that bars a way, and say what lifting it would bring.
+
+        Whoever asks for a barred way that would be shorter is corrected by this alone, so its
+        blockers are the `differences`.
+        """
+        world, phrases = self._world, self._phrases
+        blockers = sorted(way.changes, key=lambda other: other != subject)
+        told, text = phrases.values(blockers), phrases.statement(*blockers)
+        if subject in blockers or not name:
+            alike = {world[other] for other in known}
+            if len(blockers) == 1 and blockers[0] not in known and world[blockers[0]] in alike:
+                text += " too" if text.endswith(f"is {world[blockers[0]]}") else ", too"
+        elif subject is not None and subject in world:
+            text = f"{phrases.statement(subject)}, but on that way {text}"
+            told |= phrases.values([subject])
+        else:
+            text = f"on the way by {name}, {text}"
+        text = f"{capitalised(text)}."
+        if len(blockers) > 1:
+            text += f" That way needs {'both' if len(blockers) == 2 else 'all of them'}."
+        if not way.exists:
+            return Explanation(text, "fact", blockers=blockers, told=told)
+        extra, (prospect, mentioned) = gap(way.cost, self._plan.cost), self._prospect(way)
+        news = [
+            other for other in blockers if extra < 0 and (other == subject or other not in known)
+        ]
+        return Explanation(
+            f"{text} {prospect}",
+            "difference" if news else "fact",
+            [(other, way.changes[other], world[other]) for other in news],
+            blockers=blockers,
+            extra=extra,
+            told=told | phrases.values(mentioned),
+        )
+
+    def landmark(self, way: Way, world: Row, *, of_plan: bool = False) -> str | None:
+        """Name what tells a way in another world from the plan, or the plan from that way."""
+        visited = way.route.visited(self._model.world(world), self._start)
+        routes = (self.visited, visited) if of_plan else (visited, self.visited)
+        return self._model.landmark(*routes)
+
+    def _prospect(self, way: Way) -> tuple[str, list[str]]:
+        """Say what a barred way would be like once cleared, and return the features that names."""
+        phrases, longer = self._phrases, self._phrases.longer(way)
+        supposing = phrases.supposition(way.changes, just_named=True)
+        if not self._plan.exists:
+            return (
+                f"I cannot get to {self._wording.destination()} now, but I could if {supposing}.",
+                [],
+            )
+        if way.turns_back:
+            return (
+                f"Even if {supposing}, that way would {self._dead_end(longer, 'lead', 'add')}.",
+                [],
+            )
+        if longer >= 0:
+            return (
+                f"Even if {supposing}, that way would be {phrases.margin(longer, 'my route')}.",
+                [],
+            )
+        landmark = self.landmark(way, {**self._world, **way.changes}, of_plan=True)
+        route = f"my route by {self._wording.place(landmark)}" if landmark else "my route"
+        sentence = f"If {supposing}, that way would be {phrases.margin(longer, route)}."
+        return sentence, [landmark] if landmark and landmark in self._world else []
+
+    def _compared(self, way: Way, passage: str | None, name: str) -> Explanation:
+        """Say how an open way compares with the plan."""
+        phrases = self._phrases
+        extra, longer = gap(way.cost, self._plan.cost), phrases.longer(way)
+        margin = phrases.margin(longer, "my route")
+        if passage is None:
+            text = f"the way by {name} is {margin}"
+        elif way.turns_back:
+            text = f"{phrases.statement(passage)}, but it {self._dead_end(longer, 'leads', 'adds')}"
+        else:
+            joint = "but" if longer > 0 else "and"
+            text = f"{phrases.statement(passage)}, {joint} that way is {margin}"
+        if longer < 0 <= extra:
+            why = "It saves me nothing, since I drive only straight and diagonally."
+            return Explanation(f"{capitalised(text)} on foot. {why}", "just_as_good", extra=extra)
+        return verdict(f"{capitalised(text)}.", longer, extra)
+
+    def _dead_end(self, longer: float, lead: str, add: str) -> str:
+        amount = self._wording.cost(longer) if longer > 0 else "a few steps"
+        return f"{lead} into a dead end, and {add} {amount} to my route"
+
+    def _out_of_reach(self, way: Way, subject: str | None, name: str) -> Explanation:
+        """Say why no way leads by a subject, whatever is opened."""
+        text = self._too_narrow(way.narrow, subject, name)
+        narrow = [way.narrow.passage] if way.narrow and way.narrow.passage else []
+        if way.changes:
+            text = f"{capitalised(self._phrases.statement(*way.changes))}. {text}"
+        told = self._phrases.values(way.changes)
+        return Explanation(
+            text, "fact", blockers=list(dict.fromkeys([*way.changes, *narrow])), told=told
+        )
+
+    def _too_narrow(self, narrow: TooNarrow | None, subject: str | None, name: str) -> str:
+        if narrow is None:
+            return f"I know of no way to {name}: my map shows it walled off."
+        opening = self._wording.place(narrow.passage) if narrow.passage else "a gap on the way"
+        if narrow.passage is None or narrow.passage != subject:
+            opening = f"I cannot get {'to' if subject else 'past'} {name}: {opening}"
+        width, needed = (f"{round(metres, 2):g} m" for metres in (narrow.width, narrow.needed))
+        sizes = f"It is {width} wide, and I need {needed}."
+        return f"{capitalised(opening)} is too narrow for me. {sizes}"

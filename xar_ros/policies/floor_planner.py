@@ -1,0 +1,124 @@
+"""The path planner of a building: exact searches over cells, guided by the door graph."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from xar_ros.aliases import Bools, Floats, Goal, Ints, Row
+from xar_ros.policies.door_routes import DoorRoutes
+from xar_ros.policies.floor_ways import FloorWays, exact_route
+from xar_ros.policies.path_planner import TIE, PathPlanner, Regrets, TooNarrow, Way
+from xar_ros.policies.route import Route
+from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.description import OPEN
+from xar_ros.worlds.building.search import CellSearch
+from xar_ros.worlds.building.walking import walked_length
+
+_WORLDS_KEPT = 3
+_PER_DOOR = 1e5
+"""A toll for each closed door that outweighs any distance."""
+
+
+class FloorPlanner(PathPlanner):
+    """Plans on one floor, towards one goal."""
+
+    model: Building
+
+    def __init__(self, building: Building) -> None:
+        super().__init__(building)
+        self._site, self._floor = building.site, building.site.floor
+        self._solved: dict[bytes, tuple[Ints, Floats]] = {}
+
+    def plan(self, world: Row, start: int) -> Way:
+        """Of several equally good moves, take the first of the building's actions."""
+        moves, remaining = self._solve(self._closed(world))
+        if np.isinf(remaining[start]):
+            return Way()
+        cells, lengths = [start], self._floor.lengths.tolist()
+        while (limit := remaining.item(cells[-1]) * (1 + TIE)) > 0:
+            ahead = zip(moves[cells[-1]].tolist(), lengths, strict=True)
+            cells.append(next(to for to, step in ahead if remaining.item(to) + step <= limit))
+        return self.measure(world, start, exact_route(self._floor, np.array(cells)))
+
+    def reopen(self, world: Row, start: int) -> Way:
+        closed, goal = self._closed(world), np.array([self.model.goal_state])
+        graph, closures = self._site.door_graph, self._site.closures
+        reach = graph.search(graph.tolls(closed[None], _PER_DOOR), start)
+        on_way = reach.passed(reach.to(goal)[1])[0, 0]
+        lifted = closed & (on_way | closures.covering(np.append(goal, start)))
+        changes = self._opening(lifted)
+        return replace(self.plan({**world, **changes}, start), changes=changes)
+
+    def way_by(self, world: Row, start: int, place: Goal) -> Way:
+        shut = {str(place): OPEN} if world.get(str(place), OPEN) != OPEN else {}
+        if narrow := self._site.narrow(place):
+            gap, passage = narrow
+            return Way(changes=dict(shut), narrow=TooNarrow(passage, gap.width, gap.needed))
+        found = FloorWays(self._doors, start, place).asked_about(self._closed(world))
+        if found is None:
+            return Way(changes=dict(shut))
+        route = exact_route(self._floor, found.cells)
+        legs = np.split(found.cells, [found.turn])
+        pinned = [np.append(legs[0], legs[1][:1]), legs[1]] if found.turns_back else [found.cells]
+        return Way(
+            route,
+            float(self._floor.lengths[route.actions].sum()),
+            sum(walked_length(self._floor, cells) for cells in pinned),
+            self._opening(found.lifted),
+            found.turns_back and isinstance(place, str) and place in self._site.passages,
+        )
+
+    def way_after(self, world: Row, state: int, action: int) -> Way:
+        barring = self._site.closures.barring(np.array([state]), np.array([action]))
+        changes = self._opening(barring & self._closed(world))
+        way = super().way_after({**world, **changes}, state, action)
+        free_of_walls = self._floor.neighbours[state, action] >= 0
+        return replace(way, changes=changes) if free_of_walls else way
+
+    def measure(self, world: Row, start: int, route: Route) -> Way:
+        cost = float(self._floor.lengths[route.actions].sum())
+        return Way(route, cost, walked_length(self._floor, self._cells(start, route)))
+
+    def path(self, world: Row, start: int, route: Route) -> list[tuple[float, float]]:
+        return [(x, y) for x, y in self._floor.points[self._cells(start, route)].tolist()]
+
+    def step_regrets(self, worlds: Ints, states: Ints) -> Regrets:
+        return self._doors.step_regrets(worlds.astype(bool), states)
+
+    def route_regrets(self, worlds: Ints, route: Route, own: Ints) -> Regrets:
+        return self._doors.route_regrets(worlds.astype(bool), route, own.astype(bool))
+
+    def way_regrets(self, worlds: Ints, start: int, place: Goal, plan: Route, own: Ints) -> Regrets:
+        return self._doors.way_regrets(worlds.astype(bool), start, place, plan, own.astype(bool))
+
+    @cached_property
+    def _doors(self) -> DoorRoutes:
+        return DoorRoutes(self._site, self.model.goal_state)
+
+    def _closed(self, world: Row) -> Bools:
+        return self.model.features.encode(world).astype(bool)
+
+    def _opening(self, passages: Bools) -> dict[str, int | float | str]:
+        names = self.model.features.names
+        return {names[passage]: OPEN for passage in np.flatnonzero(passages)}
+
+    def _cells(self, start: int, route: Route) -> Ints:
+        last = self._floor.neighbours[route.states[-1], route.actions[-1]] if len(route) else start
+        return np.append(route.states, last) if last >= 0 else route.states
+
+    def _solve(self, closed: Bools) -> tuple[Ints, Floats]:
+        """Return the moves of a world (cells, moves), and each cell's cost to the goal.
+
+        The costs end in one more, infinite, which is where a move to nowhere leads.
+        """
+        key, goal = closed.tobytes(), self.model.goal_state
+        if (solved := self._solved.pop(key, None)) is None:
+            cells, closures = np.arange(len(self._floor.points)), self._site.closures
+            moves = closures.moves(closed, cells)
+            remaining, _ = CellSearch(self._floor, cells, moves).run(goal)
+            if (closures.covering(np.array([goal])) & closed).any():
+                remaining[:] = np.inf
+            solved = moves, np.append(remaining, np.inf)
+        self._solved = dict(list(self._solved.items())[1 - _WORLDS_KEPT :]) | {key: solved}
+        return solved

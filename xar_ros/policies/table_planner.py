@@ -1,0 +1,42 @@
+"""The path planner of a listed family: shortest paths in each world's table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xar_ros.aliases import Ints, Row
+from xar_ros.policies.optimal import OptimalPolicy
+from xar_ros.policies.path_planner import TIE, PathPlanner, Regrets, Way
+
+
+class TablePlanner(PathPlanner):
+    """Reads its answers off the optimal policy's costs to go."""
+
+    def __init__(self, optimal: OptimalPolicy) -> None:
+        super().__init__(optimal.family)
+        self._optimal, self._family = optimal, optimal.family
+
+    def plan(self, world: Row, start: int) -> Way:
+        number = self._family.worlds.find(world)
+        if np.isinf(self._optimal.costs_to_go(number, start)):
+            return Way()
+        return self.measure(world, start, self._optimal.route(number, start))
+
+    def reopen(self, world: Row, start: int) -> Way:
+        family = self._family
+        costs = self._optimal.costs_to_go(family.all_worlds, start)
+        nearest = np.lexsort((costs, family.differing(world).sum(axis=1), np.isinf(costs)))[0]
+        other = family.worlds[int(nearest)]
+        names = [name for group in family.groups.values() for name in group]
+        changes = {name: other[name] for name in names if other[name] != world[name]}
+        way = self.plan(other, start)
+        return replace(way, changes=changes) if way.exists else way
+
+    def step_regrets(self, worlds: Ints, states: Ints) -> Regrets:
+        family, numbers = self._family, self._family.worlds.numbers_of(worlds)[:, None]
+        reached, costs = family.successors(numbers, states), family.costs(numbers, states)
+        best = self._optimal.costs_to_go(numbers, states)[..., None]
+        after = self._optimal.costs_to_go(numbers[..., None], reached) + costs
+        undecided = np.isinf(best) | (best == 0)
+        extra = np.where(reached < 0, np.inf, after) - np.where(undecided, np.nan, best)
+        return Regrets(np.where(extra <= TIE * best, 0.0, extra), best, float(costs.mean()))

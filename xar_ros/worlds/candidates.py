@@ -1,0 +1,66 @@
+"""Some of a map's worlds as a list, for the methods and policies that need one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from xar_ros.aliases import Arrays, Bools, Floats, Goal, Index, Ints, Row
+from xar_ros.worlds.family import Family
+from xar_ros.worlds.model import WorldModel
+from xar_ros.worlds.space import Space
+from xar_ros.worlds.wording import Wording
+
+
+def listed(model: WorldModel, robot: Row | None = None) -> Family:
+    """Return a model's worlds as a list: all of them, or the candidates around a robot's world."""
+    if isinstance(model, Family):
+        return model
+    return Candidates(model, model.candidates(robot or model.default_world))
+
+
+class Candidates(Family):
+    """Chosen worlds of a model that has too many to list. The first is the robot's."""
+
+    kind = "candidates"
+    from_map = True
+    default_robot = 0
+
+    def __init__(self, model: WorldModel, codes: Ints) -> None:
+        self.model, self.name, self.goal = model, model.name, model.goal
+        self.actions, self.states = model.actions, model.states
+        self.default_start = model.default_start
+        self.worlds = Space.of_codes(model.features, codes)
+        self._tables, _ = model.tables(codes)
+
+    def _successors(self, worlds: Index, states: Index) -> Ints:
+        return self._tables.successors(worlds, states)
+
+    def _has(self, worlds: Index, states: Index) -> Bools:
+        return self._tables.has(worlds, states)
+
+    def is_goal(self, worlds: Index, states: Index) -> Bools:
+        return self._tables.is_goal(worlds, states)
+
+    def costs(self, worlds: Index, states: Index) -> Floats:
+        return self._tables.costs(worlds, states)
+
+    @property
+    def wording(self) -> Wording:
+        return self.model.wording
+
+    def state_number(self, state: Row) -> int:
+        return self.model.state_number(state)
+
+    def action_number(self, action: str) -> int:
+        return self.model.action_number(action)
+
+    def with_goal(self, goal: Goal) -> Candidates:
+        return Candidates(self.model.with_goal(goal), self.worlds.codes)
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        """Return the model's own data, from which its candidates follow."""
+        return self.model.stored()
+
+    @classmethod
+    def restore(cls, spec: dict[str, Any], arrays: Arrays) -> WorldModel:
+        raise TypeError("an atlas stores the model, and lists its candidates again")
