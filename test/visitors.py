@@ -368,6 +368,7 @@ def summarise(visits):
         "corrected": mean([v.corrected for v in sound]),
         "misled": len(misled),
         "convinced": mean([v.best_after for v in misled]),
+        "convinced, of those who asked": mean([v.best_after for v in misled if v.questions]),
         "convinced, with a hidden mistake": mean([v.best_after for v in misled if v.hidden]),
         "questions": mean([v.questions for v in visits]),
         "follow-ups": mean([v.follow_ups for v in visits]),

@@ -10,6 +10,9 @@ from xar_ros.estimation.history import History
 from xar_ros.estimation.ranking import Ranking
 from xar_ros.policies import Route
 
+LIKELY = 0.85
+"""From this probability the robot says "You seem to"."""
+
 
 @dataclass(frozen=True)
 class Suspect:
@@ -18,10 +21,18 @@ class Suspect:
     Attributes:
         differences: its features, each with the believed and the actual value.
         probability: that the person came with it; None if the method gives no probabilities.
+        confirmed: whether it is the method's own conclusion, whatever the probability: the person
+            has accepted a plan that rests on it, or there are no probabilities to go by.
     """
 
     differences: tuple[Difference, ...]
     probability: float | None
+    confirmed: bool = False
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether the robot may correct it outright, rather than ask."""
+        return self.confirmed or (self.probability or 0) >= LIKELY
 
 
 class Belief(ABC):

@@ -77,13 +77,16 @@ class ListedBelief(Belief):
         worlds = [self._believed(ranking)]
         if self.probabilistic and self._in_doubt(ranking, self._accepted()):
             worlds += ranking.order[~corrector.convinces(ranking.order)][:_RIVALS].tolist()
+        confirmed = not self.probabilistic or worlds[0] == self._accepted()
         found: dict[str, Suspect] = {}
-        for world in worlds:
+        for rank, world in enumerate(worlds):
             needed = [each for each in corrector.corrections(world) if each[0] not in known]
             for group, names in self._atlas.model.groups.items() if needed else ():
                 if group not in found and (part := tuple(d for d in needed if d[0] in names)):
-                    found[group] = Suspect(part, self.chance(part))
-        return sorted(found.values(), key=lambda suspect: -round(suspect.probability or 0, 2))
+                    suspect = Suspect(part, self.chance(part), confirmed and rank == 0)
+                    if rank == 0 or not suspect.is_likely:  # else it is harmless, if anything
+                        found[group] = suspect
+        return sorted(found.values(), key=lambda s: -1 if s.is_likely else -(s.probability or 0))
 
     def convinced(self, known: Collection[str]) -> float | None:
         if not self.probabilistic:

@@ -22,9 +22,10 @@ class Person(Document):
 
     Attributes:
         informed: the share of people who have nothing wrong.
-        mistake: for the others, the odds of being wrong about one thing. A floor with more than
-            `familiar` passages shares the odds of that many among them all.
-        familiar: see `mistake`.
+        mistake: for the others, the odds of one particular mistake about one thing.
+        door_mistake: the same for a passage on a map. A floor with more than `familiar` passages
+            shares the odds of that many among them all.
+        familiar: see `door_mistake`.
         curiosity: the share of "why not this way?" that claim nothing.
         detours: the share of people's ways that are longer than the best.
         spread: by what share of the best those are longer, on average.
@@ -43,6 +44,7 @@ class Person(Document):
 
     informed: Chance = 0.5
     mistake: Chance = 0.15
+    door_mistake: Chance = 0.25
     familiar: float = Field(default=16.0, gt=0)
     curiosity: Chance = 0.2
     detours: Chance = 0.22
@@ -54,8 +56,8 @@ class Person(Document):
     fuss: Chance = 0.003
     aside: Chance = 0.15
     misreport: Chance = 0.02
-    silent: Chance = 0.5
-    casual: Chance = 0.3
+    silent: Chance = 0.3
+    casual: Chance = 0.2
     casual_odds: float = Field(default=20.0, ge=1)
 
     @property

@@ -20,7 +20,9 @@ def log_odds(setting: Setting, person: Person) -> Floats:
         model.worlds_are_goals
     ):  # their goal owes nothing to ours, or giving way would confirm itself
         return np.zeros((2, 1))
-    odds = person.mistake * min(1.0, person.familiar / max(len(model.groups), 1))
+    odds = person.mistake
+    if model.from_map:
+        odds = person.door_mistake * min(1.0, person.familiar / max(len(model.groups), 1))
     return np.asarray(setting.closeness * np.log([[odds * _RARE], [odds]]))
 
 

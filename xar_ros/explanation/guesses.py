@@ -8,23 +8,23 @@ from scipy.special import entr
 
 from xar_ros.aliases import Difference, Row
 from xar_ros.estimation import Tell
-from xar_ros.estimation.belief import Belief, Suspect
+from xar_ros.estimation.belief import LIKELY, Belief, Suspect
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.wording import Contrast, capitalised
 
-LIKELY = 0.8
-"""From this probability the robot says "You seem to"; below it, it can only ask."""
 _WORTH_ASKING = 0.3
 """The least probability of one mistake for a follow-up, unless there is `_DOUBT`."""
-_DOUBT = (0.5, 0.2)
+_DOUBT = (0.45, 0.1)
 """From this probability that the plan still looks wrong to the person, the robot asks anyway: the
-first if no mistake has shown, and the second once one has, since another may hide behind it."""
+first at a single question, and the second once a mistake has shown, since another may hide
+behind it, or once they ask again."""
+_RECENT = 4
 _MOST_FOLLOW_UPS = 2
 """For one question of the person's."""
 _CHECK_PLAN_EFFORT = 2.0
 """Reading a check plan takes a person as long as this many plain questions."""
-_MOST_BESIDES, _CLOSE = 3, 0.4
+_MOST_BESIDES, _CLOSE = 5, 0.15
 """How many other suspects a follow-up corrects, and how likely each must be beside the first."""
 
 
@@ -38,7 +38,7 @@ def with_guess(fact: Explanation, belief: Belief, known: Collection[str]) -> Exp
     """
     setting, said = belief.setting, fact
     suspects = belief.suspects({*known, *fact.told})
-    likely = [s for s in suspects if s.probability is None or s.probability >= LIKELY]
+    likely = [suspect for suspect in suspects if suspect.is_likely]
     if likely:
         said = _corrected(said, belief, [each for s in likely for each in s.differences])
     elif fact.kind in ("agreed", "just_as_good", "worse"):
@@ -102,7 +102,8 @@ def _harmless(said: Explanation, belief: Belief, known: Collection[str]) -> Expl
 def _corrections(belief: Belief, differences: list[Difference]) -> str:
     """Return a belief and its correction for each group, without the last full stop."""
     setting = belief.setting
-    sure = belief.probabilistic or belief.history.confirmed is not None
+    chance = belief.chance(differences)
+    sure = belief.history.confirmed is not None if chance is None else chance >= LIKELY
     sentences: list[str] = []
     for contrast in contrasts(
         setting.atlas.model, differences, belief.believed(), setting.robot_world
@@ -140,7 +141,8 @@ def _asks(belief: Belief, suspect: Suspect, doubt: float, said: Explanation) -> 
     replies = sum(isinstance(answer, Tell) for answer in questions)
     if belief.history.objection is None or replies >= _MOST_FOLLOW_UPS:
         return False
-    if chance < _WORTH_ASKING and doubt < _DOUBT[bool(said.differences)]:
+    persists = sum(answer.objects for answer in belief.history.answers[-_RECENT:]) > 1
+    if chance < _WORTH_ASKING and doubt < _DOUBT[persists or bool(said.differences)]:
         return False
     gain = float(entr(chance) + entr(1 - chance))
     return belief.settled(()) or _CHECK_PLAN_EFFORT * gain >= belief.check_gain()

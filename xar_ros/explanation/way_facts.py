@@ -29,8 +29,10 @@ class WayFacts:
         name = self._wording.place(subject) if subject else "that spot"
         passage = subject if subject in self._world else None
         if self._plan.exists and np.isin(self.visited, self._model.region(place)).any():
-            passes = "goes through" if passage else "passes"
-            fact = Explanation(f"We agree: my route {passes} {name}.", "agreed", extra=0.0)
+            text = f"We agree: my route passes {name}."
+            if passage:
+                text = f"We agree: {self._phrases.statement(passage)}, and my route goes through it."
+            fact = Explanation(text, "agreed", extra=0.0)
         elif not (way := self._planner.way_by(self._world, self._start, place)).exists:
             fact = self._out_of_reach(way, subject, name)
         elif way.changes:
@@ -53,8 +55,8 @@ class WayFacts:
         blockers = sorted(way.changes, key=lambda other: other != subject)
         told, text = phrases.values(blockers), phrases.statement(*blockers)
         if subject in blockers or not name:
-            alike = {world[other] for other in known}
-            if len(blockers) == 1 and blockers[0] not in known and world[blockers[0]] in alike:
+            alike = {world[other] for other in known if other not in blockers}
+            if len(blockers) == 1 and world[blockers[0]] in alike:
                 text += " too" if text.endswith(f"is {world[blockers[0]]}") else ", too"
         elif subject is not None and subject in world:
             text = f"{phrases.statement(subject)}, but on that way {text}"
