@@ -17,7 +17,7 @@ from xar_ros.policies.ppo import Ppo
 from xar_ros.policies.ppo.env import starting_places
 from xar_ros.policies.ppo.recipe import Recipe
 from xar_ros.policies.quality import quality
-from xar_ros.worlds import load_family
+from xar_ros.worlds import load_model
 from xar_ros.worlds.experience import Experience
 
 STOCK_STEPS = 8192
@@ -62,7 +62,7 @@ def main() -> None:
     stock = stock_seconds()
     rows = [["MiniGrid DoorKey-8x8, stock", *timing(STOCK_STEPS, stock)]]
     for source in args.worlds:
-        family = load_family(source)
+        family = load_model(source)
         experience = Experience(family)
         with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:  # no checkpoint yet
             begun = clocks()

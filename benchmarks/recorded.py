@@ -18,7 +18,7 @@ from tabulate import tabulate
 from xar_ros import Atlas, Dialogue
 from xar_ros.aliases import Ints
 from xar_ros.dialogue.trials import draw_trial
-from xar_ros.worlds import Family, load_family
+from xar_ros.worlds import Family, load_model
 
 MOVES = {"east": (1, 0), "west": (-1, 0), "north": (0, 1), "south": (0, -1)}
 
@@ -39,7 +39,7 @@ def rows_of(family: Family, worlds: Ints, states: Ints, actions: Ints) -> pd.Dat
 
 
 def many_worlds() -> pd.DataFrame:
-    family = load_family("doorkey-9")
+    family = load_model("doorkey-9")
     steps = np.nonzero(family.successors(family.all_worlds[:, None], family.all_states) >= 0)
     features = {name: family.worlds.column(name)[steps[0]] for name in family.worlds.names}
     return rows_of(family, *steps).assign(world=steps[0], **features)
@@ -57,7 +57,7 @@ def open_floor(side: int, goals: list[tuple[int, int]]) -> pd.DataFrame:
 
 def episodes(rng: np.random.Generator, count: int, length: int) -> tuple[pd.DataFrame, Ints]:
     """Walk at random in the worlds of doorkey-6. Also return each episode's world."""
-    family = load_family("doorkey-6")
+    family = load_model("doorkey-6")
     worlds = rng.integers(len(family.worlds), size=count)
     starts = family.is_start(worlds[:, None], family.all_states)
     states, walking, steps = (rng.random(starts.shape) * starts).argmax(1), np.arange(count), []
@@ -103,7 +103,7 @@ def sizes(folder: Path, seed: int) -> None:
         frame.to_csv(path := folder / "steps.csv", index=False)
         baseline, _ = timed(partial(plain_graphs, path))
         parse, _ = timed(partial(pd.read_csv, path))
-        read, family = timed(partial(load_family, path))
+        read, family = timed(partial(load_model, path))
         learn, atlas = timed(partial(Atlas.learn, family, embedding="spectral"))
         default, _ = timed(partial(Atlas.learn, family))
         trial = draw_trial(atlas, rng)

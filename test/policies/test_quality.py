@@ -4,7 +4,7 @@ import pytest
 from xar_ros.policies import OptimalPolicy
 from xar_ros.policies.networks import NetworkPolicy
 from xar_ros.policies.quality import quality, route_costs
-from xar_ros.worlds import load_family
+from xar_ros.worlds import load_model
 
 
 class Erratic(NetworkPolicy):
@@ -18,11 +18,11 @@ class Erratic(NetworkPolicy):
 
 
 def test_the_planner_is_perfect():
-    assert quality(OptimalPolicy(load_family("doorkey-5"))) == (1, 0)
+    assert quality(OptimalPolicy(load_model("doorkey-5"))) == (1, 0)
 
 
 def test_loops_count_as_failures_and_detours_as_excess():
-    family = load_family("doorkey-6")
+    family = load_model("doorkey-6")
     policy, planner = Erratic(family), OptimalPolicy(family)
     worlds, starts = np.nonzero(family.is_start(family.all_worlds[:, None], family.all_states))
     solved, excess = quality(policy)

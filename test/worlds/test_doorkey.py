@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from small_worlds import state, world
 
 from xar_ros import XarError
-from xar_ros.worlds import load_family
+from xar_ros.worlds import load_model
 from xar_ros.worlds.doorkey import DoorKey
 from xar_ros.worlds.table_env import TableEnv
 
 
 def test_the_counts_are_the_papers():
-    family = load_family("doorkey")
+    family = load_model("doorkey")
     assert len(family.worlds) == 300
     assert sum((family.differing(w).sum(axis=1) == 1).sum() for w in range(300)) == 9300
 
@@ -86,7 +86,7 @@ def test_a_bad_state_names_its_cause(bad, cause):
 @pytest.mark.parametrize("source", ["doorkey-4", "doorkey-17", "maze", None])
 def test_unknown_sources_are_refused(source):
     with pytest.raises(XarError):
-        load_family(source)
+        load_model(source)
 
 
 def test_the_grid_is_drawn_as_text():

@@ -106,7 +106,7 @@ def _as_told(answer: Answer, setting: Setting, worlds: Ints) -> Ints:
     codes = [model.features.values[name].index(value) for name, value in answer.known.items()]
     told[:, model.features.columns(answer.known)] = codes
     if not model.from_map:
-        told[model.tables(told)[1] < 0] = model.features.encode(setting.robot_world)
+        told[model.tables_of(told)[1] < 0] = model.features.encode(setting.robot_world)
     return told
 
 

@@ -30,7 +30,7 @@ class Candidates(Family):
         self.actions, self.states = model.actions, model.states
         self.default_start = model.default_start
         self.worlds = Space.of_codes(model.features, codes)
-        self._tables, _ = model.tables(codes)
+        self._tables, _ = model.tables_of(codes)
 
     def _successors(self, worlds: Index, states: Index) -> Ints:
         return self._tables.successors(worlds, states)

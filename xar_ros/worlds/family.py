@@ -81,7 +81,7 @@ class Family(WorldModel, Tables):
         matches = [other for other in self.worlds if given.items() <= other.items()]
         return matches[0] if len(matches) == 1 else self.worlds[self.worlds.find(merged)]
 
-    def tables(self, codes: Ints) -> tuple[Tables, Ints]:
+    def tables_of(self, codes: Ints) -> tuple[Tables, Ints]:
         """Return the family itself, and the worlds' numbers: -1 for codes that make no world."""
         return self, self.worlds.numbers_of(codes)
 

@@ -68,7 +68,7 @@ class WorldModel(ABC):
         """Check a user's world, and take the features that it leaves out from `base`."""
 
     @abstractmethod
-    def tables(self, codes: Ints) -> tuple[Tables, Ints]:
+    def tables_of(self, codes: Ints) -> tuple[Tables, Ints]:
         """Return the steps of some worlds, and each world's number in those tables."""
 
     @abstractmethod
@@ -90,7 +90,7 @@ class WorldModel(ABC):
 
     def world(self, world: Row) -> World:
         """Return the steps, costs and goals of one whole world."""
-        tables, numbers = self.tables(self.features.encode(world)[None])
+        tables, numbers = self.tables_of(self.features.encode(world)[None])
         return World(tables, int(numbers[0]))
 
     @cached_property

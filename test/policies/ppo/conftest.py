@@ -25,7 +25,7 @@ def brief(monkeypatch, tmp_path):
 @pytest.fixture
 def detour(tmp_path):
     """A costly short cut, a cheap long way, a pit, and actions that are not available."""
-    from xar_ros.worlds import load_family
+    from xar_ros.worlds import load_model
 
     path = tmp_path / "detour.csv"
     path.write_text(
@@ -39,4 +39,4 @@ def detour(tmp_path):
         "dry,hall,east,yard,false,1\n"
         "dry,yard,north,lab,true,2\n"
     )
-    return load_family(path)
+    return load_model(path)

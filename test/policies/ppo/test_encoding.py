@@ -3,11 +3,11 @@ from types import SimpleNamespace
 import numpy as np
 
 from xar_ros.policies.ppo.encoding import Encoding
-from xar_ros.worlds import Space, load_family
+from xar_ros.worlds import Space, load_model
 
 
 def test_the_layout_that_stored_weights_read_stays_as_it_is():
-    family = load_family("doorkey")
+    family = load_model("doorkey")
     world = family.worlds.find({"key_x": 1, "key_y": 6, "door_x": 3, "door_y": 2})
     state = family.states.find({"x": 2, "y": 2, "dir": 3, "has_key": 1, "door_open": 0})
     (inputs,) = Encoding(family)(np.array([world]), np.array([state]))

@@ -9,7 +9,7 @@ import torch
 
 from xar_ros.policies.ppo import Ppo, checkpoint, training
 from xar_ros.policies.ppo.encoding import Encoding
-from xar_ros.worlds import load_family
+from xar_ros.worlds import load_model
 from xar_ros.worlds.experience import Experience
 
 pytestmark = pytest.mark.usefixtures("brief")
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("brief")
 
 def run(seed=0, stop_at=None, source="doorkey-6"):
     """Return the weights and the experience as bytes, and the progress reported."""
-    experience, reported = Experience(load_family(source)), []
+    experience, reported = Experience(load_model(source)), []
 
     def progress(stage, fraction):
         reported.append(fraction)
@@ -101,7 +101,7 @@ def test_the_callers_random_generators_are_left_alone():
 
 
 def test_numpy_gives_the_probabilities_of_the_torch_network():
-    family = load_family("doorkey-5")
+    family = load_model("doorkey-5")
     trainer = training.Trainer(Experience(family), 0, "cpu")
     for _ in range(3):
         trainer.run_round()

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xar_ros import XarError
-from xar_ros.worlds import load_family
+from xar_ros.worlds import load_model
 
 PICTURE = """
 ########
@@ -35,7 +35,7 @@ def door(area, **more):
 def read_text(folder, text, encoding="utf-8"):
     path = write_building(folder, PICTURE)
     path.write_bytes(text.encode(encoding))
-    return load_family(path)
+    return load_model(path)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_ordinary_spellings_give_the_same_building(tmp_path, old, new):
 
 def test_start_and_goal_may_be_points_and_passages_may_be_absent(tmp_path):
     fields = {"start": [1.3, 1.3], "goal": [5.3, 1.3], "places": None, "passages": None}
-    building = load_family(write_building(tmp_path, PICTURE, **fields))
+    building = load_model(write_building(tmp_path, PICTURE, **fields))
     assert building.states[building.default_start] == {"x": 1.25, "y": 1.25}
     assert (building.goal, list(building.worlds)) == ((5.3, 1.3), [{}])
 
@@ -99,7 +99,7 @@ def test_start_and_goal_may_be_points_and_passages_may_be_absent(tmp_path):
 )
 def test_errors_name_the_file_and_the_field(tmp_path, fields, message):
     with pytest.raises(XarError, match=f"building.yaml: {message}"):
-        load_family(write_building(tmp_path, PICTURE, **fields))
+        load_model(write_building(tmp_path, PICTURE, **fields))
 
 
 @pytest.mark.parametrize(
@@ -123,13 +123,13 @@ def test_limits(tmp_path):
         return {f"gate {i}": {"area": [[3, 2], [4, 3]], "open": True} for i in range(count)}
 
     with pytest.raises(XarError, match=r"passages: .*at most 200"):
-        load_family(write_building(tmp_path, PICTURE, passages=gates(201)))
+        load_model(write_building(tmp_path, PICTURE, passages=gates(201)))
     with pytest.raises(XarError, match=r"max_mistakes: 4 among 30 .* 31,931 candidates"):
-        load_family(write_building(tmp_path, PICTURE, passages=gates(30), max_mistakes=4))
+        load_model(write_building(tmp_path, PICTURE, passages=gates(30), max_mistakes=4))
     for side, fault in ((7, "the robot can reach"), (25, "the map's free space spans")):
         hall = "<" + "." * (side - 2) + ">" + (" " + "." * side) * (side - 1)
         with pytest.raises(XarError, match=f"cell_size: {fault} .* the limit"):
-            load_family(write_building(tmp_path, hall, cell_size=0.01, robot_radius=0))
+            load_model(write_building(tmp_path, hall, cell_size=0.01, robot_radius=0))
 
 
 _SCRAPS = [*"[]{}:,-#&*!|>'\"?%\n\t .019e", "null", ".inf", "1e400", "*a", "&a ", "<<: ", "\0", "é"]

@@ -9,7 +9,7 @@ from xar_ros.atlas import embedding
 from xar_ros.dialogue import SimulatedUser
 from xar_ros.estimation import METHODS
 from xar_ros.resources import resource_path
-from xar_ros.worlds import load_family
+from xar_ros.worlds import load_model
 
 ROOMS = """
 #########
@@ -96,7 +96,7 @@ def test_scattered_pairs_agree_with_whole_tables(rooms):
 
 
 def test_a_closed_passage_keeps_the_robot_its_radius_away(tmp_path):
-    family = load_family(write_building(tmp_path, ROOMS, robot_radius=0.3, cell_size=0.1))
+    family = load_model(write_building(tmp_path, ROOMS, robot_radius=0.3, cell_size=0.1))
     x, y = family.points[family.has(0, family.all_states)].T
     gaps = np.hypot((np.abs(x - 4.5) - 0.5).clip(0), (np.abs(y - 5.5) - 0.5).clip(0))
     assert 0.3 <= gaps.min() < 0.4
@@ -180,7 +180,7 @@ def test_wording(tmp_path):
     names = ["lab", "room 3", "ward B", "the hatch", "east corridor"]
     ends = {"start": [1.3, 1.3], "goal": [6.3, 1.3]}
     path = write_building(tmp_path, ROOMS, places=dict.fromkeys(names, (2, 2)), **ends)
-    wording = load_family(path).wording
+    wording = load_model(path).wording
     assert [wording.way(name) for name in [*names, "door A"]] == [
         "go by the lab",
         "go by room 3",

@@ -1,6 +1,6 @@
 import pytest
 
-from xar_ros.worlds import load_family
+from xar_ros.worlds import load_model
 
 
 @pytest.fixture(scope="module")
@@ -10,6 +10,6 @@ def recorded(tmp_path_factory):
 
     def read(text):
         path.write_text(text, encoding="utf-8")
-        return load_family(path)
+        return load_model(path)
 
     return read

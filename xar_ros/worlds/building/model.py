@@ -97,7 +97,7 @@ class Building(WorldModel):
         """Complete a user's world from `base`, and from the building file's own."""
         return {**self.default_world, **(base or {}), **self.features.cleaned(world)}
 
-    def tables(self, codes: Ints) -> tuple[FloorTables, Ints]:
+    def tables_of(self, codes: Ints) -> tuple[FloorTables, Ints]:
         tables = FloorTables(self.site.closures, codes.astype(bool), self.goal_state)
         return tables, np.arange(len(codes))
 
