@@ -2,10 +2,12 @@
 
 import json
 import math
+import resource
 
 import pytest
 
 from ros_fixtures import eventually, refused
+from xar_ros import Dialogue
 from xar_ros.cli.main import main
 from xar_ros.msg import Result
 from xar_ros.resources import resource_path
@@ -102,6 +104,25 @@ def test_what_is_said_counts_as_heard_across_restarts_unless_it_is_withheld(ros)
     chances = {(one.feature, one.value): one.probability for one in estimate.chances}
     assert chances["east corridor", "closed"] > 0.9
     assert not estimate.scores
+
+
+def test_a_move_stands_even_if_its_explanation_cannot_be_logged(ros):
+    ros.start_all(world=CLINIC)
+    client = ros.client()
+    client.plan()
+    (log,) = ros.folder.glob("*.jsonl")
+    room = log.stat().st_size + 200  # for the question alone
+    resource.prlimit(ros.processes["user_model"].pid, resource.RLIMIT_FSIZE, (room, room))
+    assert client.query_via("north door").subject == "north door"
+    assert json.loads(log.read_text().splitlines()[-1])["event"] == "query_via"
+
+
+def test_the_model_of_a_person_comes_from_a_file(ros, tmp_path):
+    (tmp_path / "person.yaml").write_text("spread: 0.2\n")
+    ros.start_all(world="doorkey-5", person=str(tmp_path / "person.yaml"))
+    ros.client().plan()
+    (log,) = ros.folder.glob("*.jsonl")
+    assert Dialogue.resume(log).options.person.spread == 0.2
 
 
 def test_on_a_map_the_simulated_user_learns_from_the_answers_until_they_agree(capsys, monkeypatch):

@@ -199,24 +199,32 @@ class SimUser(XarNode):
     def _converse(
         self, user: SimulatedUser, visitor: SimVisitor, atlas: Atlas, estimate: Estimate
     ) -> bool:
-        """Hear the answer; then reply, agree or ask anew. Return False if nothing new is left."""
+        """Hear the answer; then reply, agree, ask anew or protest. Return False if none is due."""
         said = self._latest["explanation"]
         if said.revision < estimate.revision:
             return True
         self._hear(user, estimate, said)
         if feature := said.follow_up_feature:
-            believed = visitor.came_with[feature]
-            line = narration.reply(value_from_ros(said.follow_up_value), believed)
-            self._tell((estimate.answers, "reply"), line)
-            self._request("tell", estimate, feature=feature, value=value_to_ros(believed))
+            line = narration.reply(value_from_ros(said.follow_up_value), visitor.came_with[feature])
+            self._own_up(visitor, feature, line, estimate)
             return True
         plan = self._latest["plan"]
         objection = visitor.objection(plan)
         first_asked = self._asked.get(narration.answer(atlas.model, plan, objection))
-        if objection and first_asked not in (None, estimate.answers):
+        if objection is None or first_asked in (None, estimate.answers):
+            self._judge(atlas, plan, objection, estimate)
+        elif passage := visitor.obstacle(plan):
+            line = narration.protest(atlas.model, passage, visitor.came_with[passage])
+            self._own_up(visitor, passage, line, estimate)
+        else:
             return False
-        self._judge(atlas, plan, objection, estimate)
         return True
+
+    def _own_up(self, visitor: SimVisitor, feature: str, line: str, estimate: Estimate) -> None:
+        """Say what they came believing of a feature."""
+        self._tell((estimate.answers, "reply"), line)
+        value = value_to_ros(visitor.came_with[feature])
+        self._request("tell", estimate, feature=feature, value=value)
 
     def _hear(self, user: SimulatedUser, estimate: Estimate, explanation: Explanation) -> None:
         line, visitor = narration.speech("Robot", explanation.text), self._visitor

@@ -75,6 +75,12 @@ def reply(asked: Value, believed: Value) -> str:
     return speech("User", "Yes, I did." if asked == believed else "No, I did not.")
 
 
+def protest(model: WorldModel, feature: str, believed: Value) -> str:
+    """Let the user say, unasked, what they believed."""
+    thing, condition = model.wording.thing(feature), model.wording.condition(feature, believed)
+    return speech("User", f"But I thought {thing} was {condition}.")
+
+
 def estimation(model: WorldModel, estimate: Estimate) -> str:
     """Show the world that the robot now takes for the user's."""
     believed = estimate.situation.believed
@@ -87,20 +93,24 @@ def estimation(model: WorldModel, estimate: Estimate) -> str:
     return speech("", text)
 
 
+def passages_on(model: WorldModel, plan: Plan) -> list[str]:
+    """Return the passages that a plan on a map goes through, in their order."""
+    states = [model.state_number(state) for state, _ in moves_from_ros(plan.steps)]
+    inside = {name: np.isin(states, model.region(name)) for name in model.features.names}
+    return [name for _, name in sorted((on.argmax(), n) for n, on in inside.items() if on.any())]
+
+
 def _runs(plan: Plan) -> str:
     runs = [(action, len(list(run))) for action, run in groupby(s.action for s in plan.steps)]
     return ", ".join(action if n == 1 else f"{action} x{n}" for action, n in runs) or "no steps"
 
 
 def _route(model: WorldModel, plan: Plan) -> str:
-    """Give a plan on a map by its length, and the passages on it in their order."""
+    """Give a plan on a map by its length and its passages."""
     if not plan.steps:
         return "nowhere"
     wording = model.wording
-    states = [model.state_number(state) for state, _ in moves_from_ros(plan.steps)]
-    inside = {name: np.isin(states, model.region(name)) for name in model.features.names}
-    passed = sorted((steps.argmax(), name) for name, steps in inside.items() if steps.any())
-    by = joined([wording.place(name) for _, name in passed])
+    by = joined([wording.place(name) for name in passages_on(model, plan)])
     return f"{wording.cost(plan.length)} to {wording.destination()}{', by ' * bool(by)}{by}"
 
 

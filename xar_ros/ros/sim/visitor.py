@@ -5,6 +5,7 @@ from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Objection, SimulatedUser
 from xar_ros.msg import Explanation, Plan
 from xar_ros.ros.conversions import moves_from_ros, row_from_ros
+from xar_ros.ros.sim.narration import passages_on
 
 
 class SimVisitor:
@@ -35,3 +36,9 @@ class SimVisitor:
         if plan.id not in self._judged:
             self._judged[plan.id] = self._user.objection(moves_from_ros(plan.steps))
         return self._judged[plan.id]
+
+    def obstacle(self, plan: Plan) -> str | None:
+        """Name the first passage on a plan that they believe to be closed, if any."""
+        actual, believed = row_from_ros(plan.world), self._user.world
+        passed = passages_on(self._atlas.model, plan)
+        return next((name for name in passed if believed[name] != actual[name]), None)
