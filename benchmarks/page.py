@@ -66,12 +66,19 @@ def measure(page: Page, address: str, atlas: Atlas) -> dict[str, list[float]]:
     for seed in range(DIALOGUES):
         user = SimulatedUser(atlas, draw_objector(atlas, robot, start, default_rng(seed)), seed)
         click("Next step (baseline: no node is asked)", "[aria-label='Next step']")
-        while view["phase"] in ("plan", "check"):
+        while view["phase"] in ("plan", "check") or view["follow_up"]:
+            if view["follow_up"]:
+                feature, value = view["follow_up"]
+                reply = ":first-child" if user.world[feature] == value else ":last-child"
+                if not page.query_selector(f".follow-up > button{reply}"):
+                    break  # a no needs the menu, which is more than one click
+                click("Answer", f".follow-up > button{reply}")
+                continue
             plan = view["plan"]
             objection = user.objection(list(zip(plan["states"], plan["actions"], strict=False)))
             if objection is None:
                 click("Answer", "[data-key=accept]")
-            elif objection.via and seed % 2 and view["phase"] == "plan":
+            elif objection.via and seed % 2:
                 click("Answer", f'.canvas [data-key="{objection.via}"]')
             else:
                 page.evaluate(SELECT, objection.step)

@@ -9,6 +9,7 @@ from page_fixtures import addresses
 from xar_ros.cli._simulation import private_namespace, simulation
 from xar_ros.nodes.user_interface import UserInterface
 from xar_ros.resources import resource_path
+from xar_ros.worlds.building import Building
 
 STEPS = """world,door,room,action,next_room,reached_goal,cost
 today,<b>locked</b>,hall,<img src=x>,hall,false,1
@@ -17,6 +18,8 @@ today,<b>locked</b>,yard,<img src=x>,lab,true,3
 usual,open,hall,<img src=x>,lab,true,1
 usual,open,hall,east,yard,false,2
 usual,open,yard,<img src=x>,lab,true,3
+rare,stuck,hall,east,yard,false,2
+rare,stuck,yard,<img src=x>,lab,true,3
 """
 
 
@@ -24,9 +27,9 @@ usual,open,yard,<img src=x>,lab,true,3
 def play(ros_domain, open_tab, tmp_path, capsys):
     with contextlib.ExitStack() as stack:
 
-        def play(world):
+        def play(world, **more):
             settings = {"world": str(world), "embedding": "spectral", "folder": str(tmp_path)}
-            settings |= {"port": 0, "step_seconds": 0.01}
+            settings |= {"port": 0, "step_seconds": 0.01, **more}
             runner = stack.enter_context(simulation(private_namespace(), settings))
             runner.add(UserInterface, settings=settings)
             return open_tab(addresses(lambda: capsys.readouterr().out)[0])
@@ -34,21 +37,53 @@ def play(ros_domain, open_tab, tmp_path, capsys):
         yield play
 
 
-def test_in_a_building_one_asks_by_clicking_a_door_or_the_floor(play):
+def ask(tab, name):
+    tab.page.locator(f".canvas [data-key='{name}'] .target").click()
+    return tab.phase
+
+
+def test_in_a_building_one_asks_by_clicking_a_door_or_the_floor(play, monkeypatch):
+    monkeypatch.setattr(Building, "candidates", None)  # listing them is too slow for a whole floor
     tab = play(resource_path("clinic.yaml"))
     tab.reach("plan")
-    lab = tab.page.locator("[data-key=lab] .dot").bounding_box()
+    lab = tab.page.locator(".canvas [data-key=lab] .dot").bounding_box()
     tab.page.mouse.click(lab["x"], lab["y"] - 40)
     tab.shows(".remarks", re.compile(r"Why not by \(2[12]\.\d, 6\.\d\)"))
     assert tab.press("Undo") == "plan"
 
-    tab.page.locator("[data-key='north door'] .barred").click(force=True)
-    tab.agree()
-    tab.shows(".explanation", "You seem to think the north door is open. It is closed")
+    assert ask(tab, "north door") == "explained"
+    tab.shows(".explanation", "The north door is closed.")
     tab.shows(".canvas .mistake .label", "north door: closed, not open")
-    tab.press("No, you are wrong")
+    tab.page.locator("[data-key=correct]").click()
+    tab.shows(".supposed", re.compile("If the north door were open, .* shorter"))
     assert tab.press(re.compile("^Change the robot")) == "plan"
     assert tab.page.locator(".canvas [data-key='north door'].open").count() == 1
+
+
+def test_the_reply_to_a_follow_up_is_a_button(play):
+    tab = play(resource_path("clinic.yaml"))
+    tab.reach("plan")
+    ask(tab, "fire door")
+    tab.shows(".explanation", "Did you think the east corridor was closed?")
+    asked = tab.page.locator(".canvas .asked .label").all_text_contents()
+    assert asked == ["east corridor: open", "fire door: open"]
+    assert tab.page.locator(".worlds [data-key='east corridor'] .heat").count() == 1
+    for button, value in (("No, I did not", "open"), ("Yes, I did", "closed")):
+        tab.press(button)
+        tab.shows(".remarks", f"I thought the east corridor was {value}.")
+        tab.press("Undo")
+
+
+def test_with_no_route_it_says_why_unasked_until_the_door_is_opened(play):
+    tab = play(resource_path("clinic.yaml"), robot_world="pharmacy door=closed")
+    tab.reach("no_route")
+    tab.shows(".explanation", "I cannot get to the pharmacy, because the pharmacy door is closed")
+    tab.shows(".canvas .blocker .label", "pharmacy door: closed")
+    assert "unknown move" in tab.command(move="go")
+    tab.press("Correct my map")
+    tab.page.locator(".fields select").first.select_option("open")
+    tab.shows(".supposed", "I could get to the pharmacy")
+    assert tab.press(re.compile("^Change the robot")) == "plan"
 
 
 def test_recorded_worlds_are_lists_and_their_names_stay_text(play, tmp_path):
@@ -56,8 +91,12 @@ def test_recorded_worlds_are_lists_and_their_names_stay_text(play, tmp_path):
     tab = play(tmp_path / "steps.csv")
     tab.reach("plan")
     tab.press("<img src=x>")
-    tab.agree()
-    tab.shows(".explanation", "think the door is open. It is <b>locked</b>")
+    tab.shows(".explanation", "Did you think the door was open? It is <b>locked</b>")
+    tab.page.get_by_label("What you thought").select_option("stuck")
+    tab.press("No, I thought")
+    tab.shows(".remarks", "I thought the door was stuck.")
+    tab.press("Undo")
+    tab.press("Yes, I did")
     tab.shows(".canvas .mistake", "<b>locked</b> (not open)")
     assert not tab.page.locator("img[src=x], .explanation b, dd b").count()
 

@@ -9,20 +9,21 @@ from rclpy.action import ActionClient
 
 from xar_ros import msg
 from xar_ros.action import Execute
-from xar_ros.aliases import Goal, Row
+from xar_ros.aliases import Goal, Row, Value
 from xar_ros.atlas import Atlas
-from xar_ros.explanation import Explanation
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall
 from xar_ros.ros.atlas_feed import AtlasFeed
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.client import Client
 from xar_ros.ros.conversions import (
+    explanation_from_ros,
     place_from_ros,
     place_to_ros,
     row_from_ros,
     row_to_ros,
     value_from_ros,
+    value_to_ros,
 )
 from xar_ros.ros.presence import Presence
 from xar_ros.ui.facts import Facts, Remark, SharedPlan, Talk
@@ -76,6 +77,12 @@ class PageLink(Client):
     def ask_via(self, plan_id: str, place: Goal) -> None:
         via = place_to_ros(place)
         self._move("query", plan_id=plan_id, via=via.name, via_point=via.point)
+
+    def reply(self, feature: str, value: Value) -> None:
+        self._move("tell", feature=feature, value=value_to_ros(value))
+
+    def suppose(self, changes: Row) -> str:
+        return str(self.what_if(changes).text)
 
     def respond(self, service: str, plan_id: str = "") -> None:
         self._move(service, plan_id=plan_id)
@@ -154,7 +161,7 @@ class PageLink(Client):
         if estimate.plan_id not in (plan.id, check.id):
             return None
         self._plans = plans = {p.id: self._plans.get(p.id) or _shared(p) for p in (plan, check)}
-        said = latest["explanation"]
+        said = estimate.explanation if estimate.style == "contrast" else latest["explanation"]
         return Talk(
             id=estimate.dialogue,
             method=estimate.method,
@@ -166,15 +173,13 @@ class PageLink(Client):
             fit=estimate.situation.fit,
             updates=estimate.updates,
             answers=estimate.answers,
-            remarks=[
-                Remark(e.kind, row_from_ros(e.state), e.action, place_from_ros(e.via))
-                for e in estimate.evidence
-            ],
+            remarks=[_remark(evidence) for evidence in estimate.evidence],
             believed=row_from_ros(estimate.situation.believed),
             ranking=[(row_from_ros(one.world), one.score) for one in estimate.ranking],
             scores=estimate.scores,
             probabilities=estimate.probabilities,
-            explanation=_said(said) if said.revision >= estimate.revision else None,
+            chances={(c.feature, value_from_ros(c.value)): c.probability for c in estimate.chances},
+            explanation=explanation_from_ros(said) if said.revision >= estimate.revision else None,
         )
 
 
@@ -187,12 +192,13 @@ def _shared(plan: msg.Plan) -> SharedPlan:
         goal=place_from_ros(plan.goal),
         states=[row_from_ros(state) for state in states],
         actions=[step.action for step in plan.steps],
+        no_route=plan.no_route,
+        length=plan.length,
     )
 
 
-def _said(said: msg.Explanation) -> Explanation:
-    differences = [
-        (one.feature, value_from_ros(one.believed), value_from_ros(one.actual))
-        for one in said.differences
-    ]
-    return Explanation(said.text, said.kind, differences)
+def _remark(said: msg.Evidence) -> Remark:
+    believed = {said.feature: value_from_ros(said.value)} if said.feature else {}
+    return Remark(
+        said.kind, row_from_ros(said.state), said.action, place_from_ros(said.via), believed
+    )

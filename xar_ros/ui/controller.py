@@ -25,6 +25,7 @@ class Command(BaseModel):
     action: str = ""
     via: str | tuple[float, float] = ""
     world: dict[str, int | float | str] = {}
+    value: int | float | str = ""
     participant: str = ""
 
     @classmethod
@@ -39,7 +40,8 @@ class Command(BaseModel):
             ) from None
 
 
-Move = Callable[[Facts, Command], None]
+Move = Callable[[Facts, Command], str | None]
+"""It returns any words that are for the page that sent the command alone."""
 
 
 class Controller:
@@ -58,19 +60,23 @@ class Controller:
         view = self._view(facts, experimenter)
         return view | {"turn": self._turn(facts), "moves": list(self._moves(facts, experimenter))}
 
-    def act(self, command: Command, *, experimenter: bool = False) -> None:
-        """Carry out a command, unless the dialogue has moved on since the person saw it."""
+    def act(self, command: Command, *, experimenter: bool = False) -> str:
+        """Carry out a command, unless the dialogue has moved on since the person saw it.
+
+        Return the robot's answer to "suppose", which changes no view; else nothing.
+        """
         facts = self.link.facts()
         if command.move != "stop" and command.turn != self._turn(facts):
             raise XarError("The dialogue has moved on. Please look again.")
         moves = self._moves(facts, experimenter)
-        self._run(moves[known_name(command.move, moves, "move")], facts, command, experimenter)
+        move = moves[known_name(command.move, moves, "move")]
+        return self._run(move, facts, command, experimenter) or ""
 
     def _view(self, facts: Facts, experimenter: bool) -> View:
         return full_view(facts) | {"role": "person"}
 
-    def _run(self, move: Move, facts: Facts, command: Command, experimenter: bool) -> None:
-        move(facts, command)
+    def _run(self, move: Move, facts: Facts, command: Command, experimenter: bool) -> str | None:
+        return move(facts, command)
 
     def _moves(self, facts: Facts, experimenter: bool) -> dict[str, Move]:
         """Return the moves that are open now."""
@@ -81,8 +87,14 @@ class Controller:
         moves["restart"] = self._restart
         if (now := phase(facts, talk)) in ("turns", "built"):
             return moves | ({"turn": self._take_turn} if now == "turns" else {})
-        moves |= self._answers(talk) | {"go": self._go}
-        return moves | ({"correct": self._correct} if self._allow_set_world else {})
+        moves |= self._answers(talk)
+        if talk.follow_up:
+            moves["tell"] = self._tell
+        if not talk.plan.no_route:
+            moves["go"] = self._go
+        if self._allow_set_world:
+            moves |= {"correct": self._correct, "suppose": self._suppose}
+        return moves
 
     def _answers(self, talk: Talk) -> dict[str, Move]:
         moves: dict[str, Move] = {"object": self._object}
@@ -103,8 +115,14 @@ class Controller:
         return hmac.new(self._key, repr(self._standing(facts)).encode(), "sha256").hexdigest()[:16]
 
     def _enough(self, talk: Talk) -> bool:
-        """Say whether to show no more check plans unasked. None helps with a stray click."""
-        return talk.finished or talk.fit == "few"
+        """Say whether to show no more check plans unasked.
+
+        On a map the answer comes at once. Elsewhere a follow-up takes a check plan's place, and a
+        stray click gets none.
+        """
+        atlas = self.link.facts().atlas
+        on_map = atlas is not None and atlas.model.from_map
+        return on_map or talk.finished or talk.fit == "few" or talk.follow_up is not None
 
     def _object(self, facts: Facts, command: Command) -> None:
         if facts.driving:  # or an undo would set the robot off again
@@ -118,6 +136,14 @@ class Controller:
     def _accept(self, facts: Facts, _: Command) -> None:
         self.link.respond("accept", _shown(facts))
         self._ask_on(self._enough)
+
+    def _tell(self, facts: Facts, command: Command) -> None:
+        if follow_up := talk_of(facts).follow_up:
+            self.link.reply(follow_up[0], command.value)
+            self._ask_on(self._enough)
+
+    def _suppose(self, _: Facts, command: Command) -> str:
+        return self.link.suppose(command.world)
 
     def _check(self, *_: object) -> None:
         self._ask_on(until=lambda _: False)

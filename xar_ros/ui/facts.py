@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from xar_ros.aliases import Goal, Row
+from xar_ros.aliases import Goal, Row, Value
 from xar_ros.atlas import Atlas
 from xar_ros.explanation import Explanation
 
@@ -21,16 +21,20 @@ class SharedPlan:
     goal: Goal | None
     states: list[Row]
     actions: list[str]
+    no_route: bool
+    length: float
 
 
 @dataclass(frozen=True)
 class Remark:
-    """One of the person's answers; `kind` is "query", "via", "accept" or "observe"."""
+    """One of the person's answers; `kind` is "query", "via", "accept", "observe" or "tell"."""
 
     kind: str
     state: Row
     action: str
     via: Goal | None
+    believed: Row
+    """What a "tell" says that they believed."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ class Talk:
     ranking: list[tuple[Row, float]]
     scores: Sequence[float]
     probabilities: bool
+    chances: Mapping[tuple[str, Value], float]
     explanation: Explanation | None
 
     @property
@@ -60,6 +65,12 @@ class Talk:
         """The check plan that awaits an answer."""
         waits = self.check and self.check.actions and self.objecting and not self.answered
         return self.check if waits else None
+
+    @property
+    def follow_up(self) -> tuple[str, Value] | None:
+        """The feature and the value that the robot's question awaits a reply about."""
+        said = self.explanation
+        return said.follow_up if said and self.objecting and not self.asking else None
 
 
 @dataclass(frozen=True)
@@ -93,6 +104,12 @@ class Link(Protocol):
 
     def ask_via(self, plan_id: str, place: Goal) -> None:
         """Ask "why not this way?"."""
+
+    def reply(self, feature: str, value: Value) -> None:
+        """Say what the person believed."""
+
+    def suppose(self, changes: Row) -> str:
+        """Return what the robot says of its route with some features otherwise."""
 
     def respond(self, service: str, plan_id: str = "") -> None:
         """Call `accept`, `undo`, `next_check` or `finish`."""

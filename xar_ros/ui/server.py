@@ -152,7 +152,7 @@ class PageServer:
 
     async def _obey(self, tab: _Tab, text: str | bytes) -> None:
         """Carry out a command, send the view that results, and then say how it went."""
-        reply: dict[str, str] = {"move": "", "error": ""}
+        reply: dict[str, object] = {"move": "", "error": ""}
         try:
             command = Command.parse(text)
             reply["move"] = command.move
@@ -160,7 +160,9 @@ class PageServer:
             if command.move == "stop" and self._moving.locked():  # it waits for nobody
                 await asyncio.to_thread(act, command, experimenter=tab.experimenter)
             async with self._moving:
-                await asyncio.to_thread(act, command, experimenter=tab.experimenter)
+                said = await asyncio.to_thread(act, command, experimenter=tab.experimenter)
+            if said:
+                reply |= {"said": said, "world": command.world}
         except XarError as error:
             reply["error"] = str(error)
         finally:

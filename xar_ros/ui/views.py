@@ -1,13 +1,16 @@
 """From facts to the JSON data that the page draws."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from xar_ros.aliases import Row
+from xar_ros.explanation import Explanation
 from xar_ros.ui.facts import Facts, SharedPlan, Talk
-from xar_ros.worlds import Family
+from xar_ros.worlds import Family, WorldModel
 
 View = dict[str, Any]
 
@@ -39,7 +42,7 @@ def full_view(facts: Facts) -> View:
     if talk is None or facts.atlas is None:
         return view
     shown = talk.asking or talk.plan
-    explanation = talk.explanation if talk.answers else None
+    explanation = talk.explanation if talk.answers or talk.plan.no_route else None
     return view | {
         "phase": phase(facts, talk),
         "plan": plan_view(shown),
@@ -48,28 +51,30 @@ def full_view(facts: Facts) -> View:
             "world": talk.plan.world,
             "state": facts.state or None,
             "plan": plan_view(talk.plan),
+            "no_route": talk.plan.no_route,
         },
         "mishap": facts.mishap,
         "turn_taken": facts.turn and dict(zip(("action", "said"), facts.turn, strict=True)),
         "finished": talk.finished,
         "updates": talk.updates,
         "method": talk.method,
-        "explanation": explanation
-        and {
-            "text": explanation.text,
-            "kind": explanation.kind,
-            "differences": explanation.differences,
-        },
-        "mind": _mind(facts.atlas.family, talk) if talk.answers else None,
+        "follow_up": talk.follow_up,
+        "length": facts.atlas.model.wording.cost(shown.length) if shown.actions else "",
+        "explanation": explanation and _explanation(explanation),
+        "mind": _mind(facts.atlas.model, talk) if talk.answers else None,
         **answers_view(talk),
     }
 
 
 def phase(facts: Facts, talk: Talk) -> str:
     """Name where the dialogue stands."""
+    if talk.asking:
+        return "check"
+    if talk.plan.no_route:
+        return "no_route"
     if talk.objecting:
-        return "check" if talk.asking else "explained"
-    if facts.atlas and facts.atlas.family.worlds_are_goals and facts.state:
+        return "explained"
+    if facts.atlas and facts.atlas.model.worlds_are_goals and facts.state:
         family = facts.atlas.family
         goals = np.array([family.worlds.find(w) for w in (talk.plan.world, talk.believed)])
         return "built" if family.is_goal(goals, family.states.find(facts.state)).any() else "turns"
@@ -80,7 +85,17 @@ def phase(facts: Facts, talk: Talk) -> str:
     return "plan" if facts.state == talk.plan.states[0] else "stopped"
 
 
-def _mind(family: Family, talk: Talk) -> View:
+def _explanation(said: Explanation) -> View:
+    return {
+        "text": said.text,
+        "kind": said.kind,
+        "differences": said.differences,
+        "subject": said.subject,
+        "blockers": said.blockers,
+    }
+
+
+def _mind(model: WorldModel, talk: Talk) -> View:
     """Show what the robot thinks the person believes."""
     possible = [
         (world, score)
@@ -91,22 +106,32 @@ def _mind(family: Family, talk: Talk) -> View:
         "believed": talk.believed,
         "probabilities": talk.probabilities,
         "ranking": [{"world": world, "score": score} for world, score in possible[:_LISTED]],
-        "heat": _heat(family, talk),
+        "heat": _heat(model, talk),
     }
 
 
-def _heat(family: Family, talk: Talk) -> list[View]:
+def _heat(model: WorldModel, talk: Talk) -> list[View]:
     """Return, for each thing and each way it can be, the probability that the person thinks so."""
-    scores, worlds = np.asarray(talk.scores), family.worlds
-    if not talk.probabilities or len(scores) != len(worlds) or scores.sum() < 1 - _FAINTEST:
-        return []
-    heat = []
-    for group, names in family.groups.items():
+    return [
+        {"group": group, "values": values, "chance": round(chance, 3)}
+        for group, names in model.groups.items()
+        for values, chance in _ways(model, names, talk)
+        if chance >= _FAINTEST
+    ]
+
+
+def _ways(model: WorldModel, names: tuple[str, ...], talk: Talk) -> Iterator[tuple[Row, float]]:
+    """Yield the values that some features can have together, each with its probability.
+
+    That of several features, such as a key's column and row, takes the scores of whole worlds.
+    """
+    if len(names) == 1:
+        for value in model.features.values[names[0]]:
+            yield {names[0]: value}, talk.chances.get((names[0], value), 0.0)
+    elif talk.probabilities and isinstance(model, Family):
+        worlds = model.worlds
         sizes = [len(worlds.values[name]) for name in names]
-        codes = [worlds.codes[:, worlds.names.index(name)] for name in names]
-        totals = np.bincount(np.ravel_multi_index(codes, sizes), scores)
-        for way in np.flatnonzero(totals >= _FAINTEST):
+        ways = np.ravel_multi_index(tuple(worlds.codes[:, worlds.columns(names)].T), sizes)
+        for way, chance in enumerate(np.bincount(ways, np.asarray(talk.scores)).tolist()):
             where = zip(names, np.unravel_index(way, sizes), strict=True)
-            values = {name: worlds.values[name][code] for name, code in where}
-            heat.append({"group": group, "values": values, "chance": round(totals[way], 3)})
-    return heat
+            yield {name: worlds.values[name][code] for name, code in where}, chance

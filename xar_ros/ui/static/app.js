@@ -26,6 +26,7 @@ const page = {
   size: [640, 480],
   zoom: 1,
   draft: null,
+  supposed: null,
   error: "",
   shape: null,
   pending: null,
@@ -53,12 +54,18 @@ const page = {
     root.ariaBusy = "true";
     if (move === "turn") redraw();
   },
+
+  /** Ask what some changes to the robot's map would bring. Nothing waits for the answer. */
+  suppose(world) {
+    if (page.may("suppose")) send({ move: "suppose", turn: page.view.turn, world });
+  },
 };
 
 function hear({ scene, view, reply }) {
   if (scene) Object.assign(page, { scene, drawing: drawingOf(scene) });
   if (view) Object.assign(page, { step: stepIn(view), view, lost: false });
-  if (reply) Object.assign(page, { pending: null, error: capital(reply.error) });
+  if (reply?.move === "suppose") page.supposed = reply;
+  else if (reply) Object.assign(page, { pending: null, error: capital(reply.error) });
   if (reply?.move === "correct" && !reply.error) page.draft = null;
   // A move's view and its reply come back to back, and one redraw serves both.
   if (page.pending) setTimeout(() => page.pending && redraw(), SLOW_MILLISECONDS);

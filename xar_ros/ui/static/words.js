@@ -9,6 +9,9 @@ export function percent(chance) {
   return chance < 1 && chance > 0.995 ? ">99%" : `${Math.round(chance * 100)}%`;
 }
 
+/** Keep a number on one line with its unit, and a point in one piece. */
+export const unbroken = (text) => text.replace(/(\d[,]?) (?=m\b|\d)/g, "$1\u00a0");
+
 export const sameRow = (one, other) => Object.keys(one).every((name) => one[name] === other[name]);
 
 /** Return the things (such as "key") in which two worlds differ. */

@@ -6,12 +6,15 @@ import { percent, sameRow } from "../words.js";
 
 const COMPASS = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 const REACH_PIXELS = 16;
-const LETTER_PIXELS = 6.6;
+const LEAST_REACH_PIXELS = 2;
+const LETTER_PIXELS = 7;
 const CROWDED_METRES = 0.05; // per pixel
 
 export const hint = "If you would go another way, click a door or a place on the map to ask me why I don’t.";
 export const heatNote = "The larger a dot, the likelier we differ there.";
 export const legend = [["robot", "Robot"], ["open", "Open"], ["closed", "Closed"]];
+export const marks = ({ asked, spot, blockers, marked }) =>
+  [(spot || asked.some((name) => ![...blockers, ...marked].includes(name))) && ["asked", "In question"], blockers.some((name) => !marked.includes(name)) && ["blocker", "In the way"]].filter(Boolean);
 export const action = (name) => ({ label: `go ${name}`, icon: icon("arrow", 45 * COMPASS.indexOf(name)) });
 export const order = (names) => COMPASS.filter((name) => names.includes(name));
 export const where = ({ x, y }) => `(${x.toFixed(1)}, ${y.toFixed(1)})`;
@@ -24,14 +27,15 @@ export function draw(scene, picture) {
   // Markers are drawn in pixels, so that they read the same on a map of any size.
   const pin = ([x, y], ...children) => svg("g", { transform: `translate(${x} ${-y}) scale(${pixel})` }, children);
   const label = small ? () => null : labeller(scene, plan, pixel);
-  const tools = { pixel, pin, label };
+  const tools = { pixel, pin, label, room: (name) => roomOf(scene).get(name) / pixel };
   const { url, corner, size: [width, height], degrees } = scene.picture;
   const goal = scene.places.find(({ name }) => name === plan?.goal)?.at ?? plan?.goal;
-  const marked = ({ name }) => picture.marked?.includes(name);
+  const marked = ({ name }) => markOf(name, picture);
   const door = (one) => passage(one, marked(one), picture, tools);
+  const spot = (one) => !small && place(one, marked(one), picture, tools);
   // Labels go to whoever comes first.
-  const mistakes = scene.passages.filter(marked).map(door);
-  const places = small ? [] : scene.places.map((one) => place(one, picture, tools));
+  const prominent = [scene.passages.filter(marked).map(door), scene.places.filter(marked).map(spot)];
+  const places = scene.places.filter((one) => !marked(one)).map(spot);
   const doors = scene.passages.filter((one) => !marked(one)).map(door);
   return svg(
     "svg.drawing.building",
@@ -52,12 +56,29 @@ export function draw(scene, picture) {
       transform: `translate(${corner[0]} ${-corner[1]}) rotate(${-degrees})`,
     }),
     svg("g", {}, plan && route(plan, small)),
-    svg("g", {}, places),
-    svg("g", {}, doors, mistakes),
+    svg("g", {}, doors, places, prominent),
+    svg("g.passive", {}, Array.isArray(picture.spot) && pin(picture.spot, svg("circle.ring", { r: 10 }))),
     svg("g.passive", {}, Array.isArray(goal) && pin(goal, svg("circle.goal", { r: small ? 6 : 12 }), !small && glyph("flag", 0.66))),
     svg("g.passive", {}, state && robot("robot", state, small ? 5 : Math.max(11, scene.radius / pixel), pixel)),
     svg("g.passive", {}, plan?.states[step] && !(state && sameRow(state, plan.states[step])) && robot("ghost", plan.states[step], 12, pixel, plan.actions[step])),
   );
+}
+
+/** Return the class with which a passage or a place stands out, if it does. */
+const markOf = (name, { marked, blockers, asked }) =>
+  (marked?.includes(name) && "mistake") || (blockers?.includes(name) && "blocker") || (asked?.includes(name) && "asked");
+
+const centreOf = ([low, high]) => [0, 1].map((axis) => (low[axis] + high[axis]) / 2);
+const rooms = new WeakMap();
+
+/** Return, by name, how many metres around a passage or a place a click is nearer to it than to another. */
+function roomOf(scene) {
+  if (!rooms.has(scene)) {
+    const all = [...scene.passages.map(({ name, area }) => [name, centreOf(area)]), ...scene.places.map(({ name, at }) => [name, at])];
+    const gaps = (name, [x, y]) => all.filter(([other]) => other !== name).map(([, at]) => Math.max(Math.abs(at[0] - x), Math.abs(at[1] - y)));
+    rooms.set(scene, new Map(all.map(([name, at]) => [name, Math.min(...gaps(name, at)) / 2])));
+  }
+  return rooms.get(scene);
 }
 
 const glyph = (name, scale, degrees = 0) =>
@@ -77,36 +98,47 @@ function robot(kind, { x, y }, radius, pixel, move) {
   );
 }
 
-function place({ name, spoken, at }, { onVia }, { pin, label }) {
+function place({ name, spoken, at }, mark, { onVia }, { pin, label, room }) {
   return svg(
     "g.place",
-    { "data-key": name, ...pressable(`Why not by ${spoken}?`, onVia && ((event) => onVia(name, event))) },
+    { "data-key": name, class: mark, ...pressable(`Why not by ${spoken}?`, onVia && ((event) => onVia(name, event))) },
     svg("title", {}, onVia ? `Why not by ${spoken}?` : name),
-    pin(at, svg("circle.target", { r: REACH_PIXELS }), svg("circle.dot", { r: 4 }), label(name, at, 12, 10)),
+    pin(
+      at,
+      svg("circle.target", { r: Math.max(LEAST_REACH_PIXELS, Math.min(REACH_PIXELS, room(name))) }),
+      mark && svg("circle.ring", { r: 13 }),
+      svg("circle.dot", { r: 4 }),
+      mark ? label(name, at, 15, 15, "needed") : label(name, at, 12, 10),
+    ),
   );
 }
 
-function passage({ name, spoken, area: [low, high] }, marked, { world, believed, heat, small, onVia }, { pixel, pin, label }) {
-  const centre = [0, 1].map((axis) => (low[axis] + high[axis]) / 2);
+function passage({ name, spoken, area: [low, high] }, mark, { world, believed, heat, small, onVia }, { pixel, pin, label, room }) {
+  const centre = centreOf([low, high]);
   const [width, height] = [0, 1].map((axis) => Math.max((high[axis] - low[axis]) / pixel, small ? 4 : 8));
   const box = (kind, grow, rx) =>
     svg(`rect.${kind}`, { x: -width / 2 - grow, y: -height / 2 - grow, width: width + 2 * grow, height: height + 2 * grow, rx });
   const closed = world[name] === "closed";
   const doubt = heat?.find((one) => one.group === name && one.values[name] !== believed[name]);
   const question = `Why not through ${spoken}?`;
-  const grow = marked ? 9 : 0;
+  const grow = mark ? 9 : 0;
+  const [reachX, reachY] = [0, 1].map((axis) => {
+    const half = (high[axis] - low[axis]) / pixel / 2;
+    return Math.max(LEAST_REACH_PIXELS, half, Math.min(half + REACH_PIXELS, room(name)));
+  });
+  const text = mark === "mistake" ? `${name}: ${world[name]}, not ${believed[name]}` : mark ? `${name}: ${world[name]}` : name;
   return svg(
     "g.passage",
-    { "data-key": name, class: [world[name], marked && "mistake"], ...pressable(`${question} It is ${world[name]}.`, onVia && ((event) => onVia(name, event))) },
+    { "data-key": name, class: [world[name], mark], ...pressable(`${question} It is ${world[name]}.`, onVia && ((event) => onVia(name, event))) },
     svg("title", {}, onVia ? question : `${name}: ${doubt ? percent(doubt.chance) : world[name]}`),
     pin(
       centre,
       doubt && svg("circle.heat", { r: 16 * Math.sqrt(doubt.chance) }),
-      !small && box("target", 12, 8),
-      marked && box("belief", small ? 4 : grow, 8),
+      !small && svg("rect.target", { x: -reachX, y: -reachY, width: 2 * reachX, height: 2 * reachY, rx: 4 }),
+      mark && box(mark === "mistake" ? "belief" : "ring", small ? 4 : grow, 8),
       box("leaf", 0, 2),
       closed && !small && [svg("circle.barred", { r: 8 }), glyph("close", 0.5)],
-      label(marked ? `${name}: ${world[name]}, not ${believed[name]}` : name, centre, Math.max(width / 2, 8) + grow, Math.max(height / 2, 8) + grow, marked ? "needed" : closed ? "usual" : "minor"),
+      label(text, centre, Math.max(width / 2, 8) + grow, Math.max(height / 2, 8) + grow, mark ? "needed" : closed ? "usual" : "minor"),
     ),
   );
 }
@@ -119,6 +151,7 @@ function labeller({ bounds: [low, high], passages, places }, plan, pixel) {
   const around = ([x, y], halfWidth, halfHeight) => [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
   const overlap = (one, other) => [0, 1].every((axis) => one[axis] < other[axis + 2] && other[axis] < one[axis + 2]);
   const taken = [...passages.map(({ area }) => area.flat()), ...places.map(({ at }) => around(at, 8 * pixel, 8 * pixel))];
+  const tags = [];
   const travelled = (plan?.states ?? []).map(({ x, y }) => around([x, y], 3 * pixel, 3 * pixel));
   return (text, [x, y], clearX, clearY, rank) => {
     const needed = rank === "needed";
@@ -133,7 +166,9 @@ function labeller({ bounds: [low, high], passages, places }, plan, pixel) {
     const found = rank === "minor" ? pixel <= CROWDED_METRES && clear : (clear ?? open[0]);
     const inward = Math.min(Math.max(0, (low[0] - x) / pixel + half), (high[0] - x) / pixel - half);
     const side = found || [inward, y - low[1] < high[1] - y ? -clearY - 12 : clearY + 12];
+    while (needed && tags.some((other) => overlap(boxOf(side), other))) side[1] += 22 * (Math.sign(side[1]) || 1);
     if (found || needed) taken.push(boxOf(side));
+    if (needed) tags.push(boxOf(side));
     return [
       needed && svg("rect.tag", { x: side[0] - half, y: side[1] - 10, width: 2 * half, height: 20, rx: 10 }),
       svg("text.label", { class: !found && !needed && "shy", x: side[0], y: side[1] }, text),

@@ -1,7 +1,7 @@
-// The dialog in which the person corrects the robot's own world.
+// The dialog in which the person corrects the robot's own map.
 
 import { html } from "../dom.js";
-import { capital } from "../words.js";
+import { capital, sameRow, unbroken } from "../words.js";
 import { moveButton } from "./parts.js";
 
 const PREVIEW = [420, 280];
@@ -9,13 +9,29 @@ const PREVIEW = [420, 280];
 /** Open the dialog on what the person seems to believe. */
 export function openCorrection(page) {
   const { robot, explanation } = page.view;
-  page.change({ error: "", draft: { ...robot.world, ...Object.fromEntries(explanation?.differences ?? []) } });
+  page.supposed = null;
+  edit(page, { ...robot.world, ...Object.fromEntries(explanation?.differences ?? []) });
+}
+
+const changesIn = (draft, { robot }) => Object.fromEntries(Object.entries(draft).filter(([name, value]) => value !== robot.world[name]));
+
+function edit(page, draft) {
+  page.change({ error: "", draft });
+  const changes = changesIn(draft, page.view);
+  if (Object.keys(changes).length) page.suppose(changes);
+}
+
+/** Put the features that the last answer spoke of first, since a floor may have hundreds. */
+function inOrder({ scene, view: { explanation: said } }) {
+  const named = scene.bounds && said ? [said.subject, ...said.blockers, ...said.differences.map(([name]) => name)] : [];
+  return [true, false].flatMap((first) => scene.features.filter(([name]) => named.includes(name) === first));
 }
 
 export function correction(page) {
-  const { draft, scene, drawing, view } = page;
+  const { draft, scene, drawing, view, supposed } = page;
   if (!draft || !view.robot) return null;
-  const changes = Object.fromEntries(Object.entries(draft).filter(([name, value]) => value !== view.robot.world[name]));
+  const changes = changesIn(draft, view);
+  const answered = supposed?.said && sameRow(changes, supposed.world) && sameRow(supposed.world, changes);
   const close = () => page.change({ draft: null, error: "" });
   const field = ([name, values]) =>
     html(
@@ -24,7 +40,7 @@ export function correction(page) {
       html("span", {}, drawing.feature?.(name) ?? capital(name), Object.hasOwn(changes, name) && html("small", {}, ` was ${view.robot.world[name]}`)),
       html(
         "select",
-        { onchange: (event) => page.change({ error: "", draft: { ...draft, [name]: values[event.target.selectedIndex] } }) },
+        { onchange: (event) => edit(page, { ...draft, [name]: values[event.target.selectedIndex] }) },
         values.map((value) => html("option", { selected: value === draft[name] }, String(value))),
       ),
     );
@@ -34,7 +50,8 @@ export function correction(page) {
     { "aria-labelledby": "correction", onclose: close },
     html("h2", { id: "correction" }, "Tell me how it really is"),
     html("p", {}, "I will take your word for it, and show you a new plan before I move."),
-    html("div.editor", {}, scene.kind !== "list" && drawing.draw(scene, { world: draft, small: scene.kind !== "doorkey", size: PREVIEW }), html("div.fields", {}, scene.features.map(field))),
+    html("div.editor", {}, scene.kind !== "list" && drawing.draw(scene, { world: draft, small: scene.kind !== "doorkey", size: PREVIEW }), html("div.fields", {}, inOrder(page).map(field))),
+    html("p.supposed", { "aria-live": "polite" }, answered && unbroken(supposed.said)),
     html("p.error", { role: "alert" }, page.error),
     html(
       "div.replies",

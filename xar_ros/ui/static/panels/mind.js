@@ -4,10 +4,10 @@ import { html } from "../dom.js";
 import { icon } from "../icons.js";
 import { capital, differing, percent } from "../words.js";
 
-const REMARK_ICONS = { accept: "yes", observe: "route", query: "question", via: "question" };
+const REMARK_ICONS = { accept: "yes", observe: "route", query: "question", tell: "edit", via: "question" };
 const SMALL = [190, 150];
 const SMALL_WIDE = [380, 150];
-const OBJECT = "know the world as I do. If you object, I will work out what you must believe for that to make sense, and show it here.";
+const ASK = "see things as I do. If you ask about my plan, I will work out what you may believe, and show it here.";
 
 const wide = ({ bounds }) => bounds && bounds[1][0] - bounds[0][0] > 2 * (bounds[1][1] - bounds[0][1]);
 
@@ -19,14 +19,14 @@ export function mind(page) {
   const title = role === "experimenter" ? "What the robot thinks they believe" : "What I think you believe";
   const content = guess
     ? [worlds(page, guess, robot), ranking(page, guess, robot)]
-    : html("p.note", {}, `For now I assume that you ${phase === "turns" ? "want what I want. Each of your moves will tell me more." : OBJECT}`);
+    : html("p.note", {}, `For now I assume that you ${phase === "turns" ? "want what I want. Each of your moves will tell me more." : ASK}`);
   return html("section.card.mind", { "data-key": "mind" }, html("h2", { title: `Method: ${method}` }, title), content);
 }
 
 function worlds(page, { believed, heat }, robot) {
   const spread = heat.some(({ chance }) => chance < 0.95) && page.drawing.heatNote;
   const pictured = page.scene.kind !== "blocks";
-  const noun = pictured ? "world" : "shape";
+  const noun = pictured ? "map" : "shape";
   return [
     html(
       "div.worlds",
@@ -44,7 +44,7 @@ function ranking({ scene, drawing }, { ranking: listed, probabilities }, robot) 
     return html(
       "li",
       { style: probabilities && `--chance: ${100 * score}%` },
-      html("span", {}, things.length ? capital(things.join(", ")) : scene.kind === "blocks" ? capital(`${drawing.thing(scene, "goal", world)}, as I am`) : "The same as my world"),
+      html("span", {}, things.length ? capital(things.join(", ")) : scene.kind === "blocks" ? capital(`${drawing.thing(scene, "goal", world)}, as I am`) : "The same as I do"),
       html("b", {}, probabilities ? percent(score) : score.toFixed(2)),
     );
   };
@@ -58,11 +58,13 @@ export function remarks(page) {
   return html("section.card.remarks", { "data-key": "remarks" }, html("h2", {}, role === "experimenter" ? "Their answers" : "What you have told me"), html("ol", {}, said.map(entry)));
 }
 
-function phrase({ scene, drawing }, { kind, state, action, via }) {
+function phrase({ scene, drawing }, { kind, state, action, via, believed }) {
   if (kind === "accept") return "Yes, I would do this.";
-  if (kind === "via") {
-    const named = [...scene.passages, ...scene.places].find(({ name }) => name === via);
-    return `Why not by ${Array.isArray(via) ? drawing.where({ x: via[0], y: via[1] }) : (named?.spoken ?? via)}?`;
+  const spoken = (wanted) => [...(scene.passages ?? []), ...(scene.places ?? [])].find(({ name }) => name === wanted)?.spoken;
+  if (kind === "via") return `Why not by ${Array.isArray(via) ? drawing.where({ x: via[0], y: via[1] }) : (spoken(via) ?? via)}?`;
+  if (kind === "tell") {
+    const [[name, value]] = Object.entries(believed);
+    return `I thought ${spoken(name) ?? `the ${drawing.feature?.(name).toLowerCase() ?? name}`} was ${value}.`;
   }
   const { label } = drawing.action(action, state);
   return kind === "query" ? `At ${drawing.where(state)}: why not ${label}?` : `I chose to ${label}.`;

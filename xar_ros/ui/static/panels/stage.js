@@ -13,7 +13,8 @@ export function stage(page) {
   const { plan, world, role } = view;
   const checking = plan.kind === "check";
   const objects = page.may("object");
-  const believed = { ...world, ...Object.fromEntries(!checking ? (view.explanation?.differences ?? []) : []) };
+  const said = checking ? null : view.explanation;
+  const believed = { ...world, ...Object.fromEntries(said?.differences ?? []) };
   const picture = {
     world,
     plan,
@@ -21,12 +22,15 @@ export function stage(page) {
     state: checking ? null : (view.robot ? view.robot.state : plan.states[0]),
     believed,
     marked: differing(scene, believed, world),
+    asked: [said?.subject, view.follow_up?.[0]].filter(Boolean),
+    blockers: said?.blockers ?? [],
+    spot: said && !said.subject && view.phase === "explained" ? view.remarks.at(-1)?.via : null,
     size: page.size.map((side) => side * zoom),
     onStep: page.select,
     onVia: objects && ((via, event) => page.move("object", { via }, event)),
     onAction: objects && step < plan.actions.length && ((action, event) => page.move("object", { step, action }, event)),
   };
-  const legend = [...drawing.legend, ...(picture.marked.length && drawing.legend.length && scene.kind !== "blocks" ? [["belief", "What you seem to think"]] : [])];
+  const legend = [...drawing.legend, ...(picture.marked.length && drawing.legend.length && scene.kind !== "blocks" ? [["belief", "What you seem to think"]] : []), ...(drawing.marks?.(picture) ?? [])];
   return html(
     "section.card.stage",
     { class: [plan.kind, scene.kind], "data-key": "stage", "aria-label": "The plan" },
@@ -34,18 +38,22 @@ export function stage(page) {
       "div.caption",
       {},
       html("h2", {}, icon(checking ? "question" : "route"), checking ? "A check plan" : "The robot’s plan"),
-      html("p", {}, subtitle(role, checking, plan)),
+      html("p", {}, subtitle(view, scene, checking)),
       html("ul.legend", {}, legend.filter(([kind]) => !checking || kind !== "robot").map(([kind, label]) => html("li", {}, html("i", { class: kind }), label))),
     ),
     html("div.canvas", { "data-key": "canvas", class: zoom > 1 && "zoomed", style: shape(scene, zoom) }, drawing.draw(scene, picture)),
-    plan.actions.length > 0 && html("div.controls", { "data-key": "controls" }, stepper(page), choices(page, picture.onAction)),
+    plan.actions.length > 0
+      ? html("div.controls", { "data-key": "controls" }, stepper(page), choices(page, picture.onAction))
+      : scene.bounds && html("div.controls", { "data-key": "controls" }, html("div.stepper", {}, zoomButtons(page))),
   );
 }
 
-function subtitle(role, checking, plan) {
+function subtitle({ role, plan, robot, length }, scene, checking) {
   if (role === "participant") return checking ? "only a question, drawn on your map" : "drawn on your map";
   if (role === "experimenter") return checking ? "in the world that the robot is testing" : "in the robot’s world";
-  return checking ? "only a question, in a world you may have in mind" : count(plan.actions.length, "step");
+  if (checking) return "only a question, on a map you may have in mind";
+  if (robot.no_route) return "there is no route";
+  return (scene.bounds && length) || count(plan.actions.length, "step");
 }
 
 const shape = ({ bounds }, zoom) => bounds && `--zoom: ${zoom}; --shape: ${(bounds[1][0] - bounds[0][0]) / (bounds[1][1] - bounds[0][1])}`;
@@ -62,6 +70,9 @@ function zoomButton(page, symbol, label, zoom) {
   };
   return html("button.round", { "aria-label": label, title: label, "aria-disabled": String(!possible), onclick: possible && onclick }, icon(symbol));
 }
+
+const zoomButtons = (page) =>
+  html("div.zoom", {}, zoomButton(page, "smaller", "Zoom out", page.zoom / 2), zoomButton(page, "larger", "Zoom in", page.zoom * 2));
 
 function stepper(page) {
   const { step, select, drawing } = page;
@@ -84,7 +95,7 @@ function stepper(page) {
     arrow("previous", step - 1),
     short ? html("div.chips", {}, phrases.map(chip)) : slider(),
     arrow("next", step + 1),
-    page.scene.bounds && html("div.zoom", {}, zoomButton(page, "smaller", "Zoom out", page.zoom / 2), zoomButton(page, "larger", "Zoom in", page.zoom * 2)),
+    page.scene.bounds && zoomButtons(page),
   );
 }
 

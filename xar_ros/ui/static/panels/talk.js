@@ -2,7 +2,7 @@
 
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
-import { capital } from "../words.js";
+import { capital, unbroken } from "../words.js";
 import { openCorrection } from "./correction.js";
 import { moveButton } from "./parts.js";
 
@@ -21,17 +21,41 @@ const VERDICTS = {
   difference: "Here is where we differ",
   just_as_good: "Your way would work too",
   better: "You have a point",
+  worse: "Here is why",
+  fact: "Here is why",
+  agreed: "We agree",
   unexplained: "I do not follow",
 };
 
 const say = (text) => html("p", {}, text);
-const explained = ({ explanation }) => explanation && html("p.explanation", {}, explanation.text.replace(/(\d[,]?) (?=m\b|\d)/g, "$1\u00a0"));
-const go = (page, label, kind = "primary") => !page.view.driving && moveButton(page, kind, "go", "go", label);
+const explained = ({ explanation }) => explanation && html("p.explanation", {}, unbroken(explanation.text));
+const go = (page, label, kind = "primary") => !page.view.driving && !page.view.robot.no_route && moveButton(page, kind, "go", "go", label);
 const correct = (page, label) =>
   page.view.moves.includes("correct") &&
   html("button", { "data-key": "correct", disabled: !page.may("correct"), onclick: () => openCorrection(page) }, icon("edit"), label);
 const asking = (page) => `Question ${page.view.answers}: would you do this?`;
 const yes = (page) => moveButton(page, "primary", "accept", "yes", "Yes, I would do this");
+
+/** The replies to the robot's follow-up. Where a feature has many values, a no names one. */
+function followUp(page) {
+  const { follow_up: asked } = page.view;
+  if (!asked) return null;
+  const [feature, value] = asked;
+  const others = page.scene.features.find(([name]) => name === feature)[1].filter((other) => other !== value);
+  const menu = () =>
+    html(
+      "form",
+      { onsubmit: (event) => (event.preventDefault(), page.move("tell", { value: others[event.target.elements.believed.selectedIndex] })) },
+      html("button", { disabled: !page.may("tell") }, "No, I thought"),
+      html("select", { name: "believed", "aria-label": "What you thought", onchange: (event) => page.change({ thought: event.target.value }) }, others.map((other) => html("option", { value: other, selected: String(other) === page.thought }, String(other)))),
+    );
+  return html(
+    "div.follow-up",
+    { role: "group", "aria-label": "Your reply" },
+    moveButton(page, "primary", "tell", "yes", "Yes, I did", { value }),
+    others.length > 1 ? menu() : moveButton(page, "primary", "tell", "close", "No, I did not", { value: others[0] }),
+  );
+}
 
 const OPEN = {
   plan: (page) => [
@@ -43,7 +67,7 @@ const OPEN = {
   check: (page) => [
     asking(page),
     [
-      say("We may picture the world differently. If it were as on this map, I would do this. If you would not, correct me again."),
+      say("We may picture things differently. If they were as on this map, I would do this. If you would not, correct me again."),
       page.view.explanation && html("details", {}, html("summary", {}, "My best guess so far"), explained(page.view)),
     ],
     yes(page),
@@ -52,11 +76,13 @@ const OPEN = {
   explained: (page) => [
     VERDICTS[page.view.explanation?.kind] ?? "Here is what I think",
     explained(page.view) ?? say("I cannot put it into words just now."),
-    moveButton(page, "primary", "go", "go", page.view.driving ? "I see, drive on" : "I see, go"),
-    !page.view.finished && moveButton(page, "", "check", "question", "Ask me more"),
-    correct(page, "No, you are wrong"),
+    followUp(page),
+    moveButton(page, page.view.follow_up ? "" : "primary", "go", "go", page.view.driving ? "I see, drive on" : "I see, go"),
+    !page.view.finished && !page.view.follow_up && moveButton(page, "", "check", "question", "Ask me more"),
+    correct(page, page.view.follow_up ? "Correct my map" : "No, you are wrong"),
   ],
-  driving: (page) => ["I am on my way", say("You can stop me or object at any time.")],
+  no_route: (page) => ["I have no route", explained(page.view) ?? say("I cannot get to my goal."), followUp(page), correct(page, "Correct my map")],
+  driving: (page) => ["I am on my way", say("You can stop me or ask me at any time.")],
   stopped: (page) => [
     page.view.mishap ? "I could not go on" : "I have stopped",
     say(page.view.mishap ? `${capital(page.view.mishap)}.` : "I will wait here until you let me go."),
