@@ -377,7 +377,7 @@ class Oracle:
     def _reach(self, point):
         """Return the cells that count as passing a point."""
         cell = self._snap(point)
-        reach = np.clip(self._clearance(self.points[[cell]])[0], 1, 2)
+        reach = np.clip(self._clearance(np.array([point]))[0] + self.resolution / 2, 1, 2)
         ends = [
             name
             for name, area in self.passages.items()
@@ -418,7 +418,9 @@ class Oracle:
         kept = [0]
         while kept[-1] < len(points) - 1:
             seen = kept[-1] + 1  # feel ahead in strides, so as not to leap over an obstacle
-            while seen + 8 < len(points) and self._in_sight(points[kept[-1]], points[seen + 8], areas):
+            while seen + 8 < len(points) and self._in_sight(
+                points[kept[-1]], points[seen + 8], areas
+            ):
                 seen += 8
             hidden = min(seen + 8, len(points))
             while hidden > seen + 1:

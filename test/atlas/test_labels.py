@@ -19,7 +19,7 @@ def nested_labels(graph, depth):
 @pytest.mark.parametrize("commonest", [1.0, 0.5])
 def test_worlds_share_the_labels_that_unhashed_relabelling_gives(commonest):
     family = DoorKey(6)
-    bags = [nested_labels(world_graph(family, w), 2) for w in range(len(family.worlds))]
+    bags = [nested_labels(world_graph(family, world), 2) for world in family.worlds]
     most = min(len(bags) - 1, commonest * len(bags))
     telling = {label for label in set().union(*bags) if sum(label in b for b in bags) <= most}
     expected = [[len(a & b & telling) for a in bags] for b in bags]
@@ -34,7 +34,7 @@ def test_the_hashes_never_change():
 
 def test_a_graph_is_the_papers_figure_6():
     family = DoorKey()
-    graph = world_graph(family, family.worlds.numbers[1, 3, 4, 2])
+    graph = world_graph(family, family.worlds[family.worlds.numbers[1, 3, 4, 2]])
     phases = [{a[3:], b[3:]} for a, b in graph.edges]
     assert phases.count({(0, 0), (1, 0)}) == 3  # a key by the wall has three sides
     assert phases.count({(1, 0), (1, 1)}) == 1

@@ -59,7 +59,7 @@ def test_via_takes_a_passage_a_place_or_a_point(explain):
 
     for via in ("North Door", '"(4, 9)"', "4.0 9.0"):
         assert report(via)["differences"] == [["north door", "open", "closed"]]
-    assert report("lab", "--goal", "lab")["explanation"] == "We agree: my plan passes the lab."
+    assert report("lab", "--goal", "lab")["explanation"] == "We agree: my route passes the lab."
     assert "line 2: " in explain(queries="via\nnorth dor\n", atlas=clinic)
 
 

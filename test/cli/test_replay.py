@@ -44,7 +44,7 @@ def test_a_row_per_dialogue(study, replay, tmp_path):
     assert int(done["updates"]) == dialogue.updates
     assert int(done["true_world_rank"]) == dialogue.estimate().rank(USER)
     assert len(json.loads(done["response_times"])) == len(dialogue.answers)
-    assert done["explanation"] == dialogue.explain().text
+    assert done["explanation"] == dialogue.preview().text
     assert (left["outcome"], left["updates"], left["true_world_rank"]) == ("unfinished", "0", "")
     replay(folder, "-o", output := tmp_path / "study.csv")
     assert rows(output.read_text("utf-8-sig")) == [done, left]

@@ -42,7 +42,7 @@ def events(log):
 def standing(dialogue):
     plan = dialogue.plan and (dialogue.plan.id, dialogue.plan.world, dialogue.plan.steps)
     counts = dialogue.updates, len(dialogue.answers), dialogue.objecting, dialogue.settled
-    return list(dialogue.estimate()), dialogue.explain(), dialogue.robot, plan, counts
+    return list(dialogue.estimate()), dialogue.preview(), dialogue.robot, plan, counts
 
 
 def every_kind_of_event(dialogue):
@@ -159,7 +159,7 @@ def test_a_log_is_never_overwritten(atlas, log):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "upgrade xar_ros"),
+        ('"version": 2', '"version": 3', "upgrade xar_ros"),
         ('"bayes"', '"antigravity:Fly"', "name it yourself"),
         ('"atlas": "', '"atlas": "0', "there is no atlas"),
     ],
@@ -185,7 +185,7 @@ def test_format_1_opens_in_every_release(tmp_path, name, updates, answers, diffe
     [row] = summaries([log])
     assert (row["updates"], row["answers"], row["outcome"]) == (updates, answers, "explained")
     dialogue = Dialogue.resume(log)
-    assert dialogue.explain().differences == [difference]
+    assert dialogue.preview().differences == [difference]
     assert dialogue.share().steps
     assert replay(log)[0].updates == updates + 1
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from small_worlds import NONE, Tables, doorkey, fork, scores, state, world
 
-from xar_ros import Atlas, Dialogue, SimulatedUser
+from xar_ros import Atlas, Dialogue, Person, SimulatedUser
 from xar_ros.dialogue.trials import draw_trial
-from xar_ros.estimation.bayes import EARLIER, MISTAKE
-from xar_ros.estimation.person import FUSS, OVERLOOK, SLIP, STRAY, TASTE
+from xar_ros.estimation.prior import EARLIER
 
-PRIOR = np.array([1, MISTAKE, MISTAKE, MISTAKE])
+MISTAKE, SILENT = Person().mistake, Person().silent
+PRIOR = np.array([1, MISTAKE, MISTAKE, MISTAKE * SILENT])  # the last world lacks the start
 
 
 def normalised(weights):
@@ -16,30 +16,45 @@ def normalised(weights):
 
 def test_it_is_the_default_and_its_prior_favours_the_robots_world():
     assert scores(Dialogue(fork())) == normalised(PRIOR)
-    assert scores(Dialogue(fork(), closeness=0)) == normalised([1, 1, 1, 1])
+    assert scores(Dialogue(fork(), closeness=0)) == normalised([1, 1, 1, SILENT])
     assert scores(Dialogue(fork(), prior=[1, 3, 0, 1])) == normalised(PRIOR * [1, 3, 0, 1])
 
 
 def test_the_robots_earlier_world_is_a_likely_belief():
     dialogue = Dialogue(fork())
     dialogue.set_world({"layout": 1})
-    assert scores(dialogue) == normalised([EARLIER, 1, MISTAKE, MISTAKE])
+    assert scores(dialogue) == normalised([EARLIER, 1, MISTAKE, MISTAKE * SILENT])
 
 
-def test_an_objection_by_bayes_rule():
+def test_an_objection_fits_best_where_the_refused_step_is_worst():
     dialogue = Dialogue(fork())
     dialogue.share()
     dialogue.query(0, "b")
     # The refused step is the only good one, a bad one, one of two good ones, and unknown.
-    likelihood = [FUSS, (1 - OVERLOOK) * (1 - SLIP), TASTE * (1 - SLIP), STRAY]
-    assert scores(dialogue) == normalised(PRIOR * likelihood)
+    only_good, bad, tied, unknown = scores(dialogue) / PRIOR
+    assert bad > tied > only_good > unknown > 0
 
 
 def test_an_accepted_plan_by_bayes_rule():
-    dialogue = Dialogue(fork())
+    person = Person(casual_odds=1, fuss=1e-9, detours=1e-9)
+    dialogue = Dialogue(fork(), person=person)
     dialogue.share()
     dialogue.accept()
-    assert scores(dialogue) == normalised(PRIOR * [1, OVERLOOK, 1, STRAY])
+    assert scores(dialogue) == normalised(PRIOR * [1, person.overlook, 1 - person.taste, 1])
+
+
+def test_a_wish_is_less_likely_the_more_it_costs_and_never_impossible():
+    family = Tables([[[1, 1], NONE]] * 4)
+    family.costs = lambda worlds, states: np.array([[9, 9], [9, 10], [9, 11], [9, 90.0]])[worlds]
+    dialogue = Dialogue(Atlas.learn(family), closeness=0)
+    dialogue.observe({"at": 0}, "b")
+    assert scores(dialogue) == sorted(set(scores(dialogue)), reverse=True)
+    assert min(scores(dialogue)) > 0
+
+
+def test_the_liking_for_longer_ways_follows_walks_through_mazes():
+    liking = Person().liking(np.array([0, 0.1, 0.2, 0.3]))
+    assert liking == pytest.approx([1, 0.078, 0.018, 0.005], rel=0.2)
 
 
 def test_observed_actions_count():

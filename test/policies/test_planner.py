@@ -18,7 +18,7 @@ def test_equally_good_actions_share_the_probability():
 
 def test_two_actions_with_one_outcome_keep_their_own_costs():
     planner = OptimalPolicy(Tables([[[1, 1], NONE]], costs=(3.0, 2.0)))
-    assert planner.costs_to_go(0)[0].tolist() == [2, 0]
+    assert planner.costs_to_go(0, planner.family.all_states).tolist() == [2, 0]
     assert planner.route(0, 0).actions.tolist() == [1]
 
 

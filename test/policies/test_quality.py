@@ -31,7 +31,7 @@ def test_loops_count_as_failures_and_detours_as_excess():
         route = policy.route(world, start)
         if family.is_goal(world, route.pick(family.successors(world, route.states))[-1]):
             lengths.append(len(route))
-            best.append(planner.costs_to_go(world)[0][start])
+            best.append(planner.costs_to_go(world, start))
     assert 0 < solved == len(lengths) / len(starts) < 1
     assert 0 < excess == pytest.approx(sum(lengths) / sum(best) - 1)
     assert [cost for cost in route_costs(policy, worlds, starts) if cost < np.inf] == lengths

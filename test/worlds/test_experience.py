@@ -26,7 +26,9 @@ def test_a_graph_holds_only_what_was_experienced():
     assert experience.add(WORLD, state(1, 1, 0), "right", state(1, 1, 1))
     assert not experience.add(WORLD, state(1, 1, 0), "right", state(1, 1, 1))
     known, number = experience.known(), family.worlds.find(WORLD)
-    assert list(world_graph(known, number).edges) == [((1, 1, 0, 0, 0), (1, 1, 1, 0, 0))]
+    assert list(world_graph(known, known.worlds[number]).edges) == [
+        ((1, 1, 0, 0, 0), (1, 1, 1, 0, 0))
+    ]
     assert known.successors(number, 0)[family.action_number("left")] == UNTRIED
     assert 0 < experience.coverage() < 0.01
 

@@ -27,14 +27,16 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.atlas import Atlas
     from xar_ros.checks import whole_number
     from xar_ros.dialogue.export import summaries, summaries_as_csv
+    from xar_ros.dialogue.log import logs_in
     from xar_ros.estimation import estimator_class
     from xar_ros.io.files import write_atomically
 
-    logs = {log.resolve(): log for path in args.logs for log in _logs_at(path)}
-    if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in logs):
+    logs = logs_in(args.logs)
+    sources = {log.resolve() for log in logs}
+    if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in sources):
         raise XarError(f"-o takes a .csv file that is no log; got {args.output}")
     rows = summaries(
-        logs.values(),
+        logs,
         args.atlas and Atlas.load(args.atlas),
         args.method and estimator_class(args.method),
         whole_number(args.top, "--top", low=1),
@@ -49,10 +51,3 @@ def run(args: argparse.Namespace) -> None:
         print(f"wrote {len(rows)} dialogue{'s' * (len(rows) != 1)} to {args.output}")
     else:
         sys.stdout.write(table)
-
-
-def _logs_at(path: Path) -> list[Path]:
-    logs = sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]
-    if not logs:
-        raise XarError(f"{path}: holds no .jsonl logs")
-    return logs

@@ -57,6 +57,7 @@ class Dialogue:
         person: how `bayes` expects people to answer: a `Person`, some of its parameters, or the
             file that `xar fit` wrote.
         probe: lets the method choose where a check plan starts.
+        follow_ups: lets an explanation end in a question, where the robot is unsure.
         stop: when `finished` holds: once "settled", once a plan is "accepted", or "never".
         max_updates: `finished` also holds once this many check plans are shown and answered.
         style: the style of `explain`: "contrast" or "words".
@@ -78,6 +79,7 @@ class Dialogue:
         prior: Prior | None = None,
         person: PersonSource | None = None,
         probe: bool = False,
+        follow_ups: bool = True,
         stop: str = "settled",
         max_updates: int | None = None,
         style: str = "contrast",
@@ -92,6 +94,7 @@ class Dialogue:
             closeness=closeness,
             person=person,
             probe=probe,
+            follow_ups=follow_ups,
             stop=stop,
             max_updates=max_updates,
             style=style,
@@ -240,9 +243,7 @@ class Dialogue:
             return self._show("check", world, first, way, plan_id, request)
         first = atlas.model.start_in(self.robot, start)
         way = adopted_way(atlas, self.robot, first, route, checked=checked, must_arrive=checked)
-        reasoning = Reasoning(
-            replace(setting, start=first), self.options.method, self._history, way
-        )
+        reasoning = Reasoning(replace(setting, start=first), self.options, self._history, way)
         plan = self._show("robot", self.robot, first, way, plan_id, request)
         self._reasoning = reasoning
         return plan
@@ -397,7 +398,7 @@ class Dialogue:
             tuple(earlier),
             options.person,
         )
-        return Reasoning(setting, options.method, self._history, atlas.way(world, first))
+        return Reasoning(setting, options, self._history, atlas.way(world, first))
 
     def _logged_prior(self, reasoning: Reasoning, before: Atlas) -> dict[str, Any]:
         """Return the prior of new candidates for the log, since a replay cannot ask a function."""

@@ -4,15 +4,15 @@ import json
 import statistics
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue.dialogue import Dialogue
 from xar_ros.dialogue.evidence import FIELDS
-from xar_ros.dialogue.log import Event, read_log
-from xar_ros.dialogue.replay import replay
-from xar_ros.errors import XarError
+from xar_ros.dialogue.log import Event
+from xar_ros.dialogue.replay import assigned_world, replay_all
 from xar_ros.estimation import Method
 from xar_ros.io.tabular import csv_text
 
@@ -49,21 +49,7 @@ def summaries(
 
     If any log is unusable, the error names all such logs. See `replay` for the other arguments.
     """
-    found, faults = [], []
-    loaded: dict[str, Atlas] = {}
-    for log in logs:
-        try:
-            wanted = str(read_log(log)[0][1].get("atlas"))
-            dialogue, events = replay(log, atlas or loaded.get(wanted), method)
-            found.append(_summary(log, dialogue, events, top))
-        except XarError as error:
-            faults.append(str(error))
-        else:
-            if dialogue.atlas.hash == wanted:
-                loaded[wanted] = dialogue.atlas
-    if faults:
-        raise XarError("\n".join(faults))
-    return found
+    return replay_all(logs, partial(_summary, top=top), atlas, method)
 
 
 def summaries_as_csv(rows: Iterable[Summary]) -> str:
@@ -89,11 +75,8 @@ def response_times(events: list[Event]) -> list[float]:
 def _summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Summary:
     header, about, ranking = events[0], dialogue.about, dialogue.estimate()
     method, logged = dialogue.options.stored()["method"], header["options"].get("method")
-    user, waits = about.get("user_world") or None, response_times(events)
-    try:
-        user = user and dialogue.atlas.model.whole_world(user, header["options"].get("robot"))
-    except (XarError, TypeError) as error:
-        raise XarError(f"{log}: the header's user_world: {error}") from error
+    user, waits = assigned_world(dialogue, events), response_times(events)
+    last = next(event for event in reversed(events) if event.get("event") != "explain")
     return {
         "log": str(log),
         "participant": about.get("participant"),
@@ -106,7 +89,7 @@ def _summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Su
         "answers": len(dialogue.answers),
         "response_times": waits,
         "mean_response_time": round(statistics.fmean(waits), 3) if waits else None,
-        "duration": round(events[-1]["time"] - header["time"], 3),
+        "duration": round(last["time"] - header["time"], 3),
         "true_world_rank": user and ranking.rank(user),
         "outcome": dialogue.outcome or "unfinished",
         "robot_world": dialogue.robot,

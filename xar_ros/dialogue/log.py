@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,17 @@ Event = dict[str, Any]
 def atlas_folder(log: Path, atlas_hash: str) -> Path:
     """Return where a log's atlas is kept: beside it, so that a folder of logs stands alone."""
     return log.parent / "atlases" / Path(atlas_hash).name
+
+
+def logs_in(paths: Iterable[Path]) -> list[Path]:
+    """Return the logs among some files and folders, each once."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        logs = sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]
+        if not logs:
+            raise XarError(f"{path}: holds no .jsonl logs")
+        found |= {log.resolve(): log for log in logs}
+    return list(found.values())
 
 
 def _line(event: Event) -> bytes:

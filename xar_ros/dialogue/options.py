@@ -35,6 +35,7 @@ class Options:
     seed: int
     closeness: float
     probe: bool
+    follow_ups: bool
     stop: str
     max_updates: int | None
     style: str
@@ -52,6 +53,7 @@ class Options:
             whole_number(given["seed"], "seed"),
             number(given["closeness"], "closeness", high=LARGEST_FACTOR),
             bool(given["probe"]),
+            bool(given["follow_ups"]),
             known_name(given["stop"], STOPPING_RULES, "stopping rule"),
             None if cap is None else whole_number(cap, "max_updates"),
             known_name(given["style"], STYLES, "explanation style"),

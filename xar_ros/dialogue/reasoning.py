@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from xar_ros.aliases import Row
-from xar_ros.estimation import Acceptance, Estimator, Query, Setting, Tell, Via
+from xar_ros.dialogue.options import Options
+from xar_ros.estimation import Acceptance, Query, Setting, Tell, Via
 from xar_ros.estimation.bayes import Bayes
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.factored_belief import FactoredBelief
@@ -25,10 +26,9 @@ class Reasoning:
         belief: factored for `bayes` on a map, unless a prior names whole worlds; else listed.
     """
 
-    def __init__(
-        self, setting: Setting, method: type[Estimator], history: History, way: Way
-    ) -> None:
+    def __init__(self, setting: Setting, options: Options, history: History, way: Way) -> None:
         self.setting, self.way, self._history = setting, way, history
+        method, self._follow_ups = options.method, options.follow_ups
         self.facts = Facts(setting.atlas, setting.robot_world, setting.start, way)
         self.belief: Belief
         if setting.atlas.model.from_map and method is Bayes and setting.prior is None:
@@ -40,14 +40,18 @@ class Reasoning:
 
     def settled(self) -> bool:
         """Say whether further check plans would leave the explanation as it is."""
-        return self.belief.settled({*self._history.known, *self._fact().told})
+        history = self._history
+        if history.own is not None and history.confirmed is history.own:
+            return True
+        return self.belief.settled({*history.known, *self._fact().told})
 
     def explanation(self) -> Explanation:
         """Return the answer to the last question, in the style "contrast"."""
         history = self._history
         moment = *history.answers[-1:], history.last_plan
         if moment not in self._explanations:
-            self._explanations = {moment: explain(self._fact(), self.belief, history.known)}
+            said = explain(self._fact(), self.belief, history.known, follow_ups=self._follow_ups)
+            self._explanations = {moment: said}
         return self._explanations[moment]
 
     def _fact(self) -> Explanation:

@@ -1,7 +1,10 @@
 """From a log back to its dialogue."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
+from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
 from xar_ros.checks import known_name, number, quoted
 from xar_ros.dialogue.dialogue import Dialogue
@@ -9,6 +12,9 @@ from xar_ros.dialogue.evidence import FIELDS, Evidence
 from xar_ros.dialogue.log import Event, Log, atlas_folder, read_log
 from xar_ros.errors import XarError
 from xar_ros.estimation import METHODS, Method
+from xar_ros.io.document import naming
+
+T = TypeVar("T")
 
 _CALLS = ("undo", "set_world", "set_goal", "close")
 """The events that are a call of the `Dialogue` method of the same name."""
@@ -40,6 +46,44 @@ def replay(
             f"{log}, line {line}: a field is missing or wrong: {quoted(error)}"
         ) from error
     return dialogue, [event for _, event in lines]
+
+
+def replay_all(
+    logs: Iterable[Path],
+    use: Callable[[Path, Dialogue, list[Event]], T],
+    atlas: Atlas | None = None,
+    method: Method | None = None,
+) -> list[T]:
+    """Replay logs, and return what `use` makes of each one's path, dialogue and events.
+
+    If any log is unusable, the error names all such logs. See `replay` for the other arguments.
+    """
+    found, faults = [], []
+    loaded: dict[str, Atlas] = {}
+    for log in logs:
+        try:
+            wanted = str(read_log(log)[0][1].get("atlas"))
+            if atlas is None and wanted not in loaded:
+                with naming(f"{log}, line 1"):
+                    loaded[wanted] = Atlas.load(atlas_folder(log, wanted))
+            dialogue, events = replay(log, atlas or loaded[wanted], method)
+            with naming(log):
+                found.append(use(log, dialogue, events))
+        except XarError as error:
+            faults.append(str(error))
+    if faults:
+        raise XarError("\n".join(faults))
+    return found
+
+
+def assigned_world(dialogue: Dialogue, events: list[Event]) -> Row | None:
+    """Return the world that a study gave the person, if the log's header names one."""
+    if not (world := dialogue.about.get("user_world")):
+        return None
+    try:
+        return dialogue.atlas.model.whole_world(world, events[0]["options"].get("robot"))
+    except (XarError, TypeError) as error:
+        raise XarError(f"the header's user_world: {error}") from error
 
 
 def resume(log: Path, atlas: Atlas | None, method: Method | None) -> Dialogue:

@@ -57,7 +57,8 @@ class FactoredBelief(Belief):
 
     def chance(self, differences: Sequence[Difference]) -> float:
         columns = self._features.columns(name for name, _, _ in differences)
-        return float((self._hypotheses().weights * self._wrong(columns).prod(axis=2)).sum())
+        held = self._wrong(columns).prod(axis=2)
+        return min(1.0, float((self._hypotheses().weights * held).sum()))
 
     def suspects(self, known: Collection[str]) -> list[Suspect]:
         columns, chances = self._mattering(known), self._marginals()
@@ -70,7 +71,7 @@ class FactoredBelief(Belief):
 
     def convinced(self, known: Collection[str]) -> float:
         right = (1 - self._wrong(self._mattering(known))).prod(axis=2)
-        return float((self._hypotheses().weights * right).sum())
+        return min(1.0, float((self._hypotheses().weights * right).sum()))
 
     def settled(self, known: Collection[str]) -> bool:
         if not self.history.answers:

@@ -56,24 +56,24 @@ class Splitter:
         """Begin with one class of all worlds, and split the likeliest until the work is done."""
         self._judged = {answer: self._judged.get(answer, {}) for answer in answers}
         wrong = self._as_stated(answers)[None]
-        decided = wrong.copy()
+        decided = np.zeros_like(wrong)
         fits, touched = self._weigh(answers, wrong)
         flip = np.exp(self.prior.log_wrong)
         while True:
-            logs = self.prior.of(wrong, decided) + fits
+            logs = self.prior.of(wrong & decided, decided) + fits
             weights = np.exp(logs - logs.max())
             weights /= weights.sum()
-            promise = (weights.T @ flip) * (touched & ~decided)
+            promise = np.where(wrong, 1.0, weights.T @ flip) * (touched & ~decided)
             room = self._most - len(wrong)
             count = min(int(np.count_nonzero(promise > _NEGLIGIBLE)), room)
             if room > self._most // 3:
                 count = min(count, int(room * _SHARE_A_ROUND))
             if not count:
-                return Hypotheses(wrong, decided, weights)
+                return Hypotheses(wrong, decided | wrong, weights)
             best = np.argsort(-promise, axis=None, kind="stable")[:count]
             parents, features = np.divmod(best, wrong.shape[1])
             new_wrong, new_decided = wrong[parents], decided[parents]
-            new_wrong[np.arange(count), features] = True
+            new_wrong[np.arange(count), features] ^= True
             for child, (parent, feature) in enumerate(zip(parents, features, strict=True)):
                 decided[parent, feature] = True
                 new_decided[child] = decided[parent]
@@ -82,7 +82,7 @@ class Splitter:
             fits, touched = np.append(fits, new_fits), np.vstack([touched, new_touched])
 
     def _as_stated(self, answers: list[Answer]) -> Bools:
-        """Mark the mistakes that the person has owned to. Those are taken at their word."""
+        """Mark the mistakes that the person has owned to, which the first class has."""
         wrong, robot = np.zeros(len(self.robot), bool), self._setting.robot_world
         for tell in (answer for answer in answers if isinstance(answer, Tell)):
             wrong[self._model.features.columns([tell.feature])] = tell.value != robot[tell.feature]

@@ -88,7 +88,8 @@ def log_likelihood(answer: Answer, judged: Judgement, person: Person, subjects: 
         chances *= np.where(judged.holds, 1 - person.misreport, person.misreport)
     if judged.passed is not None:
         chances *= _letting_pass(judged.passed, person)
-        chances *= 1 - person.curiosity * bool(subjects)
+        if subjects:  # on a map, they neither wondered aloud nor preferred a detour
+            chances *= (1 - person.curiosity) * (1 - person.detours)
     if judged.choice is not None and isinstance(answer, Via):
         chances *= _asking_for_way(judged.choice, person, subjects)
     elif judged.choice is not None and isinstance(answer, Query):

@@ -11,6 +11,8 @@ from xar_ros.io.document import Document
 Chance = Annotated[float, Field(gt=0, lt=1)]
 """Never 0 or 1, so that no answer rules a world out for good."""
 
+_MAZE_SPREAD = 0.08
+"""With 22% detours, this fits the walks through mazes of Ho et al. (2022)."""
 _UNNOTICED = 0.015
 """A way that is longer than the best by this share hardly looks longer."""
 
@@ -21,10 +23,10 @@ class Person(Document):
     `Person(curiosity=0.4)` changes one parameter, and `Person.read(path)` reads a YAML file.
 
     Attributes:
-        informed: the share of people who have nothing wrong.
-        mistake: for the others, the odds of one particular mistake about one thing.
-        door_mistake: the same for a passage on a map. A floor with more than `familiar` passages
-            shares the odds of that many among them all.
+        mistake: the odds of one particular mistake about one thing, such as where a key lies.
+        informed: on a map, the share of people who know how all its passages are.
+        door_mistake: for the others, the odds of being wrong about a passage. A floor with more
+            than `familiar` passages shares the odds of that many among them all.
         familiar: see `door_mistake`.
         curiosity: the share of "why not this way?" that claim nothing.
         detours: the share of people's ways that are longer than the best.
@@ -42,15 +44,15 @@ class Person(Document):
         casual_odds: see `casual`.
     """
 
-    informed: Chance = 0.5
     mistake: Chance = 0.15
+    informed: Chance = 0.5
     door_mistake: Chance = 0.25
     familiar: float = Field(default=16.0, gt=0)
     curiosity: Chance = 0.2
     detours: Chance = 0.22
-    spread: float = Field(default=0.08, gt=0)
+    spread: float = Field(default=_MAZE_SPREAD, gt=0)
     horizon: float = Field(default=5.0, ge=1)
-    slip: Chance = 0.03
+    slip: Chance = 0.01
     overlook: Chance = 0.01
     taste: Chance = 0.03
     fuss: Chance = 0.003
@@ -73,4 +75,7 @@ class Person(Document):
     def liking(self, excess: Floats) -> Floats:
         """Return how readily a way is taken that exceeds the best by this share: 1 for the best."""
         unnoticed, longer = np.exp(-excess / _UNNOTICED), np.exp(-excess / self.spread)
-        return np.asarray((1 - self.detours) * unnoticed + self.detours * longer)
+        share = (
+            self.detours * _MAZE_SPREAD / self.spread
+        )  # a wider spread thins them over more ways
+        return np.asarray(((1 - self.detours) * unnoticed + share * longer).clip(max=1))

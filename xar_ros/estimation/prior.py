@@ -34,13 +34,16 @@ def listed_prior(setting: Setting, person: Person) -> Floats:
     for world in () if family.worlds_are_goals else setting.earlier:
         outdated |= wrong & ~family.differing(world)
     logs = odds * (wrong & ~outdated).sum(axis=1) + _earlier(setting) * outdated.sum(axis=1)
-    prior = logsumexp(logs - logsumexp(logs, axis=1, keepdims=True) + _shares(person), axis=0)
-    if not family.from_map:
-        prior += np.where(family.has(family.all_worlds, setting.start), 0, np.log(person.silent))
+    if family.from_map:
+        prior = logsumexp(logs - logsumexp(logs, axis=1, keepdims=True) + _shares(person), axis=0)
+    else:
+        prior = logs[1] + np.where(
+            family.has(family.all_worlds, setting.start), 0, np.log(person.silent)
+        )
     if setting.prior is not None:
         with np.errstate(divide="ignore"):
             prior += np.log(setting.prior)
-    return np.asarray(prior - logsumexp(prior))
+    return np.asarray(prior - np.logaddexp.reduce(prior))
 
 
 class FactoredPrior:

@@ -13,9 +13,11 @@ from xar_ros.explanation.guesses import contrasts, mistakes, with_guess
 STYLES = ("contrast", "words")
 
 
-def explain(fact: Explanation, belief: Belief, known: Collection[str]) -> Explanation:
+def explain(
+    fact: Explanation, belief: Belief, known: Collection[str], *, follow_ups: bool
+) -> Explanation:
     """Return the whole answer in the style "contrast": the fact, and then the guess if any."""
-    said = with_guess(fact, belief, known)
+    said = with_guess(fact, belief, known, follow_ups=follow_ups)
     leads_nowhere = said.kind == "worse" and said.extra is None and said.follow_up is None
     return replace(said, kind="unexplained") if leads_nowhere and belief.fit() == "few" else said
 

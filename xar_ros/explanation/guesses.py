@@ -11,41 +11,46 @@ from xar_ros.estimation import Tell
 from xar_ros.estimation.belief import LIKELY, Belief, Suspect
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.worlds import WorldModel
-from xar_ros.worlds.wording import Contrast, capitalised
+from xar_ros.worlds.wording import Contrast
 
 _WORTH_ASKING = 0.3
 """The least probability of one mistake for a follow-up, unless there is `_DOUBT`."""
-_DOUBT = (0.45, 0.1)
-"""From this probability that the plan still looks wrong to the person, the robot asks anyway: the
-first at a single question, and the second once a mistake has shown, since another may hide
-behind it, or once they ask again."""
+_DOUBT = 0.35
+"""From this probability that the plan still looks wrong to the person, the robot asks anyway,
+unless a barrier has answered their question."""
+_DOUBT_AFTER_MISTAKE = 0.1
+"""The same once a mistake has shown, since another may hide behind it, or once they ask again."""
 _RECENT = 4
+"""Two questions among this many answers count as asking again."""
 _MOST_FOLLOW_UPS = 2
 """For one question of the person's."""
 _CHECK_PLAN_EFFORT = 2.0
 """Reading a check plan takes a person as long as this many plain questions."""
-_MOST_BESIDES, _CLOSE = 5, 0.15
+_MOST_BESIDES, _CLOSE = 4, 0.15
 """How many other suspects a follow-up corrects, and how likely each must be beside the first."""
 
 
-def with_guess(fact: Explanation, belief: Belief, known: Collection[str]) -> Explanation:
+def with_guess(
+    fact: Explanation, belief: Belief, known: Collection[str], *, follow_ups: bool
+) -> Explanation:
     """Add to a fact what the person seems to have wrong, or else a question about it.
 
     Args:
         fact: the certain part of the answer.
         belief: the estimate of the person's world.
         known: the features that the person has been told of, which are not guessed at again.
+        follow_ups: whether the robot may ask.
     """
     setting, said = belief.setting, fact
     suspects = belief.suspects({*known, *fact.told})
     likely = [suspect for suspect in suspects if suspect.is_likely]
     if likely:
         said = _corrected(said, belief, [each for s in likely for each in s.differences])
-    elif fact.kind in ("agreed", "just_as_good", "worse"):
+    elif belief.history.objection and fact.kind in ("agreed", "just_as_good", "worse"):
         said = _harmless(said, belief, {*known, *fact.told})
     convinced = belief.convinced({*known, *said.told})
     unsure = [suspect for suspect in suspects if suspect not in likely]
-    if unsure and convinced is not None and _asks(belief, unsure[0], 1 - convinced, said):
+    if follow_ups and unsure and _asks(belief, unsure[0], 1 - (convinced or 0), said):
         said = _following_up(said, setting.atlas.model, unsure)
         convinced = belief.convinced({*known, *said.told})
     confidence = belief.chance(said.differences) if said.differences else convinced
@@ -142,7 +147,8 @@ def _asks(belief: Belief, suspect: Suspect, doubt: float, said: Explanation) -> 
     if belief.history.objection is None or replies >= _MOST_FOLLOW_UPS:
         return False
     persists = sum(answer.objects for answer in belief.history.answers[-_RECENT:]) > 1
-    if chance < _WORTH_ASKING and doubt < _DOUBT[persists or bool(said.differences)]:
+    least = _DOUBT_AFTER_MISTAKE if persists or said.differences else _DOUBT
+    if chance < _WORTH_ASKING and (doubt < least or (said.blockers and least == _DOUBT)):
         return False
     gain = float(entr(chance) + entr(1 - chance))
     return belief.settled(()) or _CHECK_PLAN_EFFORT * gain >= belief.check_gain()
@@ -159,6 +165,6 @@ def _following_up(said: Explanation, model: WorldModel, suspects: list[Suspect])
         f"{said.text} {wording.question(feature, believed)} It is {wording.truth(feature, actual)}."
     )
     if besides:
-        text += f" {capitalised(wording.statements(besides))}."
+        text += f" And {wording.statements(besides)}."
     told = said.told | {feature: actual} | besides
     return replace(said, text=text, follow_up=(feature, believed), told=told)

@@ -13,6 +13,9 @@ from xar_ros.policies import Way
 from xar_ros.policies.path_planner import TooNarrow
 from xar_ros.worlds.wording import capitalised
 
+_LATELY = 3
+"""A blocker is closed "too" if one of the last so many things told was."""
+
 
 class WayFacts:
     """Sets other ways beside the robot's `plan`, which leads from `start` in its own `world`."""
@@ -31,7 +34,9 @@ class WayFacts:
         if self._plan.exists and np.isin(self.visited, self._model.region(place)).any():
             text = f"We agree: my route passes {name}."
             if passage:
-                text = f"We agree: {self._phrases.statement(passage)}, and my route goes through it."
+                text = (
+                    f"We agree: {self._phrases.statement(passage)}, and my route goes through it."
+                )
             fact = Explanation(text, "agreed", extra=0.0)
         elif not (way := self._planner.way_by(self._world, self._start, place)).exists:
             fact = self._out_of_reach(way, subject, name)
@@ -55,7 +60,7 @@ class WayFacts:
         blockers = sorted(way.changes, key=lambda other: other != subject)
         told, text = phrases.values(blockers), phrases.statement(*blockers)
         if subject in blockers or not name:
-            alike = {world[other] for other in known if other not in blockers}
+            alike = {world[other] for other in list(known)[-_LATELY:] if other not in blockers}
             if len(blockers) == 1 and world[blockers[0]] in alike:
                 text += " too" if text.endswith(f"is {world[blockers[0]]}") else ", too"
         elif subject is not None and subject in world:

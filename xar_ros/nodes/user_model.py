@@ -174,7 +174,9 @@ class UserModel(XarNode):
             about["user_world"] = model.whole_world(row_from_ros(request.user_world), world)
         if request.unheard:
             about["unheard"] = True
-        options: dict[str, Any] = {} if request.seed == -1 else {"seed": request.seed}
+        options: dict[str, Any] = {"follow_ups": not request.unheard}
+        if request.seed != -1:
+            options["seed"] = request.seed
         if request.method:  # a request never makes us import code
             names = {*METHODS, self._own_method or DEFAULT_METHOD}
             options["method"] = known_name(request.method, sorted(names), "method")

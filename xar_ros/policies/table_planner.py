@@ -38,5 +38,6 @@ class TablePlanner(PathPlanner):
         best = self._optimal.costs_to_go(numbers, states)[..., None]
         after = self._optimal.costs_to_go(numbers[..., None], reached) + costs
         undecided = np.isinf(best) | (best == 0)
-        extra = np.where(reached < 0, np.inf, after) - np.where(undecided, np.nan, best)
+        futile = (reached < 0) | (reached == states[:, None])
+        extra = np.where(futile, np.inf, after) - np.where(undecided, np.nan, best)
         return Regrets(np.where(extra <= TIE * best, 0.0, extra), best, float(costs.mean()))

@@ -100,11 +100,8 @@ class StudyController(Controller):
             "world": self._setups[trial.scenario].user_world,
             "plan": plan_view(talk.asking or talk.plan),
         }
-        if self._over(talk) and self._study.show_explanation and talk.explanation and facts.atlas:
-            text = talk.explanation.text
-            if follow_up := talk.explanation.follow_up:  # a trial takes no replies
-                text = text.partition(facts.atlas.model.wording.question(*follow_up))[0].strip()
-            view["explanation"] = {"text": text, "differences": []}
+        if self._over(talk) and self._study.show_explanation and talk.explanation:
+            view["explanation"] = {"text": talk.explanation.text, "differences": []}
         return view
 
     def _moves(self, facts: Facts, experimenter: bool) -> dict[str, Move]:

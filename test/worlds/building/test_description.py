@@ -5,8 +5,9 @@ from building_files import write_building
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xar_ros import XarError
+from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.worlds import load_model
+from xar_ros.worlds.candidates import listed
 
 PICTURE = """
 ########
@@ -25,6 +26,7 @@ start: dock
 goal: "007"
 passages:
   north door: {area: [[3, 2], [4, 3]], open: false}
+  south door: {area: [[3, 1], [4, 2]], open: true}
 """
 
 
@@ -57,7 +59,7 @@ def read_text(folder, text, encoding="utf-8"):
 )
 def test_ordinary_spellings_give_the_same_building(tmp_path, old, new):
     clean, spelt = read_text(tmp_path, CLEAN), read_text(tmp_path, CLEAN.replace(old, new))
-    for name in ("places", "areas", "goal", "default_start", "states", "worlds"):
+    for name in ("places", "areas", "goal", "default_start", "states", "default_world"):
         assert getattr(spelt, name) == getattr(clean, name)
 
 
@@ -65,7 +67,7 @@ def test_start_and_goal_may_be_points_and_passages_may_be_absent(tmp_path):
     fields = {"start": [1.3, 1.3], "goal": [5.3, 1.3], "places": None, "passages": None}
     building = load_model(write_building(tmp_path, PICTURE, **fields))
     assert building.states[building.default_start] == {"x": 1.25, "y": 1.25}
-    assert (building.goal, list(building.worlds)) == ((5.3, 1.3), [{}])
+    assert (building.goal, building.default_world) == ((5.3, 1.3), {})
 
 
 @pytest.mark.parametrize(
@@ -89,6 +91,7 @@ def test_start_and_goal_may_be_points_and_passages_may_be_absent(tmp_path):
         ({"places": {"a\x1bb": [1.5, 1.5]}}, "places: .* is no name"),
         (door([[20, 1], [21, 2]]), "passages: gate: area: is off the map"),
         (door([[0.1, 0.1], [3, 0.9]]), "passages: gate: area: blocks nothing"),
+        (door([[3, 1], [4, 3]], aliases=["Dock"]), "passages: gate: aliases: 'dock' is already"),
         (door([3, 2, 4, 3]), "passages: gate: area: should be"),
         (door([[3, 2], [4, 3]], opn=1), "passages: gate: unknown key 'opn'"),
         (door([[3, 2], [4, 3]], open="ajar"), "passages: gate: open: should be"),
@@ -106,10 +109,10 @@ def test_errors_name_the_file_and_the_field(tmp_path, fields, message):
     ("text", "message"),
     [
         ("", "should have the keys map"),
-        (CLEAN + "goal: dock\n", "line 11: .*duplicate key"),
+        (CLEAN + "goal: dock\n", "line 12: .*duplicate key"),
         (CLEAN.replace("  dock", "\tdock"), "line 5: not valid YAML"),
         ("a: " + "[" * 5_000, ".*not valid YAML"),
-        ("#" * 200_000, "larger than the limit"),
+        ("#" * 600_000, "larger than the limit"),
     ],
     ids=["empty", "twice", "tab", "deep", "long"],
 )
@@ -118,15 +121,31 @@ def test_broken_yaml(tmp_path, text, message):
         read_text(tmp_path, text)
 
 
+def test_a_door_drawn_too_short_is_stretched_to_the_walls(tmp_path):
+    picture = "<..#..> ...a... ...a... ...#..."
+    short = door([[3.4, 1.7], [3.6, 2.3]])
+    building = load_model(write_building(tmp_path, picture, **short))
+    assert building.areas["gate"] == ((3.4, 1.0), (3.6, 3.0))
+    assert Dialogue(Atlas.learn(building), robot={"gate": "closed"}).explain().kind == "no_route"
+
+
+def test_a_door_with_no_wall_in_reach_is_refused_but_an_obstacle_is_not(tmp_path):
+    hall = "<.....> " + "....... " * 6
+    with pytest.raises(XarError, match=r"gate: area: leaves a gap of over 2 m at \(3.5, 1\)"):
+        load_model(write_building(tmp_path, hall, **door([[3.4, 0], [3.6, 1]])))
+    spill = load_model(write_building(tmp_path, hall, **door([[3, 3], [4, 4]])))
+    assert spill.areas["gate"] == ((3, 3), (4, 4))
+
+
 def test_limits(tmp_path):
     def gates(count):
         return {f"gate {i}": {"area": [[3, 2], [4, 3]], "open": True} for i in range(count)}
 
-    with pytest.raises(XarError, match=r"passages: .*at most 200"):
-        load_model(write_building(tmp_path, PICTURE, passages=gates(201)))
+    with pytest.raises(XarError, match=r"passages: .*at most 2000"):
+        load_model(write_building(tmp_path, PICTURE, passages=gates(2_001)))
     with pytest.raises(XarError, match=r"max_mistakes: 4 among 30 .* 31,931 candidates"):
-        load_model(write_building(tmp_path, PICTURE, passages=gates(30), max_mistakes=4))
-    for side, fault in ((7, "the robot can reach"), (25, "the map's free space spans")):
+        listed(load_model(write_building(tmp_path, PICTURE, passages=gates(30), max_mistakes=4)))
+    for side, fault in ((11, "the robot can reach"), (25, "the map's free space spans")):
         hall = "<" + "." * (side - 2) + ">" + (" " + "." * side) * (side - 1)
         with pytest.raises(XarError, match=f"cell_size: {fault} .* the limit"):
             load_model(write_building(tmp_path, hall, cell_size=0.01, robot_radius=0))
@@ -149,4 +168,4 @@ def test_typing_errors_give_a_building_or_an_error(tmp_path_factory, edits):
         text = text[:at] + scrap + text[at + cut :]
     with contextlib.suppress(XarError):
         building = read_text(tmp_path_factory.mktemp("building"), text)
-        assert building.has(building.default_robot, building.default_start)
+        assert building.world(building.default_world).has(building.default_start)

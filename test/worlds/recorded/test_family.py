@@ -90,7 +90,7 @@ def test_the_label_is_a_group_only_where_features_do_not_tell(recorded):
     assert list(bare.groups) == ["world"]
     dialogue = Dialogue(Atlas.learn(bare, embedding="spectral"))
     dialogue.query({"room": "hall"}, "north")
-    assert "we are in world usual. We are in world today" in dialogue.explain().text
+    assert "think the situation is usual. It is today" in dialogue.explain().text
 
 
 def test_costs_may_differ_between_worlds(recorded):
@@ -101,7 +101,7 @@ def test_costs_may_differ_between_worlds(recorded):
     assert [len(atlas.plan(world)) for world in atlas.worlds] == [2, 1]
     dialogue = Dialogue(atlas)
     dialogue.query({"room": "hall"}, "north")
-    assert dialogue.explain().text.endswith("your route would be 4 in cost longer.")
+    assert dialogue.explain().text.endswith("your route would be 4 cost units longer than mine.")
 
 
 def test_rows_that_the_first_state_does_not_lead_to_are_learned(recorded):
@@ -120,7 +120,7 @@ def test_the_guides_minigrid_recording(tmp_path, monkeypatch, capsys):
     names = {}
     for code in re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)[:2]:
         exec(code, names)  # noqa: S102
-    assert "think the gap_y is 2. It is 4" in capsys.readouterr().out
+    assert "think the gap y is 2. It is 4" in capsys.readouterr().out
     atlas, env = names["atlas"], names["env"]
     assert len(atlas.worlds) == 8
     for world in atlas.worlds:

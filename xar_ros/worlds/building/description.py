@@ -75,6 +75,11 @@ class Description(Document):
         with naming(f"{path}: map"):
             return OccupancyMap.read(beside(path, self.map))
 
+    def with_areas(self, areas: Mapping[str, Area]) -> Self:
+        """Return the description with other areas for some passages."""
+        moved = {n: self.passages[n].model_copy(update={"area": area}) for n, area in areas.items()}
+        return self.model_copy(update={"passages": self.passages | moved})
+
     @property
     def areas(self) -> dict[str, Area]:
         """Each passage's area."""

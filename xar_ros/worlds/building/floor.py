@@ -75,10 +75,13 @@ class Floor:
         between, beyond = (tuple((cells[:, None] + far * MOVES).T) for far in (1, 2))
         self.neighbours: Ints = np.where(clear[between], numbers[beyond], UNAVAILABLE).T.copy()
 
-    def snap(self, point: ArrayLike) -> int:
-        """Return the nearest cell that no wall parts from a point."""
+    def snap(self, point: ArrayLike, slack: float = 0.0) -> int:
+        """Return the nearest cell that no wall parts from a point.
+
+        It is about the robot's radius away at most, or by `slack` metres more.
+        """
         self.map.check_free(point)
-        reach = self.radius + 1.5 * self.cell
+        reach = self.radius + 1.5 * self.cell + slack
         # The nudge gives a point on a border to the cell that begins there.
         distances, near = self._cells.query(np.add(point, _TOUCH), 16, distance_upper_bound=reach)
         near = near[np.isfinite(distances)]

@@ -21,6 +21,7 @@ from xar_ros.worlds.building.closures import FloorTables
 from xar_ros.worlds.building.description import CLOSED, OPEN, Description
 from xar_ros.worlds.building.floor import COMPASS
 from xar_ros.worlds.building.occupancy import OccupancyMap, point_text
+from xar_ros.worlds.building.repairs import repaired_site
 from xar_ros.worlds.building.search import CellSearch
 from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.building.text import sketch
@@ -58,11 +59,10 @@ class Building(WorldModel):
     actions = tuple(COMPASS)
     goal: Goal
 
-    def __init__(self, name: str, description: Description, grid: OccupancyMap) -> None:
-        self.name, self.map = name, grid
+    def __init__(self, name: str, site: Site) -> None:
+        self.name, self.site, self.map, description = name, site, site.floor.map, site.description
         self.cell_size, self.robot_radius = description.cell_size, description.robot_radius
         self.places = description.places
-        self.site = Site(description, grid)
         self.areas, self.points = self.site.areas, self.site.floor.points
         self.place_names = (*self.areas, *self.places)
         self.states = Space("state", ("x", "y"), map(tuple, self.points.tolist()))
@@ -77,7 +77,7 @@ class Building(WorldModel):
         description = Description.read(path)
         grid = description.read_map(path)
         with naming(path):
-            building = cls(path.stem, description, grid)
+            building = cls(path.stem, repaired_site(description, grid))
             building._check_route()
         return building
 
@@ -188,7 +188,9 @@ class Building(WorldModel):
         content = spec["description"]
         in_order = {name: content["passages"][name] for name in spec["passages"]}
         grid = OccupancyMap(arrays["grid"], spec["resolution"], tuple(spec["origin"]))
-        building = cls(spec["name"], Description.checked(content | {"passages": in_order}), grid)
+        building = cls(
+            spec["name"], Site(Description.checked(content | {"passages": in_order}), grid)
+        )
         building._listed = arrays["closed"].astype(np.int32)
         return building.with_goal(spec["goal"])
 

@@ -147,7 +147,7 @@ class Site:
 
     def _around(self, point: tuple[float, float]) -> Ints:
         """Return the cells within a short walk of a point. That walk ends at a passage."""
-        floor, home = self.floor, self.floor.snap(point)
+        floor, home = self.floor, self.floor.snap(point, slack=PASSING[0])
         reach = float(np.clip(floor.clearance(point), *PASSING))
         cells = floor.near(floor.points[home], reach)
         moves, doorway = floor.neighbours[cells], self._doorway_of

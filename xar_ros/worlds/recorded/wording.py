@@ -1,19 +1,27 @@
 """Phrases for worlds of which only labels and feature names are known."""
 
+import numpy as np
+
 from xar_ros.aliases import Row
-from xar_ros.worlds.model import WorldModel
+from xar_ros.worlds.family import Family
 from xar_ros.worlds.wording import Refusal, Wording
 
 
 class RecordedWording(Wording):
     """Speaks of costs as steps only if each is 1. A step that no row records was never tried."""
 
-    def __init__(self, model: WorldModel, *, unit_costs: bool) -> None:
+    model: Family
+
+    def __init__(self, model: Family, *, unit_costs: bool) -> None:
         super().__init__(model)
         self._unit_costs = unit_costs
 
     def cost(self, cost: float) -> str:
-        return super().cost(cost) if self._unit_costs else f"{cost:g} in cost"
+        return (
+            super().cost(cost)
+            if self._unit_costs
+            else f"{cost:g} cost unit{'' if cost == 1 else 's'}"
+        )
 
     def thing(self, feature: str) -> str:
         if feature != "world":
@@ -21,9 +29,19 @@ class RecordedWording(Wording):
         return "the goal" if self.model.worlds_are_goals else "the situation"
 
     def refusal(self, world: Row, state: int, action: int) -> Refusal:
-        if self.model.world(world).successors(state)[action] < 0:
+        """Blame the fewest features in which a world differs where the step does lead on."""
+        family, plain = self.model, super().refusal(world, state, action)
+        if family.world(world).successors(state)[action] < 0:
             return self.never_tried(action)
-        return super().refusal(world, state, action)
+        reached = family.successors(family.all_worlds, state)[:, action]
+        unlike = family.differing(world)[(reached >= 0) & (reached != state)]
+        if not len(unlike) or "world" in family.groups:
+            return plain
+        blockers = tuple(
+            np.array(list(family.groups))[unlike[unlike.sum(axis=1).argmin()]].tolist()
+        )
+        cause = self.statements({name: world[name] for name in blockers})
+        return Refusal(f"{plain.sentence}, because {cause}", blockers)
 
     def mishap(self, believed: Row, actual: Row, state: int, action: int) -> str:
         reached = int(self.model.world(actual).successors(state)[action])

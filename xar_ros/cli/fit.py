@@ -1,0 +1,51 @@
+"""Fit the model of a person to the logs of a study.
+
+Use the result as `Dialogue(person=FILE)`, `xar explain --person FILE` or the parameter `person` of
+user_model. A log whose header has a `user_world` tells the most.
+"""
+
+import argparse
+from pathlib import Path
+
+from xar_ros.errors import XarError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "logs", nargs="+", type=Path, metavar="LOG", help="a log, or a folder of .jsonl logs"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE.yaml", help="default: print it")
+
+
+def run(args: argparse.Namespace) -> None:
+    from xar_ros.dialogue.log import logs_in
+    from xar_ros.dialogue.replay import assigned_world, replay_all
+    from xar_ros.estimation import DEFAULT_METHOD, Person
+    from xar_ros.estimation.fitting import Testimony, fit_person
+    from xar_ros.io.files import write_atomically
+
+    if args.output and args.output.suffix.lower() not in (".yaml", ".yml"):
+        raise XarError(f"-o takes a .yaml file; got {args.output}")
+    if args.output and args.output.exists():
+        try:
+            Person.read(args.output)
+        except XarError as error:
+            raise XarError(f"{args.output} is not an earlier fit; choose another file") from error
+    replayed = replay_all(
+        logs_in(args.logs),
+        lambda _, dialogue, events: (dialogue, assigned_world(dialogue, events)),
+        method=DEFAULT_METHOD,
+    )
+    testimonies = [Testimony(d.belief.setting, d.answers, w) for d, w in replayed if d.answers]
+    if not testimonies:
+        raise XarError("the logs hold no answers")
+    fit, usual = fit_person(testimonies), Person()
+    answers = sum(len(dialogue.answers) for dialogue, _ in replayed)
+    lines = [
+        f"# Fitted to {answers} answers in {len(testimonies)} dialogues.",
+        f"# Their log probability is {fit.after:.1f}, against {fit.before:.1f} by the defaults.",
+        *(f"{name}: {value:g}  # default {getattr(usual, name):g}" for name, value in fit.person),
+    ]
+    if args.output:
+        write_atomically(args.output, "\n".join([*lines, ""]).encode())
+    print(*lines, sep="\n")

@@ -1,0 +1,31 @@
+"""Repairs to a building file, so that doors stop the robot when they should, and only then."""
+
+from contextlib import suppress
+
+from xar_ros.errors import XarError
+from xar_ros.worlds.building.description import Description
+from xar_ros.worlds.building.occupancy import OccupancyMap
+from xar_ros.worlds.building.sealing import stretched_areas
+from xar_ros.worlds.building.site import Site
+
+
+def repaired_site(description: Description, grid: OccupancyMap) -> Site:
+    """Return the site of a description, repaired where that is needed.
+
+    The cells are halved, down to the map's pixels, while they miss a passage or the way to the
+    goal that is wide enough for the robot. Passages drawn too short are stretched to the walls.
+    """
+    site = Site(description, grid)
+    with suppress(XarError):  # the finer cells would be too many
+        while site.floor.cell / 2 >= grid.resolution and _misses_a_doorway(site):
+            site = Site(
+                site.description.model_copy(update={"cell_size": site.floor.cell / 2}), grid
+            )
+    areas = stretched_areas(site)
+    return Site(site.description.with_areas(areas), grid) if areas else site
+
+
+def _misses_a_doorway(site: Site) -> bool:
+    subjects = [*site.passages, site.spelt(site.description.goal)]
+    gaps = (narrow[0] for subject in subjects if (narrow := site.narrow(subject)))
+    return any(gap.width > 2 * site.floor.radius for gap in gaps)
