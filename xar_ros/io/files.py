@@ -1,11 +1,19 @@
 """Reading users' files, and writing ours so that a crash loses nothing."""
 
-import contextlib
+import math
 import os
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 
 from xar_ros.errors import XarError
+
+UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16"}
+"""The encodings that bytes prove: Python's name for each, and its usual one."""
+SPREADSHEET = UNICODE | {"cp1252": "Windows-1252", "cp932": "Shift JIS"}
+"""With those in which Excel saves plain CSV in Western Europe, the Americas and Japan."""
+_MOST_MESS = {"cp1252": 0.05}
+"""Almost any bytes are valid Windows-1252, so there the result must also look like text."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -20,17 +28,26 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise XarError(f"{path}: cannot be read: {error}") from error
 
 
-def read_text(path: Path, limit: int) -> str:
-    """Read a text file in one of the encodings that editors and spreadsheets save."""
-    data = read_bytes(path, limit)
-    with contextlib.suppress(UnicodeDecodeError):  # valid UTF-8 is never meant as anything else
-        return data.decode("utf-8-sig")
+def read_text(path: Path, limit: int, encodings: Mapping[str, str] = UNICODE) -> str:
+    """Read a text file of at most `limit` bytes, in one of the `encodings`.
+
+    Valid UTF-8 is never meant as anything else. Other bytes must fit exactly one encoding, as
+    a few names are too little to guess by.
+    """
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_16", "cp1252", "cp932"], threshold=1.0).best()
-    if best is None:
-        raise XarError(f"{path}: not a text file; save it as UTF-8")
-    return str(best)
+    data = read_bytes(path, limit)
+    fits = from_bytes(
+        data, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
+    )
+    readings = [fit for fit in fits if "utf_8" in fit.could_be_from_charset] or list(fits)
+    if len(readings) > 1:
+        either = " or ".join(encodings[reading.encoding] for reading in readings)
+        raise XarError(f"{path}: its encoding is ambiguous, {either}; save it as UTF-8")
+    if not readings or readings[0].chaos > _MOST_MESS.get(readings[0].encoding, math.inf):
+        known = " or ".join(encodings.values())
+        raise XarError(f"{path}: its encoding is not {known}; save it as UTF-8")
+    return str(readings[0])
 
 
 def write_atomically(path: Path, data: bytes) -> None:

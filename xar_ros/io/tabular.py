@@ -14,7 +14,7 @@ import numpy as np
 from xar_ros.aliases import Bools, Ints
 from xar_ros.checks import folded, quoted
 from xar_ros.errors import XarError
-from xar_ros.io.files import read_text
+from xar_ros.io.files import SPREADSHEET, read_text
 
 MOST_COLUMNS = 256
 MOST_CELLS = 64_000_000
@@ -90,7 +90,7 @@ def read_table(path: Path, expected: Collection[str], *, size: int, rows: int) -
     The header is the line near the top that has most of the `expected` column names. Titles above
     it, blank rows, comments, repeats of the header and an unnamed first column are left out.
     """
-    text = read_text(path, size).replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path, size, SPREADSHEET).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise XarError(f"{path}, line {line}: holds a NUL character; save the file as UTF-8 CSV")
