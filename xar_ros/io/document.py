@@ -6,9 +6,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
+import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from xar_ros.checks import folded, known_name, quoted
 from xar_ros.errors import XarError
@@ -51,6 +50,37 @@ def beside(file: Path, name: str) -> Path:
     return file.parent / (Path.home() / name[2:] if name.startswith("~/") else name)
 
 
+class _Loader(yaml.CBaseLoader):  # type: ignore[misc]
+    """Leaves all scalars as text, so a room called 007 keeps its name, and takes no key twice."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        mapping, seen = super().construct_mapping(node, deep), set()
+        for key, _ in node.value:
+            if key.value in seen:
+                problem = f"duplicate key {quoted(key.value)}"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        return mapping
+
+
+def _parsed(text: str) -> object:
+    """Return the mappings, lists and texts of a YAML document."""
+    try:
+        depth = 0
+        for event in yaml.parse(text, _Loader):  # deep nesting would overflow the loader's C stack
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _DEEPEST:
+                problem = f"nested more than {_DEEPEST} deep"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+        return yaml.load(text, _Loader)  # noqa: S506  # it makes no objects
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise XarError(f"not valid YAML: {quoted(str(error))}") from error
+
+
 class Document(BaseModel):
     """A mapping whose keys may come in any letter case, with spaces or hyphens for `_`."""
 
@@ -62,18 +92,8 @@ class Document(BaseModel):
     def read(cls, path: Path) -> Self:
         """Read and check a YAML file."""
         text = read_text(path, SIZE_LIMIT).replace("\N{NO-BREAK SPACE}", " ")
-        # The base loader leaves all scalars as text, so a room called 007 keeps its name.
-        parser = YAML(typ="base", pure=True)
-        parser.max_depth = _DEEPEST
         with naming(path):
-            try:
-                content = parser.load(text)
-            except MarkedYAMLError as error:
-                line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-                raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
-            except (YAMLError, RecursionError, TypeError, ValueError, AssertionError) as error:
-                raise XarError(f"not valid YAML: {quoted(str(error))}") from error
-            return cls.checked(content)
+            return cls.checked(_parsed(text))
 
     @classmethod
     def checked(cls, content: object) -> Self:
