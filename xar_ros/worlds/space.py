@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from xar_ros.aliases import Ints, Row, Value
 from xar_ros.checks import folded, known_name, quoted
 from xar_ros.errors import XarError
+from xar_ros.io.tabular import number_or_text
 
 _TRUTH = {"true": "1", "false": "0"}
 
 
 def _spelling(value: object) -> str:
-    """Give 1, 1.0, "1", True and "TRUE" one form."""
+    """Give 1, 1.0, "01", True and "TRUE" one form."""
     text = folded(str(value))
-    return _TRUTH.get(text, text.removesuffix(".0"))
+    return _TRUTH.get(text, str(number_or_text(text)))
 
 
 class Space(Sequence[dict[str, Value]]):

@@ -1,4 +1,5 @@
 import contextlib
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -49,6 +50,10 @@ SPELT = {
     "one name in capitals": ROOMS.replace("main hall", "Main_Hall", 1),
     "one full stop": ROOMS.replace("north", "north.", 1),
     "points": ROOMS.replace(",0,", ",0.0,"),
+    "points in one column": ROOMS.replace("lab,1", "lab,1.0").replace(
+        "east,yard,0", "east,yard,0.0"
+    ),
+    "exponents": ROOMS.replace("lab,1", "lab,1.00E+00", 1).replace("lab,1,", "lab,1e+00,"),
     "empty cost": ROOMS.replace("false,1\n", "false,\n"),
     "repeated rows": ROOMS + BODY,
     "a step from the goal": ROOMS + "usual,open,lab,1,east,yard,0,false,1\n",
@@ -60,6 +65,27 @@ SPELT = {
 @pytest.mark.parametrize("text", SPELT.values(), ids=SPELT)
 def test_ordinary_spellings_give_the_same_family(recorded, text):
     assert content(recorded(text)) == content(recorded(ROOMS))
+
+
+def through(*rooms):
+    rows = (f"w,{a},go,{b},{b == 'lab'}\n" for a, b in pairwise(["hall", *rooms, "lab"]))
+    return "world,room,action,next_room,reached_goal\n" + "".join(rows)
+
+
+@pytest.mark.parametrize(
+    "rooms", [("012", "12"), ("2E1", "20"), ("007", "07"), ("1E2", "10E1"), ("1²", "12")]
+)
+def test_two_names_for_one_number_are_ambiguous(recorded, rooms):
+    with pytest.raises(XarError, match=r"lines 3 and 4: room: .* are ambiguous") as caught:
+        recorded(through(*rooms))
+    assert all(repr(room) in str(caught.value) for room in rooms)
+
+
+def test_a_code_keeps_its_spelling_and_is_found_by_its_number_too(recorded):
+    family = recorded(through("012", "2E1", "13"))
+    assert family.states.values["room"] == ["hall", "012", "2E1", 13, "lab"]
+    asked = ["012", 12, "2e1", 20, "013"]
+    assert [family.state_number({"room": room}) for room in asked] == [1, 1, 2, 2, 3]
 
 
 BAD = {

@@ -15,6 +15,10 @@ CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False, 1: True, 0: False}
 _NO_NUMBER = re.compile(r"nan|[+-]?inf(inity)?|#?n/a|#.+[!?]|\(\d+\)|\d+-", re.IGNORECASE)
 _LONGEST_NAME = 200
+_INTEGER = re.compile(
+    r"[+\-\N{MINUS SIGN}]?(?![0\N{FULLWIDTH DIGIT ZERO}]\d)\d+([.,]\d*([eE][+-]?\d+)?|[eE]\+\d+)?"
+)
+"""How programs write an integer: 12, 12.0, 1.2E1 or 1e+06. Doors have signs like 012 and 2E1."""
 
 
 def truth(text: str) -> bool:
@@ -32,7 +36,7 @@ def cost(text: str) -> float:
 
 
 def label(text: str) -> Value:
-    """Read an integer or a name. A fraction is a name, too."""
+    """Read an integer or a name. A fraction is a name too, and so is a code like 012 or 2E1."""
     if not text:
         raise XarError("the cell is empty")
     name = " ".join(text.split())
@@ -42,7 +46,7 @@ def label(text: str) -> Value:
             f"got {quoted(text)}"
         )
     value = number_or_text(name)
-    return value if isinstance(value, int) else name
+    return value if isinstance(value, int) and _INTEGER.fullmatch(name) else name
 
 
 def discrete(text: str) -> Value:
@@ -59,6 +63,7 @@ def coded(
     """Return the values of these columns, and each row's value by number, column after column.
 
     Spellings that differ only in letter case, `_` for a space or a full stop take the commonest.
+    Two names that a spreadsheet would turn into one integer are refused.
     """
     converted = [table.converted(column, read) for column in columns]
     uses: dict[Value, int] = {}
@@ -75,11 +80,36 @@ def coded(
         position[value] = by_meaning.setdefault(_meaning(value), len(distinct))
         if position[value] == len(distinct):
             distinct.append(value)
+    _refuse_one_number_twice(table, columns, converted, distinct)
     codes = [
         np.array([position[value] for value in values], np.int32)[column.codes]
         for column, values in zip(columns, converted, strict=True)
     ]
     return distinct, np.concatenate(codes)
+
+
+def _refuse_one_number_twice(
+    table: Table, columns: Sequence[Column], converted: list[list[Value]], distinct: list[Value]
+) -> None:
+    """Refuse 012 beside 12: they may be two rooms, or one whose zero was lost in some rows.
+
+    `converted` has the value of each column's texts, and `distinct` each value of them all once.
+    """
+
+    def row_of(value: Value) -> int:
+        column, values = next(p for p in zip(columns, converted, strict=True) if value in p[1])
+        return int((column.codes == values.index(value)).argmax())
+
+    spelt: dict[int, Value] = {}
+    for value in distinct:
+        whole = number_or_text(value) if isinstance(value, str) else value
+        if isinstance(whole, int) and (other := spelt.setdefault(whole, value)) != value:
+            raise table.error(
+                f"{columns[0].name}: {quoted(str(other))} and {quoted(str(value))} are ambiguous: "
+                f"two names, or both the number {whole}. Spell them alike, or put a word before "
+                "each name",
+                *{row_of(other), row_of(value)},
+            )
 
 
 def _meaning(value: Value) -> Value:
