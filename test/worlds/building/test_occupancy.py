@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from xar_ros import XarError
+from xar_ros.resources import resource_path
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 GREYS = np.array([[0, 128, 254], [255, 205, 60]], np.uint8)
@@ -42,7 +43,38 @@ def test_sixteen_bits_are_scaled(tmp_path):
     assert grid(tmp_path, None) == GRID
 
 
-@pytest.mark.parametrize("negate", [1, True, 2, "yes"])
+@pytest.mark.parametrize(
+    ("kind", "white"), [("f4", 1), ("f4", 255), ("i4", 255), ("u2", 255), ("u2", 255 * 256)]
+)
+def test_deep_images_are_scaled_by_their_own_white(tmp_path, kind, white):
+    Image.fromarray((GREYS * (white / 255)).astype(kind)).save(tmp_path / "map.tif")
+    assert grid(tmp_path, None, image="map.tif") == GRID
+
+
+def test_not_a_number_is_unknown_and_other_ranges_are_refused(tmp_path):
+    Image.fromarray(np.array([[0, np.nan, 1]], "f4")).save(tmp_path / "map.tif")
+    assert grid(tmp_path, None, image="map.tif") == [[100, -1, 0]]
+    Image.fromarray(np.array([[0, -1, 100]], "f4")).save(tmp_path / "map.tif")
+    with pytest.raises(XarError, match=r"map\.tif: has values from -1 to 100"):
+        grid(tmp_path, None, image="map.tif")
+
+
+@pytest.mark.parametrize("negate", [0, 1])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("map.jpg", {"quality": 75}),
+        ("map.jpg", {"quality": 95}),
+        ("map.tif", {"compression": "jpeg"}),
+    ],
+)
+def test_the_clinic_survives_jpeg(tmp_path, name, options, negate):
+    greys = np.asarray(Image.open(resource_path("clinic_map.png")).convert("L"))
+    Image.fromarray(255 - greys if negate else greys).save(tmp_path / name, **options)
+    assert grid(tmp_path, None, image=name, negate=negate) == grid(tmp_path, greys)
+
+
+@pytest.mark.parametrize("negate", [1, True, 2, -1, 1.0, "yes"])
 def test_negate(tmp_path, negate):
     assert grid(tmp_path, [[255, 128, 0]], negate=negate) == [[100, -1, 0]]
 
@@ -65,6 +97,13 @@ def test_the_origin_turns_the_grid(tmp_path):
     turned = OccupancyMap.read(write_map(tmp_path, GREYS, resolution=1, origin=[5, 1, math.pi / 2]))
     np.testing.assert_allclose(turned.bounds, [[3, 1], [5, 4]])
     assert turned.at([(4.5, 1.5), (4.5, 3.5), (3.5, 1.5), (5.5, 1.5)]).tolist() == [0, 100, 100, -1]
+
+
+@pytest.mark.parametrize(
+    ("yaw", "turned"), [(-0.0, False), (1e-6, False), (6.283185, False), (0.01, True), (-3, True)]
+)
+def test_a_map_is_turned_if_its_yaw_moves_a_pixel(yaw, turned):
+    assert OccupancyMap(np.zeros((300, 400), np.int8), 0.05, (0, 0, yaw)).is_turned == turned
 
 
 def test_other_programs_keys_are_passed_over(tmp_path):

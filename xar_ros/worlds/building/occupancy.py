@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import io
 import math
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,27 +10,32 @@ from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image
 from pydantic import BeforeValidator, Field
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.errors import XarError
 from xar_ros.io.document import Document, Metres, beside, naming, numbers
-from xar_ros.io.files import read_bytes
+from xar_ros.io.tabular import parse_number
+from xar_ros.worlds.building.map_image import read_image, unknown_in_jpeg
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
-MOST_PIXELS = 40_000_000
 MOST_BORDER_PIXELS = 2_000_000
 
-_SAVED_UNKNOWN = 205
-"""The grey that map savers write for unknown space, and `free_thresh: 0.25` would read as free."""
-_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF")
+_SAVED_UNKNOWN = (204, 205)
+"""The grey that map savers write for unknown space, and `free_thresh: 0.25` would read as free.
+Conversion from another depth can make it one darker."""
 
 
 def point_text(point: ArrayLike) -> str:
     """Write a point to the millimetre."""
     x, y = np.round(np.asarray(point, float), 3) + 0.0
     return f"({x:.10g}, {y:.10g})"
+
+
+def _nonzero(value: object) -> object:
+    """Read any number but 0 as true, as Nav2 does. Words are left to pydantic."""
+    number = parse_number(str(value))
+    return value if number is None else number != 0
 
 
 class MapFile(Document):
@@ -45,9 +48,7 @@ class MapFile(Document):
     origin: Annotated[tuple[Metres, Metres, Metres], numbers("x", "y", "yaw")]
     occupied_thresh: float = Field(ge=0, le=1)
     free_thresh: float = Field(ge=0, le=1)
-    negate: Annotated[
-        bool, BeforeValidator(lambda n: int(n) > 0 if isinstance(n, str) and n.isdecimal() else n)
-    ] = False
+    negate: Annotated[bool, BeforeValidator(_nonzero)] = False
     mode: Annotated[
         Literal["trinary", "scale", "raw"],
         BeforeValidator(lambda mode: mode.lower() if isinstance(mode, str) else mode),
@@ -68,7 +69,7 @@ class MapFile(Document):
             table[:] = np.interp(level, limits, (FREE, OCCUPIED)).round()
         table[level >= self.occupied_thresh] = OCCUPIED
         table[level <= self.free_thresh] = FREE
-        table[(shade == _SAVED_UNKNOWN) & (table == FREE)] = UNKNOWN
+        table[np.isin(shade, _SAVED_UNKNOWN) & (table == FREE)] = UNKNOWN
         return table
 
 
@@ -89,10 +90,14 @@ class OccupancyMap:
         with naming(path):
             occupancies = file.occupancies()
             with naming("image"):
-                grey, opaque = _read_image(beside(path, file.image))
+                grey, opaque, lossy = read_image(beside(path, file.image))
         grid = occupancies[grey]
         if file.mode != "raw":
             grid[~opaque] = UNKNOWN
+            if lossy:
+                grid[(grid == FREE) & unknown_in_jpeg(255 - grey if file.negate else grey)] = (
+                    UNKNOWN
+                )
         return cls(grid[::-1].copy(), file.resolution, file.origin)
 
     def to_pixels(self, points: ArrayLike) -> Floats:
@@ -161,6 +166,12 @@ class OccupancyMap:
         return np.array([corners.min(axis=0), corners.max(axis=0)])
 
     @property
+    def is_turned(self) -> bool:
+        """Whether the origin's yaw moves any corner of the map by half a pixel or more."""
+        reach = math.hypot(*self.grid.shape)
+        return abs(math.remainder(self.origin[2], math.tau)) * reach >= 0.5
+
+    @property
     def half_pixel(self) -> float:
         """How far a pixel reaches from its centre along the axes of the map frame."""
         return float(np.abs(self._axes[0]).sum() * self.resolution / 2)
@@ -169,22 +180,3 @@ class OccupancyMap:
     def _axes(self) -> Floats:
         cos, sin = math.cos(self.origin[2]), math.sin(self.origin[2])
         return np.array([(cos, sin), (-sin, cos)])
-
-
-def _read_image(path: Path) -> tuple[NDArray[np.uint8], Bools]:
-    """Return each pixel's grey, and whether it is opaque."""
-    data = read_bytes(path, 4 * MOST_PIXELS + 2**20)
-    too_large = f"{path}: has more than the limit of {MOST_PIXELS:,} pixels; crop it"
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        if image.width * image.height <= MOST_PIXELS:
-            if image.mode.startswith("I"):  # 16 bits, which `convert` would clip instead of scale
-                image = Image.fromarray((np.asarray(image) / 257).round().astype(np.uint8))
-            pixels = np.asarray(image.convert("RGBA").convert("LA"))
-            return pixels[..., 0], pixels[..., 1] == 255
-    except Image.DecompressionBombError as error:
-        raise XarError(too_large) from error
-    except Exception as error:  # each of Pillow's decoders fails in its own ways
-        raise XarError(f"{path}: is damaged, or not a PGM, PNG or like image") from error
-    raise XarError(too_large)
