@@ -28,6 +28,10 @@ _IDLE_SECONDS = 0.5
 _DISCOVERY_SECONDS = 5.0
 _FAREWELL_SECONDS = 0.2
 """Time for the last result to reach the executor."""
+_TURNED = (
+    "the map's origin has a yaw, which Nav2 ignores, so the robot would not drive where the plan "
+    "says; set the yaw to 0, and give the building's points in that frame"
+)
 _WHERE_TO_LOOK = (
     "Is Nav2 running, in this namespace and ROS_DOMAIN_ID? To reach another machine, set "
     "ROS_STATIC_PEERS to its address, or XAR_DISCOVERY_RANGE=SUBNET"
@@ -86,7 +90,9 @@ class RobotBridge(RobotNode):
         self._stop(Result.ABORTED, "the atlas has changed")
         self._layout, self._last_known, self._unfit = None, None, ""
         self._set_state(None)
-        if isinstance(atlas.family, Building):
+        if isinstance(atlas.family, Building) and atlas.family.map.is_turned:
+            self._unfit = _TURNED
+        elif isinstance(atlas.family, Building):
             shared = self.plan.world if self.plan and self.plan.atlas == atlas.hash else []
             self._lay_out(atlas.family, row_from_ros(shared))
         else:
