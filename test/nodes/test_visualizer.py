@@ -82,6 +82,7 @@ def test_a_closed_passage_is_a_wall_until_the_robot_is_corrected(watch):
     client.query_via("north door")
     box, label = believed(shown("differences", believed))
     assert (spot(box.pose), label.text) == ((4.0, 9.0), "believed: north door open")
+    assert 0 < label.scale.x < label.scale.z  # the width of a space
     client.set_world({"north door": "open"})
     shown("map", lambda grid: occupancy(grid, 4.0, 9.0) == 0)
 

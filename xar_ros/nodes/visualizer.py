@@ -32,6 +32,8 @@ _ROBOT = ColorRGBA(r=0.12, g=0.34, b=0.79, a=1.0)
 _ACTUAL = ColorRGBA(r=0.08, g=0.46, b=0.29, a=0.8)
 _BELIEVED = ColorRGBA(r=0.9, g=0.4, b=0.05, a=0.8)
 _TEXT_METRES = 0.35
+_TEXT_SCALE = (_TEXT_METRES / 2, 0.0, _TEXT_METRES)
+"""x is the width of a space. At 0, RViz takes that of text a metre high."""
 
 
 class Visualizer(XarNode):
@@ -141,7 +143,7 @@ def _box(space: str, thing: Thing, colour: ColorRGBA, height: float) -> Marker:
 
 
 def _text(space: str, text: str, at: tuple[float, float], colour: ColorRGBA) -> Marker:
-    marker = _marker(space, Marker.TEXT_VIEW_FACING, (*at, 0.0), (0.0, 0.0, _TEXT_METRES), colour)
+    marker = _marker(space, Marker.TEXT_VIEW_FACING, (*at, 0.0), _TEXT_SCALE, colour)
     marker.text, marker.pose.position.z = text, 0.6
     return marker
 
