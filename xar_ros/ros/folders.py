@@ -1,15 +1,17 @@
-"""Where a run keeps its dialogue logs, and any atlas learned on request."""
+"""Where a run keeps its dialogue logs, and any atlas learned on request.
 
+The launch files import this module under the system's Python, so it needs no library.
+"""
+
+import os
 import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
-from platformdirs import user_state_path
-
 
 def runs_folder() -> Path:
     """Return the folder that holds the runs' folders."""
-    return user_state_path("xar_ros") / "runs"
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state", "xar_ros", "runs")
 
 
 def fresh_name() -> str:
