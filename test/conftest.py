@@ -16,6 +16,16 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_pycollect_makemodule(module_path, parent):
+    """Collect modules before launch_testing's plug-in can, which a sourced ROS has.
+
+    It imports each one by its bare name. Two of one name then clash, and one that skips itself
+    skips the whole run.
+    """
+    return pytest.Module.from_parent(parent, path=module_path)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _private_folders(tmp_path_factory):
     """Keep caches and logs out of the user's home."""

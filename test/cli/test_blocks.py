@@ -1,5 +1,8 @@
 import pandas as pd
 import pytest
+
+pytest.importorskip("stable_baselines3")
+
 from safetensors.numpy import load_file
 
 from xar_ros import Atlas

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+pytest.importorskip("stable_baselines3")
+
 from xar_ros import Atlas
 from xar_ros.cooperation.agents import Learned
 from xar_ros.cooperation.game import STARTS, play

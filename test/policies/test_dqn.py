@@ -3,6 +3,9 @@ import sys
 
 import numpy as np
 import pytest
+
+pytest.importorskip("stable_baselines3")
+
 import torch
 
 from xar_ros import Atlas, XarError
