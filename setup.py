@@ -21,5 +21,5 @@ setup(
     cmake_process_manifest_hook=lambda files: [file for file in files if ".egg-info" not in file],
     setup_requires=requirements("ros-build", "ros-run"),
     install_requires=requirements("run", "ros-run"),
-    extras_require={"rl": requirements("rl")},
+    extras_require={extra: requirements(extra) for extra in ("experiments", "rl", "ui")},
 )

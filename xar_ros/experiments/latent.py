@@ -13,6 +13,7 @@ from xar_ros.experiments.plots import panels
 from xar_ros.experiments.results import Plot, Result, Table
 from xar_ros.experiments.statistics import Interval
 from xar_ros.experiments.study import Study
+from xar_ros.extras import needing
 
 COMPONENTS = 8  # Sakai and Nagai, Fig. 7
 
@@ -59,8 +60,9 @@ def readability(points: Floats, values: NDArray[Any], seed: int) -> Interval:
 
 
 def _independent(vectors: Floats, seed: int) -> Floats:
-    from sklearn.decomposition import FastICA
-    from sklearn.exceptions import ConvergenceWarning
+    with needing("experiments", "Experiment 1"):
+        from sklearn.decomposition import FastICA
+        from sklearn.exceptions import ConvergenceWarning
 
     count = min(COMPONENTS, int(np.linalg.matrix_rank(vectors, tol=1e-4)))
     with warnings.catch_warnings():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xar_ros.aliases import Arrays, Floats, Index, Ints
-from xar_ros.errors import XarError
+from xar_ros.extras import needing
 from xar_ros.policies.policy import Policy
 from xar_ros.worlds import Family
 
@@ -24,14 +24,9 @@ _ROWS_AT_ONCE = 4096
 
 def require_rl(policy: str) -> None:
     """Raise an error that says what to install, unless the extra `rl` is there."""
-    try:
+    with needing("rl", f"training {policy}"):
         import_module("torch")
         import_module("stable_baselines3")
-    except ImportError as error:
-        raise XarError(
-            f"training {policy} needs torch and stable-baselines3 ({error}); install the extra "
-            "`rl`: run `pip install '.[rl]'` in the xar_ros source folder"
-        ) from error
 
 
 def best_device() -> str:

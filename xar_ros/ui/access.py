@@ -8,9 +8,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from platformdirs import user_state_path
-from yarl import URL
 
 from xar_ros.errors import XarError
+from xar_ros.extras import needing
+
+with needing("ui", "the web page"):
+    from yarl import URL
 
 _LOCAL = ("127.0.0.1", "localhost", "::1")
 _EVERYWHERE = ("0.0.0.0", "::", "")

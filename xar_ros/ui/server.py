@@ -10,13 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from aiohttp import WSMsgType, web
-
 from xar_ros.errors import XarError
+from xar_ros.extras import needing
 from xar_ros.ui.access import Access
 from xar_ros.ui.controller import Command, Controller
 from xar_ros.ui.facts import Facts
 from xar_ros.ui.scene import scene
+
+with needing("ui", "the web page"):
+    from aiohttp import WSMsgType, web
 
 _STATIC = Path(__file__).with_name("static")
 _TYPES = {

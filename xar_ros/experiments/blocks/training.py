@@ -4,14 +4,17 @@ import time
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save
 
 from xar_ros.aliases import Progress, silent
 from xar_ros.experiments.plots import panels
 from xar_ros.experiments.results import Plot, Record, Result, Table
+from xar_ros.extras import needing
 from xar_ros.io.files import write_atomically
 from xar_ros.policies.dqn_training import WINDOW, Training, train
 from xar_ros.worlds.blocks import optimum, rules
+
+with needing("rl", "the block task"):
+    from safetensors.numpy import save
 
 WEIGHTS_FORMAT = "1"
 DISCOUNTS = (0.8, 0.9, 0.95, 0.97, 0.98, 0.99)

@@ -1,0 +1,74 @@
+"""What each part may need: the launch files only ROS, the tests no torch, a command its extra."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def python(*arguments):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+
+
+def without(*modules):
+    """Return code after which importing these modules fails."""
+    return f"import sys; sys.modules.update(dict.fromkeys({modules!r}))\n"
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+
+
+def test_the_launch_files_need_nothing_but_ros():
+    files = [*(ROOT / "launch").glob("*.py"), ROOT / "xar_ros/ros/launching.py"]
+    names = {name for file in files for name in imports(file)} - {"xar_ros.ros.launching"}
+    rest = [name for name in names if name.split(".")[0] not in ("launch", "launch_ros")]
+    done = python("-E", "-S", "-c", f"import {', '.join(rest)}")  # with no site-packages
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_tests_are_collected_without_torch_and_before_any_plug_in_imports_them():
+    code = """
+import pytest
+
+class Importing:
+    def pytest_pycollect_makemodule(self):
+        raise AssertionError("a plug-in was asked first")
+
+class Late:
+    def pytest_sessionstart(self, session):
+        session.config.pluginmanager.register(Importing())
+
+sys.exit(pytest.main(["--collect-only", "-qq", "-p", "no:cacheprovider"], [Late()]))
+"""
+    done = python("-c", without("torch", "stable_baselines3", "safetensors") + code)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "said"),
+    [
+        ("demo --world doorkey-5 --embedding spectral", 0, "You seem to think"),
+        ("demo --ui", 1, "xar: the web page needs the extra `ui`"),
+        ("reproduce 1 --world doorkey-5 --embedding spectral -o {}", 1, "the extra `experiments`"),
+        ("blocks train -o {}", 1, "the extra `rl`"),
+    ],
+)
+def test_without_extras_a_command_runs_or_names_its_extra(
+    ros_domain, tmp_path, command, status, said
+):
+    missing = "aiohttp", "yarl", "sklearn", "torch", "stable_baselines3", "safetensors", "ruamel"
+    code = without(*missing) + "from xar_ros.cli.main import main; sys.exit(main())"
+    done = python("-c", code, *(word.format(tmp_path) for word in command.split()))
+    assert done.returncode == status, done.stderr
+    assert said in done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
