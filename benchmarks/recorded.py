@@ -118,6 +118,26 @@ def sizes(folder: Path, seed: int) -> None:
     print(tabulate(table, headers, "github", floatfmt=".2f"), end="\n\n")
 
 
+def merging(folder: Path, seed: int) -> None:
+    """Count the true worlds in which, and in no other, all steps of a merged world hold."""
+    true, table = load_family("doorkey-6"), []
+    ends = true.successors(true.all_worlds[:, None], true.all_states)
+    for count, length in ((1_500, 1_000), (300, 1_000), (1_500, 200)):
+        walks, _ = episodes(np.random.default_rng(seed), count, length)
+        walks.to_csv(path := folder / "steps.csv", index=False)
+        merged, back = load_family(path), set()
+        states = np.array([true.state_number(state) for state in merged.states])
+        actions = np.array([true.actions.index(action) for action in merged.actions])
+        for reached in merged.successors(merged.all_worlds[:, None], merged.all_states):
+            state, action = np.nonzero(reached >= 0)
+            holds = ends[:, states[state], actions[action]] == states[reached[state, action]]
+            if len(fitting := np.flatnonzero(holds.all(axis=1))) == 1:
+                back.add(int(fitting[0]))
+        table.append([f"{count:,}", f"{length:,}", len(merged.worlds), len(back)])
+    headers = ["Episodes", "Steps, at most", "Worlds made", f"Of the {len(true.worlds)}, came back"]
+    print(tabulate(table, headers, "github"), end="\n\n")
+
+
 def goals(folder: Path, seed: int, trials: int = 200) -> None:
     corners = [(0, 0), (0, 14), (14, 0), (14, 14)]
     open_floor(15, corners).to_csv(path := folder / "floor.csv", index=False)
@@ -150,4 +170,5 @@ if __name__ == "__main__":
     seed = parser.parse_args().seed
     with tempfile.TemporaryDirectory() as folder:
         sizes(Path(folder), seed)
+        merging(Path(folder), seed)
         goals(Path(folder), seed)

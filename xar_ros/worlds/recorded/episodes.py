@@ -1,79 +1,142 @@
-"""Worlds from unlabelled episodes: a graph for each, merged (Sakai and Nagai, section 2.1)."""
+"""Worlds from unlabelled episodes: a graph for each, merged (Sakai and Nagai, section 2.1).
+
+A graph is a set of facts, each the answer to a question: where does this step lead and at what
+cost, is this state a goal, what are the features? Two graphs contradict each other if they answer
+one question differently.
+"""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from xar_ros.aliases import Ints
+from xar_ros.aliases import Floats, Ints
 from xar_ros.errors import XarError
 from xar_ros.worlds.recorded.transitions import MOST_ENTRIES, MOST_WORLDS, Transitions, numbered
 
-ALIKE = 0.25
-"""Two graphs are alike if the larger has at least this share of the smaller one's states."""
 MOST_EPISODES = 200_000
-_ROUNDS = 8
+_LEADS = (16, 8, 4, 2, 1, 0)
+"""How far a graph's best world must lead the next in each pass, as a log likelihood ratio. Clear
+cases go first, since one wrong join makes a world contradict its own later episodes."""
+_LEAST_WEIGHT = 0.01
+"""What a fact weighs that no episode disputes."""
 _UNKNOWN = 0
 
 
+class _Facts(NamedTuple):
+    """One entry per fact of a graph."""
+
+    graph: Ints
+    question: Ints
+    """The first numbers are the states, and ask whether each is a goal."""
+    answer: Ints
+    weight: Floats
+    """How much sharing the fact says: more, the fewer episodes give this answer."""
+
+    def distinct(self) -> "_Facts":
+        """Return each graph's first answer to each question, sorted by graph and question."""
+        _, rows = numbered(self.graph, self.question)
+        rows = rows[np.lexsort((self.question[rows], self.graph[rows]))]
+        return _Facts._make(column[rows] for column in self)
+
+
 def merge_episodes(steps: Transitions, kinds: Ints) -> Ints:
-    """Return a world's number for each episode, such that no world contradicts itself.
+    """Return a world's number for each episode.
 
+    No world contradicts itself, and any two worlds that share a state contradict each other.
     `steps.world` numbers the episodes, and `kinds` their feature values. Where the features vary,
-    only episodes with the same values merge, and those count as alike.
-
-    A graph is a set of facts, each the answer to a question: where does this step lead and at
-    what cost, is this state a goal, what are the features? Two graphs contradict each other if
-    they answer one question differently.
+    episodes with the same values need share no state to merge.
     """
     if len(kinds) > MOST_EPISODES:
         raise XarError(f"{len(kinds):,} episodes; the limit is {MOST_EPISODES:,}")
     states = int(max(steps.state.max(), steps.reached.max())) + 1
+    facts, linking = _facts(steps, kinds, states), states + bool(kinds.any())
+    worlds = joined = _undisputed(facts, linking)
+    while True:  # graphs that have grown may have come to meet
+        facts = facts._replace(graph=joined[facts.graph]).distinct()
+        joined = _joined(facts, linking)
+        worlds = joined[worlds]
+        if joined.max() + 1 == len(joined):
+            return worlds
+
+
+def _facts(steps: Transitions, kinds: Ints, states: int) -> _Facts:
+    """Return the episodes' facts. The questions are the states, the features, then the steps."""
     visits = np.concatenate([steps.reached, steps.state])
     # A state that an episode leaves is no goal, unless the episode has said that it is one.
     goals = np.concatenate([steps.goal, np.zeros_like(steps.goal)])
     outcomes, _ = numbered(steps.reached, np.unique(steps.cost, return_inverse=True)[1])
     moves, _ = numbered(steps.state, steps.action)
-    owners = np.concatenate([steps.world, steps.world, np.arange(len(kinds)), steps.world])
+    graphs = np.concatenate([steps.world, steps.world, np.arange(len(kinds)), steps.world])
     questions = np.concatenate([visits, np.full(len(kinds), states), states + 1 + moves])
     answers = (np.concatenate([goals, kinds, outcomes]) + 1).astype(np.int32)
-
-    worlds: Ints = np.arange(len(kinds))
-    for _ in range(_ROUNDS):  # graphs that have grown may have come to overlap
-        _, distinct = numbered(worlds[owners], questions)
-        owners, questions, answers = owners[distinct], questions[distinct], answers[distinct]
-        joined = _joined(worlds[owners], questions, answers, states, 0 if kinds.any() else ALIKE)
-        worlds = joined[worlds]
-        if joined.max() + 1 == len(joined):
-            break
-    return worlds
+    facts = _Facts(graphs, questions, answers, np.zeros(len(graphs))).distinct()
+    same, _ = numbered(facts.question, facts.answer)
+    share = np.bincount(same)[same] / np.bincount(facts.question)[facts.question]
+    return facts._replace(weight=_LEAST_WEIGHT - np.log(share))
 
 
-def _joined(graphs: Ints, questions: Ints, answers: Ints, states: int, alike: float) -> Ints:
-    """Let each graph, largest first, join the likest world so far that it does not contradict.
+def _undisputed(facts: _Facts, linking: int) -> Ints:
+    """Number the graphs, with one number for all of a connected set in which none is disputed.
 
-    The first `states` questions are those about a state.
+    Joined one by one, the pieces of a large world could pass the limit on worlds before they meet.
     """
-    sizes = np.bincount(graphs[questions < states])
-    order = np.lexsort((questions, graphs))
-    questions, answers = questions[order], answers[order]
-    spans = list(pairwise([0, *np.cumsum(np.bincount(graphs)).tolist()]))
-    height = int(questions.max()) + 1
-    room = min(len(sizes), MOST_WORLDS, MOST_ENTRIES // height)
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count, links = int(facts.graph.max()) + 1, facts.question < linking
+    ends = facts.graph[links].astype(np.int32), (count + facts.question[links]).astype(np.int32)
+    meetings = coo_array((links[links], ends), shape=(count + linking,) * 2)
+    sets = connected_components(meetings, directed=False)[1][:count]
+    disputed = np.isin(sets, sets[facts.graph[facts.weight > _LEAST_WEIGHT]])
+    return numbered(sets, np.where(disputed, np.arange(count), 0))[0]
+
+
+def _joined(facts: _Facts, linking: int) -> Ints:
+    """Return a world for each graph: of those that it meets and fits, the one that shares most.
+
+    A graph meets a world if both answer one of the first `linking` questions.
+    """
+    spans = [slice(*s) for s in pairwise([0, *np.cumsum(np.bincount(facts.graph)).tolist()])]
+    weights = np.bincount(facts.graph, facts.weight)
+    height = int(facts.question.max()) + 1
+    room = min(len(spans), MOST_WORLDS, MOST_ENTRIES // height)
     known = np.zeros((height, min(room, 16)), np.int32)
-    joined, count = np.empty(len(sizes), np.intp), 0
-    for graph in np.argsort(-sizes, kind="stable").tolist():
-        asked, said = questions[slice(*spans[graph])], answers[slice(*spans[graph])]
-        theirs = known[asked, :count]
-        agree = theirs == said[:, None]
-        fitting = np.flatnonzero((agree | (theirs == _UNKNOWN)).all(axis=0))
-        fitting = fitting[agree[: sizes[graph], fitting].sum(axis=0) >= alike * sizes[graph]]
-        world = int(fitting[agree[:, fitting].sum(axis=0).argmax()]) if len(fitting) else count
-        if world == room:
-            raise XarError(
-                f"the episodes make more than {room:,} worlds, the limit for this many steps; "
-                "label them with a world column, or record longer ones"
-            )
-        if world == known.shape[1]:
-            known = np.pad(known, ((0, 0), (0, min(world, room - world))))
-        known[asked, world], joined[graph], count = said, world, max(count, world + 1)
+    joined, count = np.full(len(spans), -1), 0
+    order = np.argsort(-weights, kind="stable")
+    for lead in _LEADS:
+        for graph in order[(joined[order] < 0) & (weights[order] >= lead)].tolist():
+            asked, said = facts.question[spans[graph]], facts.answer[spans[graph]]
+            links = int(asked.searchsorted(linking))
+            world = _choice(known[asked, :count], said, facts.weight[spans[graph]], links, lead)
+            if world is None:
+                continue
+            if world == room:
+                raise XarError(
+                    f"the episodes make more than {room:,} worlds, the limit for this many steps; "
+                    "label them with a world column, or record longer ones"
+                )
+            if world == known.shape[1]:
+                known = np.pad(known, ((0, 0), (0, min(world, room - world))))
+            known[asked, world], joined[graph], count = said, world, max(count, world + 1)
     return joined
+
+
+def _choice(theirs: Ints, said: Ints, weight: Floats, links: int, lead: float) -> int | None:
+    """Return the world for a graph, which may be the next new one, or None if it is in doubt.
+
+    Args:
+        theirs: the worlds' answers to the graph's questions, as questions by worlds.
+        said: the graph's own answers.
+        weight: what each answer weighs.
+        links: how many of the first questions make graphs meet.
+        lead: the weight by which the best world must share more than any other.
+    """
+    agree = theirs == said[:, None]
+    fitting = np.flatnonzero((agree | (theirs == _UNKNOWN)).all(axis=0))
+    met = fitting[agree[:links, fitting].any(axis=0)]
+    if not len(met):
+        return None if len(fitting) and lead else theirs.shape[1]
+    shared = weight @ agree[:, met]
+    second, best = np.sort(np.append(shared, 0))[-2:]
+    return int(met[shared.argmax()]) if best - second >= lead else None
