@@ -101,7 +101,7 @@ def test_after_a_restart_our_goal_is_canceled_and_its_successor_is_not(tracker, 
     assert restarted.to_cancel([], 5001) == []
 
 
-@pytest.mark.usefixtures("ledger")
+@pytest.mark.usefixtures("tracker")
 @pytest.mark.parametrize(("end", "ours"), [(HERE, ["a"]), (THERE, [])])
 def test_after_a_crash_before_the_confirmation_the_plan_decides(journal, end, ours):
     restarted = GoalTracker(journal, 102)
