@@ -19,6 +19,7 @@ EAGER, SELFISH = Personality(0.5, 5), Personality(1, 5)
 
 @pytest.fixture(scope="module")
 def atlas():
+    pytest.importorskip("stable_baselines3")
     return Atlas.cached("blocks", "dqn", "spectral", seed=0)
 
 
