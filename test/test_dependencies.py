@@ -17,7 +17,16 @@ def python(*arguments):
 
 def without(*modules):
     """Return code after which importing these modules fails."""
-    return f"import sys; sys.modules.update(dict.fromkeys({modules!r}))\n"
+    return f"""
+import sys
+
+class Absent:
+    def find_spec(self, name, *_):
+        if name in {modules!r}:
+            raise ModuleNotFoundError(f"No module named {{name!r}}", name=name)
+
+sys.meta_path.insert(0, Absent())
+"""
 
 
 def imports(path):

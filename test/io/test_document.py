@@ -35,7 +35,7 @@ def test_a_code_page_is_refused_and_named_as_the_cause(read, name, encoding):
     ("text", "message"),
     [
         ("doors:\n  a: []\n  a: []\n", "line 3: .*duplicate key 'a'"),
-        ("doors: " + "[" * 60_000 + "]" * 60_000, "line 1: .*nested more than"),
+        ("doors: " + "[" * 60_000 + "]" * 60_000, "line 1: not valid YAML: .*nest"),
         ("doors: &loop [*loop]", "line 1: .*recursive"),
         ("doors: {[a]: []}", "line 1: .*unhashable"),
         ("doors: \0", "not valid YAML"),
