@@ -9,7 +9,7 @@ from xar_ros import checks
 from xar_ros.aliases import Goal, Row, Value
 from xar_ros.dialogue.options import LARGEST_FACTOR
 from xar_ros.errors import XarError
-from xar_ros.estimation import Acceptance, Answer, Observation, Query, Tell, Via
+from xar_ros.estimation import Acceptance, Answer, Observation, Query, Setting, Tell, Via
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.history import Plan
 
@@ -67,8 +67,8 @@ def read(evidence: Evidence, belief: Belief) -> Reading:
     reading = _READERS[kind](evidence, belief, plan)
     history, answer, setting = belief.history, reading.answer, belief.setting
     known = dict(history.knowing(reading.plan))
-    if isinstance(answer, Via):  # whoever asks about a passage may well have forgotten it
-        known.pop(str(answer.place), None)
+    for feature in _asked_about(answer, setting) if known else ():
+        known.pop(feature, None)
     context: dict[str, Any] = {
         "weight": weight,
         "goal": setting.atlas.model.goal,
@@ -77,6 +77,18 @@ def read(evidence: Evidence, belief: Belief) -> Reading:
         "withdraws": history.yes_to(reading.plan) if answer.objects else answer.withdraws,
     }
     return replace(reading, answer=replace(answer, **context))
+
+
+def _asked_about(answer: Answer, setting: Setting) -> list[str]:
+    """Return the features that a question runs straight into: they may well have been forgotten."""
+    model, world = setting.atlas.model, setting.robot_world
+    if isinstance(answer, Via):
+        return [str(answer.place)]
+    if not isinstance(answer, Query):
+        return []
+    stays = model.world(world).successors(answer.state)[answer.action] == answer.state
+    groups = model.wording.refusal(world, answer.state, answer.action).blockers if stays else ()
+    return [feature for group in groups for feature in model.groups[group]]
 
 
 def _query(evidence: Evidence, belief: Belief, plan: Plan | None) -> Reading:

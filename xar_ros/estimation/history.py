@@ -198,7 +198,7 @@ class History:
             self._heard[plan] = max(heard, through)
             self._refused[tuple(plan.world.values())] += answer.objects
         if not isinstance(answer, Observation):
-            self.known, self.said = self.knowing(plan), {}
+            self.known, self.said = answer.known, {}
         if isinstance(answer, Tell) or (plan is not None and plan.kind == "check"):
             self.questions += (answer,) * answer.wishes
         elif not isinstance(answer, Observation):
