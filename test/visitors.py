@@ -174,10 +174,18 @@ class Visitor:
         slip = self.random.random() < WRONG_REPLY
         return "closed" if (passage in self.first_closed) != slip else "open"
 
-    def hear(self, told, text):
-        """Learn {passage: value}, each of which must be true and named in the text."""
+    def hear(self, told, text, path):
+        """Learn {passage: value}, each of which must be true and named in the text.
+
+        "Everything on my route" names the passages that they see the plan's `path` cross.
+        """
+        in_view = self.oracle.crossed(path) if "Everything on my route is open" in text else ()
         for name, value in told.items():
-            assert mentions(text, name), f"{name} counts as told, but the text is: {text}"
+            if name not in in_view and in_view and not mentions(text, name):
+                continue  # the route only brushes past it
+            assert name in in_view or mentions(text, name), (
+                f"{name} counts as told, but the text is: {text}"
+            )
             assert value == ("closed" if name in self.truly_closed else "open"), (name, value)
             self.closed = self.closed | {name} if value == "closed" else self.closed - {name}
 
@@ -341,7 +349,7 @@ def _listen(answer, visitor, path, record, move, room):
         stated = {answer.subject, *answer.blockers, *(name for name, _, _ in answer.differences)}
         if answer.follow_up[0] not in stated:
             told.pop(answer.follow_up[0], None)
-    visitor.hear(told, answer.text)
+    visitor.hear(told, answer.text, path)
     if answer.differences:
         right = all(visitor.believed(name) == value for name, value, _ in answer.differences)
     else:

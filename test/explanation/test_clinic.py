@@ -141,7 +141,8 @@ def test_a_preview_is_not_heard(dialogue):
 
 def test_follow_ups_can_be_turned_off(clinic):
     said = ask(Dialogue(clinic, follow_ups=False), "fire door")
-    assert said.text == "The fire door is open, but that way is 14 m longer than my route."
+    assert said.text.endswith("14 m longer than my route. Everything on my route is open.")
+    assert (said.follow_up, said.told["east corridor"]) == (None, "open")
 
 
 def test_a_hidden_mistake_is_asked_about(dialogue):

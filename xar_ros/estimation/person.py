@@ -27,7 +27,7 @@ class Person(Document):
         informed: on a map, the share of people who know how all its passages are.
         door_mistake: for the others, the odds of being wrong about a passage. A floor with more
             than `familiar` passages shares the odds of that many among them all.
-        familiar: see `door_mistake`.
+        familiar: how many of a floor's passages and places a person has in mind at most.
         curiosity: the share of "why not this way?" that claim nothing.
         detours: the share of people's ways that are longer than the best.
         spread: by what share of the best those are longer, on average.
@@ -47,7 +47,7 @@ class Person(Document):
     mistake: Chance = 0.15
     informed: Chance = 0.5
     door_mistake: Chance = 0.25
-    familiar: float = Field(default=16.0, gt=0)
+    familiar: float = Field(default=60.0, gt=0)
     curiosity: Chance = 0.2
     detours: Chance = 0.22
     spread: float = Field(default=_MAZE_SPREAD, gt=0)

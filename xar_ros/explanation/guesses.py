@@ -14,10 +14,12 @@ from xar_ros.worlds import WorldModel
 from xar_ros.worlds.wording import Contrast
 
 _WORTH_ASKING = 0.3
-"""The least probability of one mistake for a follow-up, unless there is `_DOUBT`."""
+"""The least probability of one mistake for a follow-up, unless there is doubt."""
+_CONCEIVABLE = 0.1
+"""The least even then, and for a mistake to be set right along with another."""
 _DOUBT = 0.35
-"""From this probability that the plan still looks wrong to the person, the robot asks anyway,
-unless a barrier has answered their question."""
+"""There is doubt from this probability that the plan still looks wrong to the person, unless their
+question was answered by a barrier or by the plan itself."""
 _DOUBT_AFTER_MISTAKE = 0.1
 """The same once a mistake has shown, since another may hide behind it, or once they ask again."""
 _RECENT = 4
@@ -26,8 +28,8 @@ _MOST_FOLLOW_UPS = 2
 """For one question of the person's."""
 _CHECK_PLAN_EFFORT = 2.0
 """Reading a check plan takes a person as long as this many plain questions."""
-_MOST_BESIDES, _CLOSE = 4, 0.15
-"""How many other suspects a follow-up corrects, and how likely each must be beside the first."""
+_MOST_NAMED = 3
+"""How many suspects one answer names."""
 
 
 def with_guess(
@@ -48,11 +50,14 @@ def with_guess(
         said = _corrected(said, belief, [each for s in likely for each in s.differences])
     elif belief.history.objection and fact.kind in ("agreed", "just_as_good", "worse"):
         said = _harmless(said, belief, {*known, *fact.told})
-    convinced = belief.convinced({*known, *said.told})
     unsure = [suspect for suspect in suspects if suspect not in likely]
-    if follow_ups and unsure and _asks(belief, unsure[0], 1 - (convinced or 0), said):
-        said = _following_up(said, setting.atlas.model, unsure)
-        convinced = belief.convinced({*known, *said.told})
+    if unsure and belief.history.objection is not None:
+        doubtful = _in_doubt(said, belief, known)
+        if follow_ups and _asks(belief, unsure[0], doubtful):
+            said = _following_up(said, setting.atlas.model, unsure)
+        if doubtful and _in_doubt(said, belief, known):
+            said = _reassuring(said, belief, known)
+    convinced = belief.convinced({*known, *said.told})
     confidence = belief.chance(said.differences) if said.differences else convinced
     return replace(said, confidence=confidence)
 
@@ -140,31 +145,45 @@ def _consequence(belief: Belief, believed: Row) -> str:
     )
 
 
-def _asks(belief: Belief, suspect: Suspect, doubt: float, said: Explanation) -> bool:
+def _in_doubt(said: Explanation, belief: Belief, known: Collection[str]) -> bool:
+    """Say whether the plan may well still look wrong to the person, after all that is said."""
+    doubt = 1 - (belief.convinced({*known, *said.told}) or 0.0)
+    asks_again = sum(answer.objects for answer in belief.history.answers[-_RECENT:]) > 1
+    if said.differences or asks_again:
+        return doubt >= _DOUBT_AFTER_MISTAKE
+    return doubt >= _DOUBT and not said.blockers and said.kind != "agreed"
+
+
+def _asks(belief: Belief, suspect: Suspect, doubtful: bool) -> bool:
     """Say whether a plain question is due, and tells more for its effort than a check plan."""
-    questions, chance = belief.history.questions, suspect.probability or 0.0
-    replies = sum(isinstance(answer, Tell) for answer in questions)
-    if belief.history.objection is None or replies >= _MOST_FOLLOW_UPS:
-        return False
-    persists = sum(answer.objects for answer in belief.history.answers[-_RECENT:]) > 1
-    least = _DOUBT_AFTER_MISTAKE if persists or said.differences else _DOUBT
-    if chance < _WORTH_ASKING and (doubt < least or (said.blockers and least == _DOUBT)):
+    replies = sum(isinstance(answer, Tell) for answer in belief.history.questions)
+    chance = suspect.probability or 0.0
+    if replies >= _MOST_FOLLOW_UPS or chance < (_CONCEIVABLE if doubtful else _WORTH_ASKING):
         return False
     gain = float(entr(chance) + entr(1 - chance))
     return belief.settled(()) or _CHECK_PLAN_EFFORT * gain >= belief.check_gain()
 
 
 def _following_up(said: Explanation, model: WorldModel, suspects: list[Suspect]) -> Explanation:
-    """Ask about the likeliest suspect, and set it right at once, with those about as likely."""
-    wording, (first, *others) = model.wording, suspects
+    """Ask about the likeliest suspect and set it right at once, with its closest rivals."""
+    wording, (first, *others) = model.wording, suspects[:_MOST_NAMED]
     feature, believed, actual = first.differences[0]
-    least = _CLOSE * (first.probability or 0)
-    close = [other for other in others[:_MOST_BESIDES] if (other.probability or 0) >= least]
+    close = [other for other in others if (other.probability or 0) >= _CONCEIVABLE]
     besides = {name: value for other in close for name, _, value in other.differences}
     text = (
-        f"{said.text} {wording.question(feature, believed)} It is {wording.truth(feature, actual)}."
+        f"{said.text} {wording.question(feature, believed)} It is {wording.truth(feature, actual)}"
     )
-    if besides:
-        text += f" And {wording.statements(besides)}."
+    text += f", and {wording.statements(besides)}." if besides else "."
     told = said.told | {feature: actual} | besides
     return replace(said, text=text, follow_up=(feature, believed), told=told)
+
+
+def _reassuring(said: Explanation, belief: Belief, known: Collection[str]) -> Explanation:
+    """Where the doubt is spread over the doors of the route, one sentence sets them all right."""
+    model, robot, route = belief.setting.atlas.model, belief.setting.robot_world, belief.route
+    on_route = model.features_on(route.states, route.actions)
+    before = belief.convinced({*known, *said.told}) or 0.0
+    if (belief.convinced({*known, *said.told, *on_route}) or 0.0) - before < _CONCEIVABLE / 2:
+        return said
+    told = said.told | {name: robot[name] for name in on_route}
+    return replace(said, text=f"{said.text} Everything on my route is open.", told=told)

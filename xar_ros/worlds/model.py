@@ -133,6 +133,10 @@ class WorldModel(ABC):
         """Return the states at a `place`."""
         raise XarError(f"{self.name} has no places, such as {quoted(place)}")
 
+    def features_on(self, states: Ints, actions: Ints) -> list[str]:
+        """Return the features that some steps pass through, such as the doors on a route."""
+        return []
+
     def landmark(self, taken: Ints, avoided: Ints) -> str | None:
         """Name a place that the states `taken` pass and the states `avoided` do not, if any."""
         return None

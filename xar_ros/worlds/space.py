@@ -145,14 +145,16 @@ class Space(Variables, Sequence[dict[str, Value]]):
 
     def numbers_of(self, codes: Ints) -> Ints:
         """Return the number of each row of codes; -1 where there is no such row."""
-        if codes is self.codes:
-            return np.arange(len(self))
-        keys = (row.tobytes() for row in codes.astype(np.int32))
-        return np.array([self._by_codes.get(key, -1) for key in keys], np.intp)
+        mixers, keys, order = self._keys
+        found = order[np.searchsorted(keys, codes @ mixers).clip(max=len(self) - 1)]
+        return np.where((self.codes[found] == codes).all(axis=1), found, -1)
 
     @cached_property
-    def _by_codes(self) -> dict[bytes, int]:
-        return {row.tobytes(): number for number, row in enumerate(self.codes.astype(np.int32))}
+    def _keys(self) -> tuple[Ints, Ints, Ints]:
+        """A random factor for each name; each row's sum with those, sorted; and their order."""
+        mixers = np.random.default_rng(0).integers(2**62, size=len(self.names))
+        order = np.argsort(self.codes @ mixers)
+        return mixers, (self.codes @ mixers)[order], order
 
     def find(self, row: Row) -> int:
         """Return a row's number, or raise an error that says what is wrong with the row."""

@@ -121,6 +121,10 @@ class Building(WorldModel):
         """Return the cells of a passage, or those around a place or a point."""
         return self.site.region(self.place(place))
 
+    def features_on(self, states: Ints, actions: Ints) -> list[str]:
+        barring = self.site.closures.barring(states, actions)
+        return [self.features.names[passage] for passage in np.flatnonzero(barring)]
+
     def landmark(self, taken: Ints, avoided: Ints) -> str | None:
         """Name the passage, or else the place, on `taken` that is farthest from `avoided`."""
         return self.site.landmark(taken, avoided)
