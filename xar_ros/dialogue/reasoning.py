@@ -79,8 +79,12 @@ class Reasoning:
     def _about_belief(self, tell: Tell, known: Row) -> Explanation:
         """A mistake that the person owns to is harmless if the plan would be best even so."""
         fact = self.facts.about_belief(tell.feature, tell.value, known)
-        suspected = {name for s in self.belief.suspects(()) for name, _, _ in s.differences}
-        if fact.kind != "difference" or tell.feature in suspected or not self.belief.probabilistic:
+        matters = any(
+            name == tell.feature or (suspect.is_likely and name not in known)
+            for suspect in self.belief.suspects(())
+            for name, _, _ in suspect.differences
+        )
+        if fact.kind != "difference" or matters or not self.belief.probabilistic:
             return fact
         return replace(fact, text=f"{fact.text} My plan is best either way.", kind="harmless")
 

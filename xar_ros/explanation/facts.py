@@ -77,7 +77,11 @@ class Facts:
             outcome = "my route would be no longer and no shorter than it is now"
         else:
             landmark = self._ways.landmark(way, world)
-            by = f"go by {self._wording.place(landmark)} and " if landmark else ""
+            by = (
+                f"go by {self._wording.place(landmark)} and "
+                if landmark and landmark not in changed
+                else ""
+            )
             outcome = f"my route would {by}be {phrases.margin(phrases.longer(way), 'it is now')}"
         return Explanation(
             f"If {phrases.supposition(changed)}, {outcome}.",
