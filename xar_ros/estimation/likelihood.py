@@ -155,8 +155,7 @@ def _objecting(query: Query, liking: Floats, person: Person) -> Floats:
         fuss, taste = person.by_manner(person.fuss), person.by_manner(person.taste)
         content = refused + (1 - refused) * person.by_manner(person.overlook)
         speaks = 1 - content + refused * (fuss + taste * (1 - fuss) * others.clip(0, 1))
-    slip = person.by_manner(person.slip)
-    stray = slip / (1 - slip) / choices
+    stray = person.slip / (1 - person.slip) / choices
     names = (liking[:, query.action] + stray) / (others + choices * stray)
     return np.asarray(np.where(opinion, speaks * names, _STRAY / choices))
 

@@ -39,7 +39,7 @@ class Person(Document):
         aside: the chance of a step at random, for a person who acts themselves.
         misreport: the chance of misstating what one believed.
         silent: the chance of saying nothing of a start that one believes impossible.
-        casual: the share of people whose odds of `slip`, `overlook`, `taste` and `fuss` are
+        casual: the share of people whose odds of `overlook`, `taste` and `fuss` are
             `casual_odds` times as high. The answers show which kind of person this is.
         casual_odds: see `casual`.
     """
@@ -52,14 +52,14 @@ class Person(Document):
     detours: Chance = 0.22
     spread: float = Field(default=_MAZE_SPREAD, gt=0)
     horizon: float = Field(default=5.0, ge=1)
-    slip: Chance = 0.01
+    slip: Chance = 0.05
     overlook: Chance = 0.01
     taste: Chance = 0.03
     fuss: Chance = 0.003
     aside: Chance = 0.15
     misreport: Chance = 0.02
     silent: Chance = 0.3
-    casual: Chance = 0.2
+    casual: Chance = 0.08
     casual_odds: float = Field(default=20.0, ge=1)
 
     @property

@@ -43,7 +43,7 @@ def with_guess(
         known: the features that the person has been told of, which are not guessed at again.
         follow_ups: whether the robot may ask.
     """
-    setting, said = belief.setting, fact
+    setting, said = belief.setting, _without_unlikely(fact, belief)
     suspects = belief.suspects({*known, *fact.told})
     likely = [suspect for suspect in suspects if suspect.is_likely]
     if likely:
@@ -77,6 +77,22 @@ def mistakes(model: WorldModel, believed: Row, actual: Row) -> list[Difference]:
     """Return all that differs between two worlds, whether it matters or not."""
     names = (name for group in model.groups.values() for name in group)
     return [(n, believed[n], actual[n]) for n in names if believed[n] != actual[n]]
+
+
+def _without_unlikely(fact: Explanation, belief: Belief) -> Explanation:
+    """A barrier further along the way corrects nothing if the person hardly had it in mind."""
+    kept = [
+        each
+        for each in fact.differences
+        if each[0] == fact.subject or _chance(belief, each) >= _CONCEIVABLE
+    ]
+    kind = "fact" if fact.kind == "difference" and not kept else fact.kind
+    return replace(fact, differences=kept, kind=kind)
+
+
+def _chance(belief: Belief, difference: Difference) -> float:
+    chance = belief.chance([difference])
+    return 1.0 if chance is None else chance
 
 
 def _corrected(said: Explanation, belief: Belief, differences: list[Difference]) -> Explanation:
