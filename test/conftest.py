@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["ros_fixtures", "page_fixtures"]
+pytest_plugins = ["ros_fixtures", "host_fixtures", "page_fixtures"]
 
 settings.register_profile(
     "repeatable",

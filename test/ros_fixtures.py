@@ -26,14 +26,6 @@ from xar_ros import XarError
 DIALOGUE_NODES = ("world_model", "sim_env", "policy_executor", "user_model", "explainer")
 
 
-def pytest_collection_modifyitems(config, items):
-    """DDS can lose a request while it discovers a node, so a time-out gets a second try."""
-    if config.pluginmanager.hasplugin("rerunfailures"):
-        for item in items:
-            if "ros_domain" in item.fixturenames:
-                item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="timed out|Timeout"))
-
-
 def eventually(get, timeout=60.0):
     """Return the first true value of `get()`."""
     deadline = time.monotonic() + timeout

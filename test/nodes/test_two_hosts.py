@@ -2,51 +2,29 @@
 
 import asyncio
 import contextlib
-import subprocess
+import os
 import sys
 import time
-import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
-import pytest
 
-CUT_SECONDS = 3.0
+from host_fixtures import ip
 
-
-def ip(arguments):
-    subprocess.run(["ip", *arguments.split()], check=True, capture_output=True)
-
-
-@pytest.fixture
-def hosts():
-    """Two hosts joined by one cable and to nothing else, each as a prefix for commands."""
-    names = [f"xar-{uuid.uuid4().hex[:8]}" for _ in range(2)]
-    try:
-        ip(f"netns add {names[0]}")
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip("network namespaces need root and iproute2")
-    try:
-        ip(f"netns add {names[1]}")
-        ip(f"-n {names[0]} link add cable type veth peer name cable netns {names[1]}")
-        for number, name in enumerate(names, start=1):
-            ip(f"-n {name} address add 192.0.2.{number}/24 dev cable")
-            ip(f"-n {name} link set lo up")
-            ip(f"-n {name} link set cable up")
-        settings = ["XAR_DISCOVERY_RANGE=SUBNET", "FASTDDS_BUILTIN_TRANSPORTS=UDPv4"]
-        yield [["ip", "netns", "exec", name, "env", *settings] for name in names]
-    finally:
-        for name in names:
-            subprocess.run(["ip", "netns", "delete", name], check=False)
+CUT_SECONDS = 6.0
+"""Long enough for each host to give the other up."""
 
 
 def test_the_dialogue_outlasts_a_cut_cable(hosts, ros):
-    robot, server = hosts
+    settings = ["XAR_DISCOVERY_RANGE=SUBNET", "FASTDDS_BUILTIN_TRANSPORTS=UDPv4"]
+    robot, server = ([*host, *settings] for host in hosts)
     own_disk = f"XDG_CACHE_HOME={ros.folder / 'empty'}"
     on_robot = "sim_env", "policy_executor", "user_interface"
     ros.start_all(on_robot, prefix=[*robot, own_disk], step_seconds=0.0)
     ros.start_all(("world_model", "user_model", "explainer"), prefix=server, world="doorkey-6")
-    assert ros.spawn("user", [*robot, sys.executable, __file__, ros.namespace]).wait(200) == 0
+    helpers = f"PYTHONPATH={os.pathsep.join(sys.path)}"
+    command = [*robot, helpers, sys.executable, __file__, ros.namespace]
+    assert ros.spawn("user", command).wait(200) == 0
 
 
 async def page_shows(**wanted):

@@ -1,13 +1,51 @@
 import os
+import subprocess
+import sys
 from unittest import mock
 
+import psutil
 import pytest
 
-from xar_ros.resources import resource_path
-from xar_ros.ros.discovery import choose_profile, keep_discovery_local
+from host_fixtures import ADDRESSES
+from ros_fixtures import eventually
+from xar_ros.ros.discovery import chosen_range
 
-RANGE, PROFILE = "ROS_AUTOMATIC_DISCOVERY_RANGE", "FASTRTPS_DEFAULT_PROFILES_FILE"
-PROMPT, PATIENT = (str(resource_path(name)) for name in ("fastdds.xml", "fastdds_patient.xml"))
+RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+STOCK_NODE = """
+import sys, time, rclpy
+{before}
+rclpy.init()
+node, deadline = rclpy.create_node("stock"), time.monotonic() + float(sys.argv[2])
+while time.monotonic() < deadline:
+    if any(name.endswith(sys.argv[1]) for name, _ in node.get_service_names_and_types()):
+        sys.exit(0)
+    time.sleep(0.1)
+sys.exit(3)
+"""
+STOCK_SERVER = """
+import rclpy
+rclpy.init()
+rclpy.spin(rclpy.create_node("server"))
+"""
+CROWD = """
+import sys, rclpy
+nodes = []
+for number in range(int(sys.argv[1])):
+    context = rclpy.Context()
+    rclpy.init(context=context)
+    bare = {"enable_rosout": False, "start_parameter_services": False}
+    nodes.append(rclpy.create_node(f"n{number}", context=context, **bare))
+print("gathered", flush=True)
+sys.stdin.read()
+"""
+
+
+def finds(prefix, service, seconds=30, before=""):
+    """Say whether a node that knows nothing of xar_ros finds a service."""
+    code = STOCK_NODE.format(before=before)
+    status = subprocess.run([*prefix, sys.executable, "-c", code, service, str(seconds)]).returncode  # noqa: PLW1510
+    assert status in (0, 3)
+    return status == 0
 
 
 @pytest.mark.parametrize(
@@ -22,21 +60,53 @@ PROMPT, PATIENT = (str(resource_path(name)) for name in ("fastdds.xml", "fastdds
 )
 def test_discovery_stays_local_unless_the_user_chose_a_range(environment, used):
     with mock.patch.dict(os.environ, environment, clear=True):
-        keep_discovery_local()
-        assert os.environ[RANGE] == used
+        assert chosen_range() == used
+
+
+def test_stock_nodes_reach_ours_on_this_machine_and_from_no_other(hosts, ros):
+    here, there = hosts
+    ros.start("explainer", prefix=[*here, "ROS_DISTRO=jazzy", f"{RANGE}=SUBNET"])
+    assert finds([*here, f"{RANGE}=SUBNET"], "xar/explain")
+    assert finds([*here, f"{RANGE}=LOCALHOST"], "xar/explain")
+    assert not finds([*there, f"ROS_STATIC_PEERS={ADDRESSES[0]}"], "xar/explain", seconds=4)
+
+
+def test_a_node_listens_on_the_loopback_address_alone(ros):
+    node = psutil.Process(ros.start("world_model", world="doorkey-5").pid)
+    eventually(lambda: "ready" in ros.output("world_model"))
+    sockets = getattr(node, "net_connections", None) or node.connections
+    assert {one.laddr.ip for one in sockets()} == {"127.0.0.1"}
 
 
 @pytest.mark.parametrize(
-    ("found", "patient", "used"),
-    [
-        ("", False, PROMPT),
-        (PROMPT, True, PATIENT),
-        (PATIENT, False, PROMPT),
-        ("mine/fastdds.xml", True, "mine/fastdds.xml"),
-    ],
-    ids=["none", "from a client", "from a node", "the user's"],
+    "setting", [f"ROS_STATIC_PEERS={ADDRESSES[1]}", "XAR_DISCOVERY_RANGE=SUBNET"]
 )
-def test_only_a_profile_of_the_users_own_is_kept(found, patient, used):
-    with mock.patch.dict(os.environ, {PROFILE: found}):
-        choose_profile(patient=patient)
-        assert os.environ[PROFILE] == used
+def test_one_setting_reaches_the_robots_other_computer(hosts, ros, setting):
+    here, there = hosts
+    ros.start("explainer", prefix=[*here, setting])
+    assert finds(there, "xar/explain")
+
+
+@pytest.mark.parametrize("setting", [[], [f"ROS_STATIC_PEERS={ADDRESSES[1]}"]])
+def test_a_node_is_found_after_sixty_other_processes(hosts, ros, setting):
+    """To DDS, each context is a process of its own. These keep to themselves, to spare time."""
+    here = hosts[0]
+    command = [*here, f"{RANGE}=OFF", sys.executable, "-c", CROWD, "60"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as crowd:
+        assert crowd.stdout.readline() == b"gathered\n"
+        ros.start("explainer", prefix=[*here, *setting])
+        assert finds([*here, f"{RANGE}=LOCALHOST"], "xar/explain")
+
+
+def test_a_client_leaves_the_programs_own_nodes_as_they_were(hosts, ros):
+    here, there = hosts
+    before = """
+import os
+from xar_ros.nodes.client import Client
+environment = dict(os.environ)
+client = Client()
+assert dict(os.environ) == environment
+"""
+    ros.spawn("server", [*there, sys.executable, "-c", STOCK_SERVER])
+    assert finds(here, "server/get_parameters", before=before)
+    ros.kill("server")

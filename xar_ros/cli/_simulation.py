@@ -23,7 +23,8 @@ _PATIENCE_SECONDS = 2.0
 @contextmanager
 def simulation(namespace: str, settings: dict[str, Any]) -> Iterator[Runner]:
     """Run a simulated robot. Each node takes the `settings` that are parameters of its own."""
-    with Runner(["--ros-args", "--log-level", "fatal", "-r", f"__ns:={namespace}"]) as runner:
+    args = ["--ros-args", "--log-level", "fatal", "-r", f"__ns:={namespace}"]
+    with Runner(args, own_process=True) as runner:
         for node in (WorldModel, SimEnv, PolicyExecutor, UserModel, Explainer):
             runner.add(node, settings=settings)
         yield runner

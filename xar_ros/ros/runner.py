@@ -18,7 +18,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from xar_ros.errors import XarError
 from xar_ros.ros.base import XarNode
-from xar_ros.ros.discovery import choose_profile, keep_discovery_local
+from xar_ros.ros.discovery import Discovery
 
 _Node = TypeVar("_Node", bound=Node)
 _STOP_SECONDS = 2.0
@@ -34,23 +34,30 @@ class Runner:
     """A ROS context of its own, whose nodes spin on one background thread until it is closed.
 
     An exception in a callback is logged and kept as `fault`, and the nodes carry on.
+
+    `Discovery` says what `own_process` and `patient` mean.
     """
 
     def __init__(
-        self, args: Sequence[str] = (), domain_id: int | None = None, *, patient: bool = False
+        self,
+        args: Sequence[str] = (),
+        domain_id: int | None = None,
+        *,
+        own_process: bool = False,
+        patient: bool = False,
     ) -> None:
-        keep_discovery_local()
-        choose_profile(patient=patient)
+        self._discovery = Discovery(own_process=own_process, patient=patient)
         self.nodes: list[Node] = []
         self.fault: Exception | None = None
         self._context = rclpy.Context()
         try:
-            rclpy.init(
-                args=list(args),
-                context=self._context,
-                domain_id=domain_id,
-                signal_handler_options=SignalHandlerOptions.NO,
-            )
+            with self._discovery.for_context():
+                rclpy.init(
+                    args=list(args),
+                    context=self._context,
+                    domain_id=domain_id,
+                    signal_handler_options=SignalHandlerOptions.NO,
+                )
         except _SETUP_ERRORS as error:
             raise XarError(f"cannot start ROS: {error}") from error
         self._executor = SingleThreadedExecutor(context=self._context)
@@ -61,7 +68,8 @@ class Runner:
     def add(self, make: Callable[..., _Node], *args: Any, **options: Any) -> _Node:
         """Make a node in this context, and start it."""
         try:
-            node = make(*args, context=self._context, **options)
+            with self._discovery.for_node(self._context.get_domain_id()):
+                node = make(*args, context=self._context, **options)
         except _SETUP_ERRORS as error:
             raise XarError(str(error)) from error
         self.nodes.append(node)
@@ -135,9 +143,12 @@ def wait_for_signal() -> None:
 
 
 def run(make: Callable[..., XarNode], *, patient: bool = True) -> int:
-    """Be the `main` of one node's executable. `choose_profile` says what `patient` means."""
+    """Be the `main` of one node's executable. `Discovery` says what `patient` means."""
     try:
-        with contextlib.suppress(KeyboardInterrupt), Runner(sys.argv, patient=patient) as runner:
+        with (
+            contextlib.suppress(KeyboardInterrupt),
+            Runner(sys.argv, own_process=True, patient=patient) as runner,
+        ):
             runner.add(make)
             wait_for_signal()
     except XarError as error:
