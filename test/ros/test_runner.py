@@ -3,7 +3,10 @@ import signal
 import pytest
 
 from ros_fixtures import eventually
+from xar_ros import XarError
 from xar_ros.cli._simulation import simulation
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.runner import Runner
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -22,11 +25,31 @@ def test_a_repeated_ctrl_c_does_not_cut_the_exit_short(ros):
 
 @pytest.mark.parametrize(
     ("parameters", "words"),
-    [({"step_seconds": -1.0}, "step_seconds"), ({"start": "nowhere"}, "name=value")],
+    [
+        ({"step_seconds": -1.0}, "step_seconds"),
+        ({"step_seconds": 61}, "step_seconds"),
+        ({"step_seconds": True}, "step_seconds must be a number"),
+        ({"start": "nowhere"}, "name=value"),
+    ],
 )
 def test_a_bad_parameter_is_named(ros, parameters, words):
     assert ros.start("sim_env", **parameters).wait(60) == 1
     assert words in ros.output("sim_env")
+
+
+def test_a_whole_number_is_taken_with_or_without_a_point(ros, tmp_path):
+    (file := tmp_path / "params.yaml").write_text(
+        "/**:\n  ros__parameters: {tolerance: 1, retries: 3.0, half: 0.5, endless: .nan}"
+    )
+    with Runner(["--ros-args", "--params-file", str(file)]) as runner:
+        node = runner.add(XarNode, "node", namespace=ros.namespace)
+        assert repr(node.parameter("tolerance", 0.4, "", (0.0, 5.0))) == "1.0"
+        assert repr(node.get_parameter("tolerance").value) == "1.0"
+        assert repr(node.parameter("retries", 2, "", (0, 5))) == "3"
+        with pytest.raises(XarError, match="half must be a whole number"):
+            node.parameter("half", 2, "")
+        with pytest.raises(XarError, match="endless must be finite"):
+            node.parameter("endless", 2.0, "", (0.0, 5.0))
 
 
 def test_closing_leaves_no_action_behind(ros):

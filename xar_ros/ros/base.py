@@ -1,5 +1,6 @@
 """What all nodes share: described parameters, services that always answer, and diagnostics."""
 
+import math
 import traceback
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -12,6 +13,8 @@ from rclpy.parameter import Parameter
 from rclpy.task import Future
 from std_msgs.msg import Header
 
+from xar_ros.checks import quoted
+from xar_ros.errors import XarError
 from xar_ros.msg import Result
 from xar_ros.ros import qos
 from xar_ros.ros.results import failure
@@ -42,14 +45,20 @@ class XarNode(Node):
         description: str,
         limits: tuple[_Setting, _Setting] | None = None,
     ) -> _Setting:
-        """Declare a parameter that is read once, at start-up, and return its value."""
+        """Declare a parameter that is read once, at start-up, and return its value.
+
+        YAML gives `1` and `1.0` different types. Either is taken for any number.
+        """
+        given = self.declare_parameter(name, default, ParameterDescriptor(dynamic_typing=True))
+        self.undeclare_parameter(name)
+        value = _like(default, given.value, name)
         descriptor = ParameterDescriptor(description=description, read_only=True)
         if limits and isinstance(default, float):
             low, high = map(float, limits)
             descriptor.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
         elif limits:
             descriptor.integer_range = [IntegerRange(from_value=limits[0], to_value=limits[1])]
-        value: _Setting = self.declare_parameter(name, default, descriptor).value
+        self.declare_parameter(name, value, descriptor, ignore_override=True)
         return value
 
     def serve(self, kind: Any, name: str, handler: Callable[[Any, Any], None]) -> None:
@@ -122,3 +131,15 @@ class XarNode(Node):
             values=[KeyValue(key=key, value=str(value)) for key, value in self.details().items()],
         )
         self._diagnostics.publish(DiagnosticArray(header=self.header(), status=[status]))
+
+
+def _like(default: _Setting, given: Any, name: str) -> _Setting:
+    """Return a parameter's value in the type of its default, if nothing is lost that way."""
+    kind = type(default)
+    if type(given) is float and not math.isfinite(given):
+        raise XarError(f"the parameter {name} must be finite; got {given}")
+    whole = type(given) in (int, float) and given == int(given)
+    if type(given) is not kind and not (whole and kind in (int, float)):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "a text"}
+        raise XarError(f"the parameter {name} must be {wanted[kind]}; got {quoted(given)}")
+    return kind(given)
