@@ -15,14 +15,13 @@ _PUBLISHERS = {
     "explainer": "xar/explanation",
 }
 _LOOK_SECONDS = 0.5
-_SILENT_LOOKS = 7
 
 
 class Presence:
     """Knows each node by its topic, so a robot of any make counts.
 
-    DDS takes 20 s to notice a killed process, so silence on /diagnostics counts as well. It is
-    measured in looks, not seconds: a stall of our own process then accuses nobody.
+    A node is there for as long as DDS finds its process alive. DDS asserts that from threads of
+    its own, so a node that is only busy is not missed.
 
     Attributes:
         missing: the names of the missing nodes; the robot's is "robot".
@@ -36,8 +35,7 @@ class Presence:
         self.missing = list(_PUBLISHERS)
         self.problems: list[str] = []
         self._node, self._on_change, self._on_gone = node, on_change, on_gone
-        self._looks = 0
-        self._heard: dict[str, tuple[int, DiagnosticStatus]] = {}
+        self._heard: dict[str, DiagnosticStatus] = {}
         self._endpoints: dict[str, set[bytes]] = {}
         node.create_subscription(DiagnosticArray, "/diagnostics", self._hear, qos.EVENTS)
         node.every(_LOOK_SECONDS, self._look)
@@ -45,28 +43,26 @@ class Presence:
 
     def _hear(self, array: DiagnosticArray) -> None:
         for status in array.status:
-            self._heard[status.name] = self._looks, status
+            self._heard[status.name] = status
 
     def _look(self) -> None:
-        self._looks += 1
         missing, problems = [], []
         for role, topic in _PUBLISHERS.items():
             found = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name(topic))
             names = {f"{one.node_namespace.rstrip('/')}/{one.node_name}" for one in found}
             heard = [self._heard[name] for name in names if name in self._heard]
-            silent = heard and all(self._looks - look > _SILENT_LOOKS for look, _ in heard)
             endpoints = {bytes(one.endpoint_gid) for one in found}
             known = self._endpoints.get(role)
             self._endpoints[role] = endpoints
-            if not found or silent:
+            if not found:
                 missing.append(role)
             else:
-                errors = (s.message for _, s in heard if s.level == DiagnosticStatus.ERROR)
+                errors = (s.message for s in heard if s.level == DiagnosticStatus.ERROR)
                 problems += [f"{role}: {error}" for error in errors]
             if known and (role in missing or endpoints - known):
                 self._on_gone(role)
-        if self._node.problem:
-            problems.append(self._node.problem)
+        if own := self._node.fault or self._node.problem:
+            problems.append(own)
         if (missing, problems) != (self.missing, self.problems):
             self.missing, self.problems = missing, problems
             self._on_change()
