@@ -41,6 +41,6 @@ class Checkpoint:
         np.savez(file, **arrays)
         with contextlib.suppress(XarError, OSError):
             write_atomically(self.path, file.getvalue())
-            by_age = sorted(self.path.parent.glob("*.npz"), key=lambda path: -path.stat().st_mtime)
-            for path in by_age[KEPT:]:
+            others = set(self.path.parent.glob("*.npz")) - {self.path}  # the clock may step back
+            for path in sorted(others, key=lambda path: -path.stat().st_mtime)[KEPT - 1 :]:
                 path.unlink()
