@@ -20,7 +20,7 @@ def generate_launch_description() -> LaunchDescription:
                 user_world=("", "what the simulated user believes; empty to draw it by the seed"),
             ),
             *dialogue_nodes(),
-            node("sim_env", robot_world=str, start=str),
+            node("sim_env", robot_world=str, start=str, folder=str),
             node("sim_user", only_if="sim_user", user_world=str, seed=int),
             page_node(),
         ]

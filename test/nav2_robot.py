@@ -4,7 +4,6 @@ import contextlib
 import math
 
 from action_msgs.msg import GoalStatus
-from diagnostic_msgs.msg import DiagnosticArray
 from nav2_stand_in import RECEPTION, StandIn
 
 from ros_fixtures import eventually
@@ -27,7 +26,7 @@ class Robot:
     def __init__(self, ros, **parameters):
         self.ros, self.client, self._parameters = ros, ros.client(), parameters
         self.nav2 = StandIn(ros, self.client)
-        self._diagnostics = ros.listen(self.client, DiagnosticArray, "/diagnostics")
+        self._says = ros.diagnostics(self.client)
         nodes = "world_model", "policy_executor", "user_model", "explainer"
         ros.start_all(nodes, world=str(resource_path("clinic.yaml")), embedding="spectral")
 
@@ -61,10 +60,7 @@ class Robot:
 
     def says(self, words, node="robot_bridge"):
         """Wait for a node's next diagnostics with some words."""
-        self._diagnostics.clear()
-        name = f"{self.ros.namespace}/{node}"
-        statuses = lambda: (array.status[0] for array in list(self._diagnostics))  # noqa: E731
-        eventually(lambda: any(s.name == name and words in s.message for s in statuses()))
+        self._says(node, words)
 
     def was_stopped(self):
         """Wait until the bridge has canceled its goal, and no other."""

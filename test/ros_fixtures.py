@@ -35,6 +35,12 @@ def eventually(get, timeout=60.0):
     return value
 
 
+def under_way(heard):
+    """Say whether the last of the messages on an action's status topic has an unfinished goal."""
+    goals = [goal for message in heard[-1:] for goal in message.status_list]
+    return any(goal.status < goal.STATUS_SUCCEEDED for goal in goals)
+
+
 @contextlib.contextmanager
 def refused(code, words=""):
     """Expect a request to fail with a result code, and a text that matches `words`."""
@@ -92,6 +98,10 @@ class Graph:
     def output(self, name):
         return (self.folder / f"{name}.out").read_text()
 
+    def forget_output(self, name):
+        """Excuse the tracebacks so far."""
+        (self.folder / f"{name}.out").write_text("")
+
     def client(self, timeout=60.0):
         from xar_ros.nodes.client import Client
 
@@ -105,6 +115,20 @@ class Graph:
         client.node.create_subscription(kind, topic, heard.append, profile)
         client.node.executor.wake()
         return heard
+
+    def diagnostics(self, client):
+        """Return a function that waits for a node's next diagnostics with some words."""
+        from diagnostic_msgs.msg import DiagnosticArray
+
+        heard = self.listen(client, DiagnosticArray, "/diagnostics")
+
+        def says(node, words):
+            heard.clear()
+            name = f"{self.namespace}/{node}"
+            statuses = lambda: (array.status[0] for array in list(heard))  # noqa: E731
+            eventually(lambda: any(s.name == name and words in s.message for s in statuses()))
+
+        return says
 
     def close(self):
         """End everything as Ctrl-C would, and fail if any process printed a traceback."""

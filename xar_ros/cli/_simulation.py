@@ -36,8 +36,8 @@ def watch(runner: Runner, done: Callable[[], bool]) -> None:
         if runner.fault:
             raise runner.fault
         for node in runner.nodes:
-            if isinstance(node, XarNode) and node.problem:
-                raise XarError(node.problem)
+            if isinstance(node, XarNode) and (node.problem or node.fault):
+                raise XarError(node.problem or node.fault)
         time.sleep(_WATCH_SECONDS)
 
 

@@ -55,6 +55,7 @@ class Explainer(XarNode):
                 )
             )
         self._publisher.publish(explanation)
+        self.fault = ""
 
     def _explain(self, request: Explain.Request, response: Explain.Response) -> None:
         self._feed.require()

@@ -28,7 +28,8 @@ class RobotNode(XarNode):
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
         self.plan: Plan | None = None
-        self.robot = RobotState(episode=uuid.uuid4().hex)
+        episode = uuid.uuid4().hex
+        self.robot = RobotState(episode=episode, first_episode=episode)
         self._states = self.create_publisher(RobotState, "xar/state", qos.LATCHED)
         self.feed = AtlasFeed(self, self.on_atlas)
         self.create_subscription(Plan, "xar/plan", self._on_plan, qos.LATCHED)
@@ -47,6 +48,11 @@ class RobotNode(XarNode):
     def on_cancel(self) -> None:
         """Stop, then call `finish_act`."""
         raise NotImplementedError
+
+    def on_fault(self, result: Result) -> None:
+        if self.act.goal:
+            self.finish_act(result.code, result.text, 0)
+            self.on_cancel()
 
     def publish_state(self, state: Row | None) -> None:
         """Say where the robot is; None if it does not know."""

@@ -1,6 +1,8 @@
 """The node that stands in for a robot, on the world model's Gymnasium environment."""
 
 import uuid
+from collections import deque
+from pathlib import Path
 from typing import Any
 
 from xar_ros.action import Act
@@ -15,10 +17,14 @@ from xar_ros.ros.conversions import (
     row_to_ros,
     step_from_ros,
 )
+from xar_ros.ros.orders import Orders, OrdersFile
 from xar_ros.ros.results import ResultError
+from xar_ros.ros.run_folder import REQUESTS_KEPT
 from xar_ros.ros.runner import run
 from xar_ros.srv import ResetEnv
 from xar_ros.worlds import WorldModel
+
+_EXECUTOR_SECONDS = 1.0
 
 
 class SimEnv(RobotNode):
@@ -39,6 +45,10 @@ class SimEnv(RobotNode):
             self.parameter("real_world", "", "Features that hold whatever the robot believes.")
         )
         seconds = self.parameter("step_seconds", 0.2, "How long one step takes.", (0.0, 60.0))
+        folder = self.parameter("folder", "", "The run's folder; its last plan is the start.")
+        self._orders = OrdersFile(Path(folder)).load() if folder else Orders()
+        self._resets: deque[str] = deque(maxlen=REQUESTS_KEPT)
+        self._sender = self.act.watch_sender(_EXECUTOR_SECONDS, self._on_sender)
         self._model: WorldModel | None = None
         self._env: Any = None
         self._world: Row = {}
@@ -57,6 +67,8 @@ class SimEnv(RobotNode):
             self._place(
                 row_from_ros(plan.world), place_from_ros(plan.goal), row_from_ros(plan.start)
             )
+        elif previous is None and self._orders.concern(atlas):
+            self._place(self._orders.world, self._orders.goal, self._orders.start)
         elif previous is None:
             self._place(self._first_world, None, {})
         elif previous.name != self._model.name:
@@ -64,11 +76,14 @@ class SimEnv(RobotNode):
             self.robot.goal = Place()
             self._place({}, None, {})
             self._new_episode()
+        elif self.plan is not None:  # it may have come before its atlas
+            self.on_plan(self.plan)
         self.publish_state(self._state)
 
     def on_plan(self, plan: Plan) -> None:
         world, goal = row_from_ros(plan.world), place_from_ros(plan.goal)
-        if self._env and (world, goal) != (self._world, self._goal):
+        current = self._env and plan.atlas == self.feed.require().hash
+        if current and (world, goal) != (self._world, self._goal):
             self._place(world, goal, self._state)
 
     def on_act(self, goal: Act.Goal) -> None:
@@ -88,6 +103,10 @@ class SimEnv(RobotNode):
 
     def on_cancel(self) -> None:
         self._stop(Result.CANCELED, "stopped on request")
+
+    def _on_sender(self) -> None:
+        if self._sender.gone:
+            self._stop(Result.LOST, "the executor is gone")
 
     def _step(self) -> None:
         if self.act.goal is None:
@@ -113,7 +132,10 @@ class SimEnv(RobotNode):
 
     def _reset(self, request: ResetEnv.Request, _: ResetEnv.Response) -> None:
         self.feed.require()
+        if request.request_id and request.request_id in self._resets:
+            return
         self._place(row_from_ros(request.world), self._goal, row_from_ros(request.start))
+        self._resets.append(request.request_id)
         self._new_episode()
         self.publish_state(self._state)
         self.report()

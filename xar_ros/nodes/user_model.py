@@ -1,6 +1,5 @@
 """The node that holds the dialogue and its log, and estimates the user's world."""
 
-import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
@@ -26,8 +25,12 @@ from xar_ros.ros.conversions import (
     row_to_ros,
     value_from_ros,
 )
-from xar_ros.ros.folders import fresh_name, runs_folder
+from xar_ros.ros.dialogue_folder import DialogueFolder
+from xar_ros.ros.folders import runs_folder
+from xar_ros.ros.intake import Intake
+from xar_ros.ros.requests import RepeatedRequest
 from xar_ros.ros.results import ResultError, check_plan_id
+from xar_ros.ros.run_folder import newest_log, next_log
 from xar_ros.ros.runner import run
 from xar_ros.srv import Ask, Observe, ResetDialogue, ResetEnv, Respond, SetWorld, Tell, WhatIf
 
@@ -57,7 +60,9 @@ class UserModel(XarNode):
             "person": declare("person", "", "A file from `xar fit`; empty: the default.") or None,
         }
         self._listed = declare("listed", 10, "Worlds and answers an estimate lists.", (1, 10**6))
-        self._folder = declare("folder", "", "Where logs go; empty for one folder per run.")
+        folder = declare("folder", "", "Where logs go; empty for one folder per run.")
+        self._folder = DialogueFolder(Path(folder)) if folder else None
+        self._robot_reset: RepeatedRequest | None = None
         self._dialogue: Dialogue | None = None
         self._name = ""
         self._plan = Plan()
@@ -70,7 +75,8 @@ class UserModel(XarNode):
         self.create_subscription(Plan, "xar/plan", self._on_plan, qos.LATCHED)
         self._reset_env = self.create_client(ResetEnv, "xar/reset_env", qos_profile=qos.REQUESTS)
         self._set_world = self.create_client(SetWorld, "xar/set_world", qos_profile=qos.REQUESTS)
-        self._serve_move(Ask, "xar/query", _query)
+        self._intake = Intake(self)
+        self._serve_move(Ask, "xar/query", _query, objects=True)
         self._serve_move(Observe, "xar/observe", _observe)
         self._serve_move(Tell, "xar/tell", _tell)
         self._serve_move(Respond, "xar/accept", _accept)
@@ -79,6 +85,19 @@ class UserModel(XarNode):
         self._serve_move(Respond, "xar/finish", _finish)
         self.serve(ResetDialogue, "xar/reset_dialogue", self._reset)
         self.serve(WhatIf, "xar/what_if", self._what_if)
+
+    def on_start(self) -> None:
+        self._intake.start()
+
+    def on_fault(self, result: Result) -> None:
+        self._intake.outdate_estimate()
+
+    def destroy_node(self) -> None:
+        self._intake.close()
+        self._drop_dialogue()
+        if self._folder:
+            self._folder.close()
+        super().destroy_node()
 
     def waiting_for(self) -> str:
         if self._feed.atlas is None:
@@ -89,14 +108,22 @@ class UserModel(XarNode):
         return {"log": self._dialogue.log.path} if self._dialogue and self._dialogue.log else {}
 
     def _on_atlas(self, _: Atlas) -> None:
-        self._dialogue = None
+        self._drop_dialogue()
         self._on_plan(self._plan)
+
+    def _drop_dialogue(self) -> None:
+        if self._dialogue and self._dialogue.log:
+            self._dialogue.log.release()
+        self._dialogue = None
+
+    def _run_folder(self) -> DialogueFolder:
+        self._folder = self._folder or DialogueFolder(runs_folder() / Path(self._plan.run).name)
+        return self._folder
 
     def _on_plan(self, plan: Plan) -> None:
         self._plan, atlas = plan, self._feed.atlas
         if atlas is None or plan.atlas != atlas.hash:
             return
-        self._folder = self._folder or str(runs_folder() / Path(plan.run).name)
         world, start = row_from_ros(plan.world), row_from_ros(plan.start)
         goal = place_from_ros(plan.goal)
         try:
@@ -113,7 +140,7 @@ class UserModel(XarNode):
             self.report(error)
 
     def _resume(self, atlas: Atlas) -> Dialogue | None:
-        log = max(Path(self._folder).glob("[0-9]*T*.jsonl"), default=None)
+        log = newest_log(self._run_folder().path)
         header = read_log(log)[0][1] if log else {}
         if log is None or header.get("atlas") != atlas.hash:
             return None
@@ -123,13 +150,15 @@ class UserModel(XarNode):
         return self._hold(dialogue, log.stem)
 
     def _begin(self, *setting: Any, **options: Any) -> Dialogue:
-        name = fresh_name()
-        log = Path(self._folder, f"{name}.jsonl")
+        log = next_log(self._run_folder().path)
         dialogue = Dialogue(self._feed.require(), *setting, log=log, **self._options | options)
         self.get_logger().info(f"logging to {log}")
-        return self._hold(dialogue, name)
+        return self._hold(dialogue, log.stem)
 
     def _hold(self, dialogue: Dialogue, name: str) -> Dialogue:
+        if dialogue.log:
+            dialogue.log.reserve()
+        self._drop_dialogue()
         self._dialogue, self._name = dialogue, name
         self._options.update(method=dialogue.options.method, seed=dialogue.options.seed)
         return dialogue
@@ -140,18 +169,31 @@ class UserModel(XarNode):
             raise ResultError(Result.NOT_READY, self.problem or "no plan has been shared yet")
         return self._dialogue
 
-    def _serve_move(self, kind: Any, name: str, move: _Move) -> None:
+    def _serve_move(self, kind: Any, name: str, move: _Move, *, objects: bool = False) -> None:
+        """Offer a move as a service. One that `objects` stops the robot as soon as it arrives."""
+
         def handle(request: Any, response: Any) -> None:
             dialogue = self._require()
             if request.request_id not in dialogue.requests:
                 named = getattr(request, "plan_id", "")
                 if not dialogue.robot_plan or named != dialogue.robot_plan.id:
                     check_plan_id(named, dialogue.plan.id if dialogue.plan else "")
-                move(dialogue, request)
+                self._make_move(dialogue, move, request)
+            elif self.fault:
                 self._publish(dialogue)
             response.revision = self._revision
 
-        self.serve(kind, name, handle)
+        (self._intake.serve if objects else self.serve)(kind, name, handle)
+
+    def _make_move(self, dialogue: Dialogue, move: _Move, request: Any) -> None:
+        answers = len(dialogue.answers)
+        try:
+            move(dialogue, request)
+            self._publish(dialogue)
+        except XarError as error:
+            if len(dialogue.answers) == answers:
+                raise
+            raise ResultError(Result.FAILED, str(error)) from error  # too late for a refusal
 
     def _what_if(self, request: WhatIf.Request, response: WhatIf.Response) -> None:
         said = explanation_to_ros(self._require().what_if(row_from_ros(request.world)))
@@ -164,6 +206,9 @@ class UserModel(XarNode):
         server = self._reset_env if simulated else self._set_world
         if not self._plan.id:
             raise ResultError(Result.NOT_READY, "policy_executor is not ready")
+        if begun := self._run_folder().resets.get(request.request_id):
+            response.dialogue, response.revision = begun, self._revision
+            return
         if not server.service_is_ready():
             raise ResultError(Result.NOT_READY, f"no node serves {server.service_name}")
         if request.start and not simulated:
@@ -187,22 +232,25 @@ class UserModel(XarNode):
         self._publish(dialogue)
         self.report()
         response.dialogue, response.revision = self._name, self._revision
+        self._run_folder().note_reset(request.request_id, self._name)
 
         # Either service makes the executor share its plan again, which the new dialogue waits for.
         reset = server.srv_type.Request(world=row_to_ros(world))
         if simulated:
             reset.start = request.start
-        server.call_async(reset).add_done_callback(self._on_robot_reset)
+        if self._robot_reset:
+            self._robot_reset.close()
+        self._robot_reset = RepeatedRequest(self, server, reset, self._on_robot_reset)
 
-    def _on_robot_reset(self, future: Any) -> None:
-        if (result := future.result().result).code != Result.OK:
+    def _on_robot_reset(self, reply: Any) -> None:
+        if (result := reply.result).code != Result.OK:
             self._on_plan(self._plan)
             self.report(f"the robot could not be reset: {result.text}")
 
     def _publish(self, dialogue: Dialogue) -> None:
         atlas = self._feed.require()
         estimate = estimate_to_ros(dialogue, atlas, self._listed)
-        self._revision = max(self._revision + 1, time.time_ns() // 1000)
+        self._revision = max(self._revision, self._run_folder().revision) + 1
         estimate.header, estimate.dialogue = self.header(), self._name
         estimate.revision = self._revision
         said = estimate.explanation
@@ -219,6 +267,7 @@ class UserModel(XarNode):
             check.header, self._check_id = estimate.header, check.id
             self._check_plans.publish(check)
         self._estimates.publish(estimate)
+        self._intake.note_estimate(self._revision)
 
     def _take_as_heard(self, dialogue: Dialogue) -> None:
         """Log the explanation. The move behind it is logged already, so it stands either way."""

@@ -42,6 +42,8 @@ class Visualizer(XarNode):
     Of a family whose states are not places, it publishes the explanation's text alone.
     """
 
+    vital = False
+
     def __init__(self, **options: Any) -> None:
         super().__init__("visualizer", **options)
         self._frame = self.parameter("map_frame", "map", "The frame of all that is drawn.")

@@ -78,6 +78,10 @@ class WorldModel(XarNode):
         if self._worker:
             self._worker.join(1.0)
 
+    def on_fault(self, result: Result) -> None:
+        self._cancel.set()
+        self._server.finish(result, hash=self._info.hash)
+
     def waiting_for(self) -> str:
         return "" if self._atlas else "the atlas to be learned"
 
@@ -131,7 +135,7 @@ class WorldModel(XarNode):
                     atlas.save(store)
                 self.soon(self._adopt, atlas, data, source)
             except Exception as error:  # noqa: BLE001
-                self.soon(self._end, self.result_of(error))
+                self.soon(lambda failure: self._end(self.result_of(failure)), error)
 
         progress = self._progress_reporter()
         self._cancel.clear()

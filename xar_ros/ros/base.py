@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.callback_groups import CallbackGroup
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.task import Future
-from std_msgs.msg import Header
+from std_msgs.msg import Empty, Header, String
 
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
@@ -23,20 +24,33 @@ _Setting = TypeVar("_Setting", bool, int, float, str)
 _DIAGNOSTICS_SECONDS = 1.0
 
 
+def answer_roll_calls(node: Node) -> None:
+    """Let the server of a node's goals see that it is alive. DDS itself gives the answer."""
+    node.create_subscription(Empty, "~/roll_call", lambda _: None, qos.ROLL_CALL)
+
+
 class XarNode(Node):
     """A node whose callbacks all run on one thread and never block.
 
     Attributes:
         problem: why the node cannot do its job, if it cannot. It shows on `/diagnostics`.
+        fault: the last exception that nobody expected. It shows there too, until the node has
+            carried out another request.
+        vital: whether a fault in this node ends `execute`.
     """
+
+    vital = True
 
     def __init__(self, name: str, settings: dict[str, Any] | None = None, **options: Any) -> None:
         """Take parameter values from `settings`, and rclpy's own node options."""
         overrides = [Parameter(key, value=value) for key, value in (settings or {}).items()]
         super().__init__(name, parameter_overrides=overrides, **options)
-        self.problem = ""
+        self.problem = self.fault = ""
+        self._failing = False
+        self._faults = self.create_publisher(String, "xar/fault", qos.EVENTS)
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.EVENTS)
         self.every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)
+        answer_roll_calls(self)
 
     def parameter(
         self,
@@ -61,24 +75,53 @@ class XarNode(Node):
         self.declare_parameter(name, value, descriptor, ignore_override=True)
         return value
 
-    def serve(self, kind: Any, name: str, handler: Callable[[Any, Any], None]) -> None:
+    def serve(
+        self,
+        kind: Any,
+        name: str,
+        handler: Callable[[Any, Any], None],
+        group: CallbackGroup | None = None,
+    ) -> Any:
         """Offer a service. `handler` fills in the response; what it raises becomes the result."""
 
         def answer(request: Any, response: Any) -> Any:
             try:
                 handler(request, response)
+                self.fault = ""
             except Exception as error:  # noqa: BLE001
                 response.result = self.result_of(error)
             return response
 
-        self.create_service(kind, name, answer, qos_profile=qos.REQUESTS)
+        return self.create_service(
+            kind, name, answer, qos_profile=qos.REQUESTS, callback_group=group
+        )
 
     def result_of(self, error: Exception) -> Result:
-        """Turn an exception into a result, and log it if the fault is not the caller's."""
+        """Turn an exception into a result. If the caller is not to blame, it is also a fault."""
         result = failure(error)
         if result.code == Result.FAILED:
-            self.get_logger().error("".join(traceback.format_exception(error)))
+            self.fail(error)
         return result
+
+    def fail(self, error: Exception) -> None:
+        """Show a fault, end what it broke and have the robot stopped. Use the node's thread."""
+        if self._failing:
+            return
+        text, known = failure(error).text, self.fault
+        self.fault, self._failing = text, True
+        result = Result(code=Result.FAILED, text=f"{self.get_name()} has failed: {text}")
+        try:
+            if self.vital:
+                self._faults.publish(String(data=result.text))
+            self.on_fault(result)
+        except Exception as further:  # noqa: BLE001
+            error, known = further, ""
+        finally:
+            self._failing = False
+        if text != known:
+            trace = "".join(traceback.format_exception(error))
+            self.get_logger().error(str(error) if isinstance(error, XarError) else trace)
+            self._publish_diagnostics()
 
     def report(self, problem: object = "") -> None:
         """Set or clear `problem`."""
@@ -113,14 +156,18 @@ class XarNode(Node):
     def on_start(self) -> None:
         """Begin work; called on the node's own thread once it spins."""
 
+    def on_fault(self, result: Result) -> None:
+        """End the goals that a fault may have broken with `result`, and stop what moves."""
+
     def on_stop(self) -> Future | None:
         """Wind down while ROS still works. The runner waits briefly for a returned future."""
         return None
 
     def _publish_diagnostics(self) -> None:
         level, message = DiagnosticStatus.OK, "ready"
-        if self.problem:
-            level, message = DiagnosticStatus.ERROR, self.problem
+        details = {} if self.fault else self.details()  # which may be what fails
+        if self.fault or self.problem:
+            level, message = DiagnosticStatus.ERROR, self.fault or self.problem
         elif missing := self.waiting_for():
             level, message = DiagnosticStatus.WARN, f"waiting for {missing}"
         status = DiagnosticStatus(
@@ -128,7 +175,7 @@ class XarNode(Node):
             name=self.get_fully_qualified_name(),
             message=message,
             hardware_id=self.get_namespace(),
-            values=[KeyValue(key=key, value=str(value)) for key, value in self.details().items()],
+            values=[KeyValue(key=key, value=str(value)) for key, value in details.items()],
         )
         self._diagnostics.publish(DiagnosticArray(header=self.header(), status=[status]))
 

@@ -4,6 +4,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -16,12 +17,13 @@ from xar_ros.checks import number, whole_number
 from xar_ros.errors import XarError
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall
+from xar_ros.ros.base import answer_roll_calls
 from xar_ros.ros.conversions import place_to_ros, row_to_ros, value_to_ros
+from xar_ros.ros.requests import REPEAT_SECONDS, Request
 from xar_ros.ros.results import ResultError, check
 from xar_ros.ros.runner import Runner
 
 _Value = TypeVar("_Value")
-_RESEND_SECONDS = 1.0
 _DISCOVERY_SECONDS = 0.02
 _SETTLING_SECONDS = 5.0
 """How long nodes that have just started may take to find each other."""
@@ -87,6 +89,7 @@ class Client:
     def _make_node(self, namespace: str, **options: Any) -> Node:
         name = f"xar_client_{uuid.uuid4().hex[:8]}"
         node = Node(name, namespace=namespace, start_parameter_services=False, **options)
+        answer_roll_calls(node)
         return self._connect(node)
 
     def _connect(self, node: Node) -> Node:
@@ -160,7 +163,7 @@ class Client:
     def next_check(self) -> msg.Plan:
         """Ask for the next check plan."""
         wanted = self._estimate_after("next_check").plan_id
-        return self.wait("check_plan", lambda plan: plan.id == wanted)
+        return self.wait("check_plan", partial(_has_id, wanted))
 
     def finish(self) -> msg.Estimate:
         """Close the objection, so that the robot may drive."""
@@ -189,7 +192,7 @@ class Client:
 
     def execute(self, timeout: float = 3600.0) -> action.Execute.Result:
         """Let the robot drive, and return when it has reached the goal."""
-        return self.result(self.send("execute"), timeout)
+        return self._once_ready(lambda: self.result(self.send("execute"), timeout))
 
     def turn(self, move: str = "") -> action.Turn.Result:
         """Make a partner's move, or pass; return once the robot has had its turn."""
@@ -202,43 +205,40 @@ class Client:
     def call(self, service: str, **fields: Any) -> Any:
         """Call one of `SERVICES` and return the response.
 
-        A request that has a request id is sent again until it is answered, so it outlasts a
-        restart of the server and still counts once. Any request is repeated for a few seconds
-        while its server is not ready.
+        The request is sent again until it is answered, so it outlasts a restart of the server and
+        still counts once. It is also repeated for a few seconds while its server is not ready.
         """
         client = self._services[service]
         request = _checked(client.srv_type.Request, fields)
-        repeatable = hasattr(request, "request_id")
-        if repeatable and not request.request_id:
-            request.request_id = uuid.uuid4().hex
-        deadline = time.monotonic() + self.timeout
         self._discover(client.service_is_ready, service)
-        settled = time.monotonic() + _SETTLING_SECONDS
+        restarting = client.srv_type in (srv.Ask, srv.Observe, srv.Respond, srv.Tell)
+        patience = self.timeout if restarting and self.latest["estimate"].revision else None
+        return self._once_ready(partial(self._request, service, request), patience)
+
+    def _request(self, service: str, message: Any) -> Any:
+        deadline = time.monotonic() + self.timeout
+        with closing(Request(self._services[service], message, self._notify)) as request:
+            while request.reply is None:
+                request.send()
+                left = deadline - time.monotonic()
+                try:
+                    self._until(lambda: request.reply, service, min(left, REPEAT_SECONDS))
+                except ResultError:
+                    if left <= REPEAT_SECONDS:
+                        raise
+        check(request.reply.result)
+        return request.reply
+
+    def _once_ready(self, attempt: Callable[[], _Value], seconds: float | None = None) -> _Value:
+        """Repeat an attempt that ends as NOT_READY, by default for as long as nodes may settle."""
+        settled = time.monotonic() + min(self.timeout, seconds or _SETTLING_SECONDS)
         while True:
-            left = deadline - time.monotonic()
-            patience = min(left, _RESEND_SECONDS) if repeatable else left
             try:
-                return self._call_once(service, request, patience)
+                return attempt()
             except ResultError as error:
-                was_ready = repeatable and self.latest["estimate"].revision
-                passing = {
-                    msg.Result.TIMED_OUT: deadline,
-                    msg.Result.NOT_READY: deadline if was_ready else min(deadline, settled),
-                }
-                if error.code not in passing or time.monotonic() >= passing[error.code]:
+                if error.code != msg.Result.NOT_READY or time.monotonic() >= settled:
                     raise
             time.sleep(_DISCOVERY_SECONDS)
-
-    def _call_once(self, service: str, request: Any, timeout: float) -> Any:
-        client = self._services[service]
-        future = client.call_async(request)
-        future.add_done_callback(self._notify)
-        try:
-            self._until(future.done, service, timeout)
-        finally:
-            client.remove_pending_request(future)
-        check(future.result().result)
-        return future.result()
 
     def send(
         self, name: str, on_feedback: Callable[[Any], None] = lambda _: None, **fields: Any
@@ -280,8 +280,16 @@ class Client:
         return self.wait("estimate", lambda estimate: estimate.revision >= revision)
 
     def _plan_after(self, service: str, **fields: Any) -> msg.Plan:
-        wanted = self.call(service, **fields).plan_id
-        self.wait("plan", lambda plan: plan.id == wanted)
+        """A robot on the move may outrun its new plan, so the executor is asked for the latest."""
+        fields["request_id"], deadline = uuid.uuid4().hex, time.monotonic() + self.timeout
+        while True:
+            wanted = self.call(service, **fields).plan_id
+            try:
+                self.wait("plan", partial(_has_id, wanted), REPEAT_SECONDS)
+                break
+            except ResultError:
+                if time.monotonic() > deadline:
+                    raise
         return self.plan()
 
     def _store(self, topic: str, message: Any) -> None:
@@ -317,6 +325,10 @@ class Client:
                 where = self.node.resolve_service_name(f"xar/{name}")
                 raise ResultError(msg.Result.NOT_READY, f"no node serves {where}")
             time.sleep(_DISCOVERY_SECONDS)
+
+
+def _has_id(wanted: str, plan: msg.Plan) -> bool:
+    return bool(plan.id == wanted)
 
 
 def _checked(kind: Any, fields: dict[str, Any]) -> Any:

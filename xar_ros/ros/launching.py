@@ -65,7 +65,7 @@ def dialogue_nodes() -> list[Action]:
     """Run the nodes that simulated and physical robots have in common."""
     return [
         node("world_model", world=str, policy=str, embedding=str, folder=str),
-        node("policy_executor", robot_world=str),
+        node("policy_executor", robot_world=str, folder=str),
         node("user_model", method=str, seed=int, folder=str),
         node("explainer"),
         node("visualizer"),

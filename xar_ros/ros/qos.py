@@ -13,3 +13,6 @@ EVENTS = QoSProfile(depth=10)
 
 REQUESTS = QoSProfile(depth=1000)
 """Services: deep enough that a burst from several clients is not dropped."""
+
+ROLL_CALL = QoSProfile(depth=1)
+"""Messages that are sent only to be acknowledged. A full history asks for that at once."""

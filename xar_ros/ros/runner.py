@@ -33,7 +33,7 @@ _SETUP_ERRORS = (
 class Runner:
     """A ROS context of its own, whose nodes spin on one background thread until it is closed.
 
-    An exception in a callback is logged and kept as `fault`, and the nodes carry on.
+    An exception in a callback is a fault of its node, and is kept as `fault`. The nodes spin on.
 
     `Discovery` says what `own_process` and `patient` mean.
     """
@@ -120,11 +120,20 @@ class Runner:
         while not self._closed:
             try:
                 self._executor.spin_once()
-            except XarError as error:
-                self.nodes[0].get_logger().warning(f"ignored a message: {error}")
             except Exception as error:  # noqa: BLE001
                 self.fault = error
-                self.nodes[0].get_logger().error(traceback.format_exc())
+                self._blame(error)
+
+    def _blame(self, error: Exception) -> None:
+        """Tell the node whose callback has raised an exception; if that is unclear, all."""
+        frames = traceback.walk_tb(error.__traceback__)
+        callers = (frame.f_locals.get("self") for frame, _ in frames)
+        found = [caller for caller in callers if isinstance(caller, XarNode)][:1]
+        ours = found or [node for node in self.nodes if isinstance(node, XarNode)]
+        for node in ours:
+            node.fail(error)
+        if not ours:
+            self.nodes[0].get_logger().error(traceback.format_exc())
 
 
 def wait_for_signal() -> None:

@@ -1,6 +1,7 @@
 """Taking turns with a partner: the executor's action `turn`."""
 
 from collections.abc import Callable, Generator
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from xar_ros.ros.actions import GoalCall, GoalServer
 from xar_ros.ros.atlas_feed import AtlasFeed
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.conversions import row_from_ros, row_to_ros
+from xar_ros.ros.requests import RepeatedRequest
 from xar_ros.ros.results import ResultError, check
 from xar_ros.srv import Explain, Observe, ResetEnv, SetWorld
 from xar_ros.worlds.blocks.personality import Personality
@@ -66,6 +68,10 @@ class Turns:
             self._services[name] = node.create_client(kind, f"xar/{name}", qos_profile=qos.REQUESTS)
         for name, kind in (("act", Act), ("execute", Execute)):
             self._actions[name] = ActionClient(node, kind, f"xar/{name}")
+
+    def abort(self, result: Result) -> None:
+        """End the running turn, if any."""
+        self._end(result)
 
     def _begin(self, goal: Turn.Goal) -> None:
         atlas = self._feed.require()
@@ -150,11 +156,11 @@ class Turns:
 
     def _call(self, service: str, **fields: Any) -> _Script:
         client = self._services[service]
-        future = client.call_async(client.srv_type.Request(**fields))
-        future.add_done_callback(self._advance)
-        yield future.done
-        check(future.result().result)
-        return future.result()
+        sent = RepeatedRequest(self._node, client, client.srv_type.Request(**fields), self._advance)
+        with closing(sent):
+            yield lambda: sent.reply
+        check(sent.reply.result)
+        return sent.reply
 
     def _goal(self, action: str, goal: Any) -> _Script:
         call = GoalCall(self._actions[action], goal, self._advance)

@@ -38,6 +38,7 @@ _HEADERS = {
 }
 _LONGEST_COMMAND = 2**16
 _HEARTBEAT_SECONDS = 10.0
+_STOPPING = ("stop", "object", "correct")
 _SETTLING_SECONDS = 0.5
 """How long a view is held back for messages that are still arriving."""
 
@@ -159,8 +160,11 @@ class PageServer:
             command = Command.parse(text)
             reply["move"] = command.move
             act = self._controller.act
-            if command.move == "stop" and self._moving.locked():  # it waits for nobody
-                await asyncio.to_thread(act, command, experimenter=tab.experimenter)
+            if command.move in _STOPPING and self._moving.locked():  # a stop waits for nobody
+                with contextlib.suppress(XarError):  # the move itself says what is wrong
+                    await asyncio.to_thread(
+                        act, Command(move="stop"), experimenter=tab.experimenter
+                    )
             async with self._moving:
                 said = await asyncio.to_thread(act, command, experimenter=tab.experimenter)
             if said:
@@ -180,13 +184,15 @@ class PageServer:
 
     async def _show(self, tab: _Tab) -> None:
         facts = await self._settled()
+        while facts.atlas and facts.atlas.hash != self._scene[0]:
+            drawn = await asyncio.to_thread(scene, facts.atlas.model)  # no stop waits for a map
+            self._scene = facts.atlas.hash, json.dumps(drawn)
+            facts = await self._settled()
         if facts.talk is None and self._moving.locked():
             return  # the move's end brings the next view
         view = json.dumps(self._controller.view(facts, experimenter=tab.experimenter))
         parts = [f'"view": {view}'] if view != tab.view else []
         if facts.atlas and facts.atlas.hash != tab.atlas:
-            if facts.atlas.hash != self._scene[0]:
-                self._scene = facts.atlas.hash, json.dumps(scene(facts.atlas.model))
             tab.atlas = facts.atlas.hash
             parts.append(f'"scene": {self._scene[1]}')
         tab.view = view
