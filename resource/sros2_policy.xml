@@ -1,0 +1,71 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Who may do what under SROS2; docs/ros.md shows its use. For a robot in a namespace, copy this
+     file and put the namespace into each ns. -->
+<policy version="0.2.0">
+  <enclaves>
+    <!-- The nodes of the launch files. -->
+    <enclave path="/xar/robot">
+      <profiles>
+        <profile ns="/" node="*">
+          <topics publish="ALLOW" subscribe="ALLOW">
+            <topic>xar/*</topic>
+            <topic>*/roll_call</topic>
+            <topic>/diagnostics</topic>
+            <topic>/parameter_events</topic>
+          </topics>
+          <topics publish="ALLOW">
+            <topic>/rosout</topic>
+            <topic>goal_pose</topic>
+          </topics>
+          <topics subscribe="ALLOW">
+            <topic>/clock</topic>
+            <topic>amcl_pose</topic>
+            <topic>odom</topic>
+            <topic>plan</topic>
+            <topic>navigate_to_pose/_action/status</topic>
+            <topic>navigate_through_poses/_action/status</topic>
+          </topics>
+          <services reply="ALLOW" request="ALLOW">
+            <service>xar/*</service>
+          </services>
+          <services reply="ALLOW">
+            <service>~/*_parameter*</service>
+            <service>~/get_type_description</service>
+          </services>
+          <services request="ALLOW">
+            <service>navigate_to_pose/_action/cancel_goal</service>
+            <service>request_nomotion_update</service>
+          </services>
+        </profile>
+      </profiles>
+    </enclave>
+    <!-- Client, or the ros2 command: it may talk to the robot and send it off, but may neither
+         drive it by `act`, replace its atlas, nor pose as one of its nodes. -->
+    <enclave path="/xar/operator">
+      <profiles>
+        <profile ns="/" node="*">
+          <topics publish="ALLOW">
+            <topic>/rosout</topic>
+            <topic>/parameter_events</topic>
+          </topics>
+          <topics subscribe="ALLOW">
+            <topic>xar/*</topic>
+            <topic>~/roll_call</topic>
+            <topic>/diagnostics</topic>
+          </topics>
+          <services request="ALLOW">
+            <service>xar/*</service>
+          </services>
+          <services reply="ALLOW">
+            <service>~/*_parameter*</service>
+            <service>~/get_type_description</service>
+          </services>
+          <actions call="DENY">
+            <action>xar/act</action>
+            <action>xar/learn</action>
+          </actions>
+        </profile>
+      </profiles>
+    </enclave>
+  </enclaves>
+</policy>
