@@ -53,7 +53,7 @@ class OrdersFile(NodeFile):
         if fields is None:
             log = newest_log(self.path.parent)
             return _from_log(log) if log else Orders()
-        return Orders(**fields | {"goal": _goal(fields["goal"])})
+        return Orders(goal=_goal(fields.pop("goal")), **fields)
 
     def save(self, orders: Orders) -> None:
         """Replace the orders."""

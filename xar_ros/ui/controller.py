@@ -21,7 +21,7 @@ class Command(BaseModel):
 
     move: str
     turn: str = ""
-    step: int = Field(0, ge=0, lt=2**31)
+    step: int = Field(default=0, ge=0, lt=2**31)
     action: str = ""
     via: str | tuple[float, float] = ""
     world: dict[str, int | float | str] = {}
