@@ -1,9 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Who may do what under SROS2; docs/ros.md shows its use. For a robot in a namespace, copy this
-     file and put the namespace into each ns. -->
+     file and put the namespace into each ns.
+
+     /xar/robot is for the nodes of the launch files. /xar/operator is for Client: it may talk to
+     the robot and send it off, but not drive it by `act`, replace its atlas or pose as a node.
+
+     sros2 takes a comment among the enclaves for an enclave, so put none there. -->
 <policy version="0.2.0">
   <enclaves>
-    <!-- The nodes of the launch files. -->
     <enclave path="/xar/robot">
       <profiles>
         <profile ns="/" node="*">
@@ -39,8 +43,6 @@
         </profile>
       </profiles>
     </enclave>
-    <!-- Client, or the ros2 command: it may talk to the robot and send it off, but may neither
-         drive it by `act`, replace its atlas, nor pose as one of its nodes. -->
     <enclave path="/xar/operator">
       <profiles>
         <profile ns="/" node="*">
