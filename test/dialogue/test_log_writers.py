@@ -12,19 +12,14 @@ from xar_ros.dialogue.log import Log, read_log
 from xar_ros.dialogue.replay import replay
 
 
-@pytest.fixture(scope="module")
-def atlas():
-    return Atlas.learn("doorkey-5", embedding="spectral")
-
-
 @pytest.fixture
 def log(tmp_path):
     return tmp_path / "dialogue.jsonl"
 
 
 @pytest.fixture
-def first(atlas, log):
-    dialogue = Dialogue(atlas, log=log)
+def first(log):
+    dialogue = Dialogue(Atlas.cached("doorkey-5", embedding="spectral"), log=log)
     dialogue.share()
     return dialogue
 
@@ -47,12 +42,12 @@ def test_an_answer_that_comes_while_a_log_is_being_resumed_stays(first, log):
     assert len(replay(log)[0].answers) == 1
 
 
-def test_racing_writers_lose_no_acknowledged_answer(first, atlas, log):
+def test_racing_writers_lose_no_acknowledged_answer(first, log):
     def write(name):
         acknowledged = []
         for number in range(15):
             with contextlib.suppress(XarError):
-                Dialogue.resume(log, atlas).query(0, "left", request=f"{name}{number}")
+                Dialogue.resume(log).query(0, "left", request=f"{name}{number}")
                 acknowledged.append(f"{name}{number}")
         return acknowledged
 

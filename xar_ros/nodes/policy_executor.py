@@ -185,14 +185,13 @@ class PolicyExecutor(XarNode):
         start = row_from_ros(self._robot.state)
         first = atlas.model.start_in(world, start)
         way = atlas.way(world, first)
+        why = "" if way.exists else Facts(atlas, world, first, way).status(accepted=False).text
         plan = plan_to_ros(Plan.ROBOT, known.hash, atlas.model, world, start, way)
         requests = [*self._orders.requests, *filter(None, [request_id])][-REQUESTS_KEPT:]
         episode = self._robot.episode
         orders = Orders(known.model.name, world, goal, start, self._run, episode, requests)
         self._file.save(orders)
-        self._plan, self._orders = plan, orders
-        if not way.exists:
-            self._why_no_route = Facts(atlas, world, first, way).status(accepted=False).text
+        self._plan, self._orders, self._why_no_route = plan, orders, why
         self._path = [start, *(row_from_ros(step.next_state) for step in self._plan.steps)]
         self._world, self._goal = world, goal
         self._plan.header, self._plan.run = self.header(), self._run

@@ -89,6 +89,9 @@ class UserModel(XarNode):
     def on_start(self) -> None:
         self._intake.start()
 
+    def on_stop(self) -> None:
+        self._intake.close()
+
     def on_fault(self, result: Result) -> None:
         self._intake.outdate_estimate()
 

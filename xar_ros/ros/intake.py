@@ -52,6 +52,8 @@ class Intake:
 
     def close(self) -> None:
         """End the thread."""
+        if self._closed:
+            return
         self._closed = True
         if self._thread.is_alive():
             self._wake.trigger()
