@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from xar_ros import Atlas, Dialogue, XarError
-from xar_ros.dialogue.log import Log, read_log
+from xar_ros.dialogue.log import VERSION, Log, read_log
 from xar_ros.dialogue.replay import replay
 
 
@@ -70,3 +70,12 @@ def test_times_never_run_backwards(first, log, monkeypatch):
     times = [json.loads(line)["time"] for line in log.read_text().splitlines()]
     assert times == sorted(times)
     assert times[-1] - times[0] < 600
+
+
+def test_an_older_log_takes_the_present_version_with_its_first_new_event(first, log):
+    log.write_text(older := log.read_text().replace(f'"version": {VERSION}', '"version": 1', 1))
+    resumed = Dialogue.resume(log)
+    assert log.read_text() == older
+    resumed.accept()
+    resumed.undo()
+    assert read_log(log)[0][1]["version"] == VERSION

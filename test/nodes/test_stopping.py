@@ -236,22 +236,7 @@ def test_a_fault_in_a_robots_timer_shows_ends_its_goal_and_stops_it(ros):
         says("wobbly", "ZeroDivisionError")
 
 
-@pytest.mark.parametrize("waiting", [True, False], ids=["waiting", "driving"])
-def test_the_goal_of_a_killed_client_ends(robot, waiting):
-    if waiting:
-        robot.client.query(0, "pickup")
-    robot.sender("sender", OUR_CLIENT)
-    eventually(lambda: robot.running("execute" if waiting else "act"))
-    act = robot.last_act()
-    robot.ros.kill("sender")
-    robot.client.finish()
-    eventually(lambda: not robot.running("execute"), 15)
-    robot.has_stopped()
-    assert robot.last_act() == act
-
-
 def test_a_stock_clients_goal_outlasts_a_bystander_and_not_its_sender(robot):
-    """This comes last: DDS remembers a killed client for 20 s, and its silence casts doubt."""
     client = robot.client
     client.query(0, "pickup")
     robot.sender("bystander", STOCK_CLIENT, "idle")
@@ -268,4 +253,19 @@ def test_a_stock_clients_goal_outlasts_a_bystander_and_not_its_sender(robot):
     robot.ros.kill("stock")
     client.finish()
     eventually(lambda: not robot.running("execute"))
+    assert robot.last_act() == act
+
+
+@pytest.mark.parametrize("waiting", [True, False], ids=["waiting", "driving"])
+def test_the_goal_of_a_killed_client_ends(robot, waiting):
+    """This comes last: DDS remembers a killed client for 20 s, and its silence casts doubt."""
+    if waiting:
+        robot.client.query(0, "pickup")
+    robot.sender("sender", OUR_CLIENT)
+    eventually(lambda: robot.running("execute" if waiting else "act"))
+    act = robot.last_act()
+    robot.ros.kill("sender")
+    robot.client.finish()
+    eventually(lambda: not robot.running("execute"), 15)
+    robot.has_stopped()
     assert robot.last_act() == act
