@@ -1,6 +1,7 @@
 """What a run's folder keeps when every node is gone."""
 
 import json
+import signal
 import sys
 
 import pytest
@@ -127,3 +128,11 @@ def test_a_drive_ends_for_its_client_and_its_robot_when_the_executor_is_killed(r
         return eventually(lambda: call.outcome).result.code == Result.OK
 
     eventually(robot_is_free, 30)
+
+    client.query(0, "pickup")
+    feedback.clear()
+    drive = client.send("execute", feedback.append)
+    eventually(lambda: feedback)
+    assert ros.kill("policy_executor", signal.SIGINT) == 0
+    with refused(Result.ABORTED, "shutting down"):
+        client.result(drive)

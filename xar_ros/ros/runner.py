@@ -22,6 +22,8 @@ from xar_ros.ros.discovery import Discovery
 
 _Node = TypeVar("_Node", bound=Node)
 _STOP_SECONDS = 2.0
+_LAST_CALLBACKS = 20
+"""Enough for the results of the goals that have ended to go out."""
 _SETUP_ERRORS = (
     NameValidationException,
     ParameterException,
@@ -118,11 +120,16 @@ class Runner:
 
     def _spin(self) -> None:
         while not self._closed:
-            try:
-                self._executor.spin_once()
-            except Exception as error:  # noqa: BLE001
-                self.fault = error
-                self._blame(error)
+            self._spin_once(None)
+        for _ in range(_LAST_CALLBACKS):
+            self._spin_once(0.0)
+
+    def _spin_once(self, seconds: float | None) -> None:
+        try:
+            self._executor.spin_once(seconds)
+        except Exception as error:  # noqa: BLE001
+            self.fault = error
+            self._blame(error)
 
     def _blame(self, error: Exception) -> None:
         """Tell the node whose callback has raised an exception; if that is unclear, all."""
