@@ -98,6 +98,26 @@ def test_a_node_is_found_after_sixty_other_processes(hosts, ros, setting):
         assert finds([*here, f"{RANGE}=LOCALHOST"], "xar/explain")
 
 
+def test_a_program_that_has_made_a_node_already_does_not_look_on_the_subnet(hosts, ros):
+    here, there = hosts
+    program = """
+import time, rclpy
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.runner import Runner
+rclpy.init()
+own = rclpy.create_node("own")
+with Runner(own_process=True) as runner:
+    ours = runner.add(XarNode, "ours")
+    while "server" not in own.get_node_names():
+        time.sleep(0.1)
+    time.sleep(1)
+    assert "server" not in ours.get_node_names()
+"""
+    ros.spawn("server", [*there, sys.executable, "-c", STOCK_SERVER])
+    assert ros.spawn("program", [*here, sys.executable, "-c", program]).wait(60) == 0
+    ros.kill("server")
+
+
 def test_a_client_leaves_the_programs_own_nodes_as_they_were(hosts, ros):
     here, there = hosts
     before = """

@@ -10,7 +10,7 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from string import Template
 from typing import ClassVar
@@ -98,7 +98,17 @@ class Discovery:
 
 def _takes_our_profile() -> bool:
     users_own = os.environ.get(_PROFILE) or Path("DEFAULT_FASTRTPS_PROFILES.xml").exists()
-    return not users_own and get_rmw_implementation_identifier().startswith("rmw_fastrtps")
+    fast_dds = get_rmw_implementation_identifier().startswith("rmw_fastrtps")
+    return fast_dds and not users_own and not _fast_dds_runs()
+
+
+def _fast_dds_runs() -> bool:
+    """Say whether the program has made a node without us, and so has read its profile already."""
+    for name in Path("/proc/self/task").glob("*/comm"):
+        with suppress(OSError):  # the thread may have ended
+            if name.read_bytes().startswith(b"dds."):
+                return True
+    return False
 
 
 def _local_peers(domain: int) -> str:
