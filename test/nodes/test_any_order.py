@@ -228,9 +228,10 @@ class Robot(RuleBasedStateMachine):
     def request(self, service, **fields):
         self.restart()
         fields.setdefault("request_id", uuid.uuid4().hex)
-        reply = self.client.call(service, **fields)
+        orders = service in ("set_world", "set_goal")
+        (self.client._plan_after if orders else self.client._estimate_after)(service, **fields)
         self.acknowledged.append((service, fields))
-        self.nodes_agree(getattr(reply, "revision", 0))
+        self.nodes_agree()
 
     def order(self, service, new_world, new_goal, **fields):
         self.check_moves()
@@ -242,13 +243,13 @@ class Robot(RuleBasedStateMachine):
     def is_current(self, plan):
         return (row_from_ros(plan.world), plan.goal.name) == (self.world, self.goal)
 
-    def nodes_agree(self, revision=0):
+    def nodes_agree(self):
         """Check that every acknowledged request has counted exactly once."""
 
         def caught_up():
             plan, estimate = self.client.latest["plan"], self.client.latest["estimate"]
             taken_up = self.is_current(plan) and estimate.robot_plan_id == plan.id
-            return taken_up and estimate.revision >= revision and estimate
+            return taken_up and estimate
 
         estimate = eventually(caught_up)
         assert estimate.answers == self.answers

@@ -5,7 +5,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
 from ros_fixtures import DIALOGUE_NODES, eventually, refused
 from xar_ros import Atlas, Dialogue, XarError
-from xar_ros.msg import Plan, Result, RobotState
+from xar_ros.msg import Estimate, Plan, Result, RobotState
 from xar_ros.ros import qos
 from xar_ros.ros.conversions import moves_from_ros, row_from_ros
 
@@ -54,6 +54,16 @@ def test_an_observation_is_evidence_but_no_objection(client):
     estimate = client.observe(row_from_ros(client.plan().start), "pickup")
     assert [evidence.kind for evidence in estimate.evidence] == ["observe"]
     assert not estimate.objection_open
+
+
+def test_a_repeated_request_brings_its_estimate_again(client, module_ros):
+    heard = module_ros.listen(client, Estimate, "xar/estimate", qos.BATCHES)
+    eventually(lambda: heard)
+    revision = client.call("finish", request_id="f").revision
+    eventually(lambda: heard[-1].revision == revision)
+    heard.clear()
+    assert client.call("finish", request_id="f").revision == revision
+    assert eventually(lambda: heard)[0].revision == revision
 
 
 def test_a_repeated_request_counts_once_even_if_its_plan_is_gone(client):

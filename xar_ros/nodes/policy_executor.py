@@ -219,7 +219,10 @@ class PolicyExecutor(XarNode):
         """Say whether a request is a repeat, for which there is a plan to answer with."""
         if missing := self.waiting_for():
             raise ResultError(Result.NOT_READY, self.problem or f"waiting for {missing}")
-        return bool(self._plan.id) and request_id in self._orders.requests
+        repeat = bool(self._plan.id) and request_id in self._orders.requests
+        if repeat:  # the client may have missed it
+            self._plans.publish(self._plan)
+        return repeat
 
     def _on_execute(self, goal: Execute.Goal) -> None:
         self._feed.require()

@@ -68,6 +68,7 @@ class UserModel(XarNode):
         self._plan = Plan()
         self._check_id = ""
         self._revision = 0
+        self._estimate = Estimate()
 
         self._estimates = self.create_publisher(Estimate, "xar/estimate", qos.LATCHED)
         self._check_plans = self.create_publisher(Plan, "xar/check_plan", qos.LATCHED)
@@ -184,6 +185,8 @@ class UserModel(XarNode):
                 self._make_move(dialogue, move, request)
             elif self.fault:
                 self._publish(dialogue)
+            elif self._estimate.revision:  # the client may have missed it
+                self._estimates.publish(self._estimate)
             response.revision = self._revision
 
         (self._intake.serve if objects else self.serve)(kind, name, handle)
@@ -269,6 +272,7 @@ class UserModel(XarNode):
                 check.id = shown.id
             check.header, self._check_id = estimate.header, check.id
             self._check_plans.publish(check)
+        self._estimate = estimate
         self._estimates.publish(estimate)
         self._intake.note_estimate(self._revision)
 

@@ -163,7 +163,7 @@ class Client:
     def next_check(self) -> msg.Plan:
         """Ask for the next check plan."""
         wanted = self._estimate_after("next_check").plan_id
-        return self.wait("check_plan", partial(_has_id, wanted))
+        return self.wait("check_plan", lambda plan: plan.id == wanted)
 
     def finish(self) -> msg.Estimate:
         """Close the objection, so that the robot may drive."""
@@ -272,25 +272,31 @@ class Client:
         return self._explanation_after("query", weight=number(weight, "weight"), **fields)
 
     def _explanation_after(self, service: str, **fields: Any) -> msg.Explanation:
-        revision = self.call(service, **fields).revision
-        return self.wait("explanation", lambda explanation: explanation.revision >= revision)
+        return self._message_after("explanation", _includes, service, fields)
 
     def _estimate_after(self, service: str, **fields: Any) -> msg.Estimate:
-        revision = self.call(service, **fields).revision
-        return self.wait("estimate", lambda estimate: estimate.revision >= revision)
+        return self._message_after("estimate", _includes, service, fields)
 
     def _plan_after(self, service: str, **fields: Any) -> msg.Plan:
-        """A robot on the move may outrun its new plan, so the executor is asked for the latest."""
-        fields["request_id"], deadline = uuid.uuid4().hex, time.monotonic() + self.timeout
+        self._message_after("plan", lambda reply, plan: plan.id == reply.plan_id, service, fields)
+        return self.plan()
+
+    def _message_after(
+        self, topic: str, follows: Callable[[Any, Any], bool], service: str, fields: dict[str, Any]
+    ) -> Any:
+        """Make a request, and return the message on a topic that `follows` from its reply.
+
+        If that is missed, a repeat of the request has the server publish its latest again.
+        """
+        fields, deadline = {"request_id": uuid.uuid4().hex, **fields}, None
         while True:
-            wanted = self.call(service, **fields).plan_id
+            reply = self.call(service, **fields)
+            deadline = deadline or time.monotonic() + self.timeout
             try:
-                self.wait("plan", partial(_has_id, wanted), REPEAT_SECONDS)
-                break
+                return self.wait(topic, partial(follows, reply), REPEAT_SECONDS)
             except ResultError:
                 if time.monotonic() > deadline:
                     raise
-        return self.plan()
 
     def _store(self, topic: str, message: Any) -> None:
         with self._changed:
@@ -327,8 +333,8 @@ class Client:
             time.sleep(_DISCOVERY_SECONDS)
 
 
-def _has_id(wanted: str, plan: msg.Plan) -> bool:
-    return bool(plan.id == wanted)
+def _includes(reply: Any, message: Any) -> bool:
+    return bool(message.revision >= reply.revision)
 
 
 def _checked(kind: Any, fields: dict[str, Any]) -> Any:
