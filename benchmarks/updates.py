@@ -32,7 +32,7 @@ def main() -> None:
     rows = []
     for source in SOURCES:
         atlas = Atlas.learn(source, embedding="spectral")
-        atlas.planner.solve(atlas.family.all_worlds)
+        atlas.planner.costs_to_go(atlas.family.all_worlds, 0)  # solves every world beforehand
         times = [milliseconds(atlas, **options) for options in SETTINGS.values()]
         rows.append([source, f"{len(atlas.worlds):,}", *times])
     headers = ["Mean update, ms", "Worlds", *SETTINGS]

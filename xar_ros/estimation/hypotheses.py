@@ -20,7 +20,7 @@ _WORK = 8_000
 _CLASSES = (40, 512)
 _SHARE_A_ROUND = 0.7
 """How much of the remaining work one round of splits may take."""
-_NEGLIGIBLE = 5e-4
+_NEGLIGIBLE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
