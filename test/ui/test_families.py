@@ -20,7 +20,7 @@ usual,open,hall,east,yard,false,2
 usual,open,yard,<img src=x>,lab,true,3
 rare,stuck,hall,east,yard,false,2
 rare,stuck,yard,<img src=x>,lab,true,3
-slow,ajar,hall,<img src=x>,lab,true,5
+slow,ajar,hall,<img src=x>,lab,true,4
 slow,ajar,hall,east,yard,false,2
 slow,ajar,yard,<img src=x>,lab,true,3
 """

@@ -15,8 +15,10 @@ from xar_ros.worlds.wording import Contrast
 
 _WORTH_ASKING = 0.3
 """The least probability of one mistake for a follow-up, unless there is doubt."""
+_WORTH_ASKING_ALL_THE_SAME = 0.45
+"""The same where a barrier has already answered the question."""
 _CONCEIVABLE = 0.1
-"""The least even then, and for a mistake to be set right along with another."""
+"""The least in doubt, and for a mistake to be set right along with another."""
 _DOUBT = 0.35
 """There is doubt from this probability that the plan still looks wrong to the person, unless their
 question was answered by a barrier or by the plan itself."""
@@ -53,7 +55,7 @@ def with_guess(
     unsure = [suspect for suspect in suspects if suspect not in likely]
     if unsure and belief.history.objection is not None:
         doubtful = _in_doubt(said, belief, known)
-        if follow_ups and _asks(belief, unsure[0], doubtful):
+        if follow_ups and _asks(belief, unsure[0], _least_chance(said, doubtful)):
             said = _following_up(said, setting.atlas.model, unsure)
         if doubtful and _in_doubt(said, belief, known):
             said = _reassuring(said, belief, known)
@@ -170,11 +172,18 @@ def _in_doubt(said: Explanation, belief: Belief, known: Collection[str]) -> bool
     return doubt >= _DOUBT and not said.blockers and said.kind != "agreed"
 
 
-def _asks(belief: Belief, suspect: Suspect, doubtful: bool) -> bool:
+def _least_chance(said: Explanation, doubtful: bool) -> float:
+    """Return how likely a mistake must be for the robot to ask about it."""
+    if doubtful:
+        return _CONCEIVABLE
+    return _WORTH_ASKING_ALL_THE_SAME if said.blockers else _WORTH_ASKING
+
+
+def _asks(belief: Belief, suspect: Suspect, least: float) -> bool:
     """Say whether a plain question is due, and tells more for its effort than a check plan."""
     replies = sum(isinstance(answer, Tell) for answer in belief.history.questions)
     chance = suspect.probability or 0.0
-    if replies >= _MOST_FOLLOW_UPS or chance < (_CONCEIVABLE if doubtful else _WORTH_ASKING):
+    if replies >= _MOST_FOLLOW_UPS or chance < least:
         return False
     gain = float(entr(chance) + entr(1 - chance))
     return belief.settled(()) or _CHECK_PLAN_EFFORT * gain >= belief.check_gain()
