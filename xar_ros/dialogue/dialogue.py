@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 from xar_ros.aliases import Floats, Goal, Row, Step, Value
 from xar_ros.atlas import Atlas
-from xar_ros.dialogue.adoption import adopted_way
+from xar_ros.dialogue.adoption import adopted_way, steps_along
 from xar_ros.dialogue.evidence import Evidence, read
 from xar_ros.dialogue.log import Log
 from xar_ros.dialogue.options import Options, PersonSource, Prior, checked_prior
@@ -246,6 +246,11 @@ class Dialogue:
         plan = self._show("robot", self.robot, first, way, plan_id, request)
         self._reasoning = reasoning
         return plan
+
+    def follow(self, path: Sequence[Sequence[float]], *, request: str | None = None) -> Plan:
+        """Share another planner's path, as points (x, y) up to the goal, as the robot's plan."""
+        start, steps = steps_along(self.atlas, self.robot, path)
+        return self.adopt(steps, start=start, request=request)
 
     @_once_per_request
     def hear(self, evidence: Evidence, *, request: str | None = None) -> None:

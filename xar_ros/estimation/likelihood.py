@@ -139,7 +139,9 @@ def _asking_for_way(ways: Regrets, person: Person, subjects: int) -> Floats:
     wish = way / (way + plan + others) / np.ravel(ways.landmarks)
     interest = (_FAR_OFF + (1 - _FAR_OFF) * np.exp(-excess[:, 0])) / _MEAN_INTEREST
     interest = np.where(np.isinf(ways.best[:, 0]), _FAR_OFF * interest, interest)
-    return np.asarray(person.curiosity * interest / subjects + (1 - person.curiosity) * wish)
+    return np.asarray(
+        person.curiosity * interest / max(subjects, 1) + (1 - person.curiosity) * wish
+    )
 
 
 def _objecting(query: Query, liking: Floats, person: Person) -> Floats:

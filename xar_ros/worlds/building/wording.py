@@ -13,6 +13,16 @@ _NEEDS_NO_ARTICLE = re.compile(r"(?i:the|a|an|my|our) .*|.* ([A-Za-z]?\d+[A-Za-z
 _FOLLOWS_CLOSED = re.compile(r"(?i)(for|until|because|while|due|during|since|from|to|as|by|at)\b")
 
 
+def with_article(name: str) -> str:
+    """Put "the" before a name that needs it."""
+    return name if _NEEDS_NO_ARTICLE.fullmatch(name) else f"the {name}"
+
+
+def metres(length: float) -> str:
+    """Give metres to two or three figures."""
+    return f"{length:.0f} m" if length >= 10 else f"{length:.2g} m"
+
+
 class BuildingWording(Wording):
     """Names and metres."""
 
@@ -35,12 +45,10 @@ class BuildingWording(Wording):
         """Name a passage or a place as the file does, or give a point."""
         if not isinstance(place, str):
             return point_text(place)
-        name = str(self.model.place(place))
-        return name if _NEEDS_NO_ARTICLE.fullmatch(name) else f"the {name}"
+        return with_article(str(self.model.place(place)))
 
     def cost(self, cost: float) -> str:
-        """Give metres to two or three figures."""
-        return f"{cost:.0f} m" if cost >= 10 else f"{cost:.2g} m"
+        return metres(cost)
 
     def step(self, action: int) -> str:
         return f"going {self.model.actions[action]}"
