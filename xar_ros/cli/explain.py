@@ -1,6 +1,8 @@
-"""Estimate a person's world from a file of their queries, and explain the difference.
+"""Explain what a person's queries show them to have wrong, or what a robot did in a bag.
 
-The file is a CSV with one answer a row. Its columns are any of:
+A bag of Nav2 gives a timeline of its trips, or with --at the answer to a question.
+
+The file of queries is a CSV with one answer a row. Its columns are any of:
   action     "here, do this", with the state's variables or a step of the robot's plan (from 0)
   via        "why not this way?": a passage, a place or a point such as "3.5 12"
   observed   an action that the person took themselves, with the state's variables
@@ -17,6 +19,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from xar_ros.cli import _bag
 from xar_ros.errors import XarError
 
 if TYPE_CHECKING:
@@ -26,7 +29,10 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     pairs: dict[str, Any] = {"action": "append", "metavar": "NAME=VALUE,..."}
     parser.add_argument(
-        "atlas", type=Path, metavar="DIR", help="a folder that `xar learn` made, or a building file"
+        "atlas",
+        type=Path,
+        metavar="DIR",
+        help="a folder from `xar learn`, a building file or a bag",
     )
     parser.add_argument("--queries", type=Path, metavar="FILE")
     parser.add_argument("--what-if", **pairs, help="explain the route if these features held")
@@ -41,10 +47,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--style", default="contrast", help="contrast (default) or words")
     parser.add_argument("--top", type=int, default=5, metavar="N", help="worlds to list (5)")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    _bag.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    if _bag.is_meant(args):
+        _bag.run(args)
+        return
+
     from xar_ros.atlas import Atlas
     from xar_ros.checks import whole_number
     from xar_ros.dialogue import Dialogue

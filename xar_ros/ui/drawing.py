@@ -40,7 +40,7 @@ def draw(model: WorldModel, world: Row | None = None, start: Row | None = None) 
     states = way.route.visited(model.world(world), first)
     path = np.stack([model.states.column(name)[states] for name in "xy"], axis=1)
 
-    with _sheet(model.name) as axes:
+    with sheet(model.name) as axes:
         _PAINTERS[model.kind](axes, model, world)
         label = "the goal cannot be reached"
         if way.exists:
@@ -53,14 +53,15 @@ def draw(model: WorldModel, world: Row | None = None, start: Row | None = None) 
 def draw_draft(path: Path) -> Figure:
     """Draw a building file as it is written, even if a place is in a wall or out of reach."""
     description = Description.read(path)
-    with _sheet(path.stem) as axes:
+    with sheet(path.stem) as axes:
         grid = description.read_map(path)
-        _paint_map(axes, grid, description.places, description.areas, description.world)
+        paint_map(axes, grid, description.places, description.areas, description.world)
     return cast(Figure, axes.figure)
 
 
 @contextmanager
-def _sheet(title: str) -> Iterator[Axes]:
+def sheet(title: str) -> Iterator[Axes]:
+    """Yield the axes of a new figure, and give it its title and legend afterwards."""
     with rc_context({"text.parse_math": False}):  # a name with dollar signs is no formula
         figure = Figure(layout="compressed")
         axes = figure.subplots()
@@ -71,17 +72,18 @@ def _sheet(title: str) -> Iterator[Axes]:
 
 def _paint_building(axes: Axes, building: Building, world: Row) -> None:
     _paint_cells(axes, building.points, building.cell_size)
-    _paint_map(axes, building.map, building.places, building.areas, world)
-    _paint_goal(axes, building.points[building.goal_state])
+    paint_map(axes, building.map, building.places, building.areas, world)
+    paint_goal(axes, building.points[building.goal_state])
 
 
-def _paint_map(
+def paint_map(
     axes: Axes,
     grid: OccupancyMap,
     places: dict[str, tuple[float, float]],
     areas: dict[str, Area],
     world: Row,
 ) -> None:
+    """Paint a map with its places and passages, and size the figure to it."""
     shades = np.full(grid.grid.shape, _WALL, np.float32)
     shades[grid.grid == FREE], shades[grid.grid == UNKNOWN] = 1, _UNKNOWN
     (x, y, yaw), (height, width) = grid.origin, grid.grid.shape
@@ -100,7 +102,7 @@ def _paint_map(
         look = _PASSAGES[str(world[name])]
         axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **look))
         _name(axes, name, ((left + right) / 2, top), look["edgecolor"])
-    for value, look in _PASSAGES.items():
+    for value, look in _PASSAGES.items() if areas else ():
         axes.fill([], [], **look, label=value)
     for name, point in places.items():
         axes.plot(*point, ".", color="black", zorder=3)
@@ -132,11 +134,12 @@ def _paint_doorkey(axes: Axes, family: DoorKey, world: Row) -> None:
     axes.imshow(shades, cmap="gray", vmin=0, vmax=1)
     axes.add_patch(Rectangle((door[0] - 0.5, door[1] - 0.5), 1, 1, color=_KEY, label="door"))
     axes.plot(*key, "D", color=_KEY, markersize=12, label="key")
-    _paint_goal(axes, np.full(2, family.size - 2))
+    paint_goal(axes, np.full(2, family.size - 2))
     axes.set(xticks=range(family.size), yticks=range(family.size), xlabel="x", ylabel="y")
 
 
-def _paint_goal(axes: Axes, point: Floats) -> None:
+def paint_goal(axes: Axes, point: Floats) -> None:
+    """Mark the goal."""
     axes.plot(*point, "*", color=_PLAN, markersize=16, label="goal")
 
 

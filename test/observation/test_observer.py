@@ -1,0 +1,174 @@
+"""Cases that the recordings lack, as plain data: a hall with a wall across it, and two doors."""
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from xar_ros.observation import Observer, why_not, why_slow, why_stopped
+from xar_ros.observation.observer import ABORTED, ACTIVE
+from xar_ros.worlds.building.occupancy import OccupancyMap
+
+START, GOAL = (2.0, 1.0), (2.0, 7.0)
+WEST, EAST = [START, GOAL], [START, (8.0, 3.0), (8.0, 5.0), GOAL]
+WEST_DOOR, EAST_DOOR = (1.4, 3.9, 2.6, 4.1), (7.4, 3.9, 8.6, 4.1)
+WALLS = [(0, 3.9, 1.4, 4.1), (2.6, 3.9, 7.4, 4.1), (8.6, 3.9, 10, 4.1)]
+
+
+def grid(*boxes, radius=0.0):
+    cells = np.zeros((160, 200), np.int8)
+    for left, bottom, right, top in np.rint(np.array(boxes) / 0.05).astype(int):
+        cells[bottom:top, left:right] = 100
+    cells[(cells == 0) & (ndimage.distance_transform_edt(cells == 0) * 0.05 <= radius)] = 99
+    return OccupancyMap(cells, 0.05, (0.0, 0.0, 0.0))
+
+
+def wait(observer, seconds, *boxes):
+    """Stand at the start while a costmap with some boxes comes each second."""
+    for _ in range(seconds):
+        observer.surroundings.see_costmap(observer.time, grid(*WALLS, *boxes, radius=0.31))
+        for _ in range(2):
+            observer.advance(observer.time + 0.5)
+            observer.see_pose(*START, np.pi / 2)
+
+
+@pytest.fixture
+def observer():
+    observer = Observer()
+    observer.surroundings.see_map(grid(*WALLS))
+    wait(observer, 1)
+    observer.see_goals({"first": ACTIVE})
+    observer.see_plan(WEST)
+    return observer
+
+
+def events(observer, kind):
+    return [event for event in observer.events if event.kind == kind]
+
+
+def test_the_radius_is_read_from_the_costmap(observer):
+    assert observer.surroundings.radius == pytest.approx(0.3, abs=0.02)
+
+
+def test_a_passer_by_does_not_stay_and_a_box_keeps_its_number(observer):
+    first = observer.time
+    for step in range(6):
+        wait(observer, 1, (5, 6, 5.4, 6.4), (3 + step, 2, 3.3 + step, 2.3))
+    [box] = [each for each in observer.surroundings.obstacles.known if each.stays]
+    assert box.first_seen == first
+    assert box.points.mean(axis=0) == pytest.approx((5.2, 6.2))
+    assert not any(event.cause or event.worth_saying for event in observer.events)
+    wait(observer, 32)
+    assert observer.surroundings.obstacles.known == []
+
+
+def test_a_wall_seen_slightly_off_is_no_obstacle(observer):
+    wait(observer, 1, (3, 3.8, 7, 3.9))
+    assert observer.surroundings.obstacles.known == []
+
+
+def test_a_cause_that_is_published_after_the_plan_is_waited_for(observer):
+    observer.see_plan(EAST)
+    planned = observer.time
+    wait(observer, 2)
+    wait(observer, 1, WEST_DOOR)
+    [event] = events(observer, "rerouted")
+    assert (event.time, event.cause.kind, event.worth_saying) == (planned, "obstacle", True)
+
+
+def test_an_obstacle_that_was_already_beside_the_route_is_not_blamed(observer):
+    beside = (2.6, 2, 3, 2.4)
+    wait(observer, 2, beside)
+    observer.see_plan(WEST)
+    observer.see_plan([START, (8.0, 1.0), *EAST[2:]])
+    wait(observer, 5, beside)
+    [event] = events(observer, "rerouted")
+    assert event.cause is None
+    assert "I do not know why" in event.text
+
+
+def test_a_wall_that_slam_adds_is_the_cause(observer):
+    observer.surroundings.see_map(grid(*WALLS, WEST_DOOR))
+    observer.see_plan(EAST)
+    wait(observer, 1, WEST_DOOR)
+    assert "my map has changed" in events(observer, "rerouted")[0].text
+
+
+def test_a_new_keepout_zone_is_the_cause_and_no_obstacle(observer):
+    wait(observer, 1, WEST_DOOR)
+    observer.surroundings.see_keepout("mask", grid(WEST_DOOR))
+    observer.see_plan(EAST)
+    wait(observer, 1, WEST_DOOR)
+    assert events(observer, "rerouted")[0].cause.kind == "keepout"
+
+
+def test_a_mask_that_the_costmap_ignores_is_no_zone(observer):
+    observer.surroundings.see_keepout("mask", grid(EAST_DOOR))
+    assert why_not(observer, (8.0, 4.0)).blockers == []
+
+
+def test_a_bent_zone_does_not_close_what_its_bounding_box_covers(observer):
+    bent = (4, 0.2, 9.8, 0.5), (9.5, 0.2, 9.8, 3.8)
+    observer.surroundings.see_keepout("mask", grid(*bent))
+    wait(observer, 1, *bent)
+    said = why_not(observer, (8.0, 4.0))
+    assert (said.kind, said.blockers) == ("worse", [])
+
+
+def test_with_no_path_it_names_the_fewest_things_to_clear(observer):
+    boxes = WEST_DOOR, EAST_DOOR, (5, 6, 5.4, 6.4)
+    observer.see_tree([("ComputePathToPose", "FAILURE")])
+    wait(observer, 4, *boxes)
+    [stop] = events(observer, "stopped")
+    assert stop.cause.point == pytest.approx((2, 4), abs=0.1)
+    assert stop.text.count("blocks") == 1
+
+
+def test_a_gap_that_is_too_narrow_is_measured(observer):
+    observer.surroundings.see_map(grid(*WALLS, (7.4, 3.9, 8.1, 4.1)))
+    assert "It is 0.5 m wide, and I need 0.6 m." in why_not(observer, (8.35, 4.0)).text
+
+
+def test_a_failure_with_nothing_in_the_way_has_no_cause(observer):
+    observer.see_tree([("ComputePathToPose", "FAILURE")])
+    wait(observer, 4, (5, 6, 5.4, 6.4))
+    assert "I do not know why" in why_not(observer, (8.0, 4.0)).text
+    observer.see_goals({"first": ABORTED})
+    for event in observer.events[1:]:
+        assert (event.cause, event.text.endswith("I do not know why.")) == (None, True)
+    assert [event.kind for event in observer.events] == ["set_out", "stopped", "failed"]
+
+
+def test_an_obstacle_in_front_explains_a_controller_that_gives_up(observer):
+    observer.see_tree([("FollowPath", "FAILURE"), ("BackUp", "RUNNING")])
+    wait(observer, 1, (1.8, 1.9, 2.2, 2.1))
+    said = why_stopped(observer).text
+    assert "cannot follow my route: something that is not on my map blocks the path 1 m ah" in said
+    assert said.endswith("I am backing up.")
+
+
+def test_a_new_goal_is_neither_a_failure_nor_a_change_of_route(observer):
+    observer.see_goals({"first": ACTIVE, "second": ACTIVE})
+    observer.see_goals({"first": ABORTED, "second": ACTIVE})
+    observer.see_plan(EAST[:2])
+    wait(observer, 1)
+    assert [event.kind for event in observer.events] == ["set_out", "set_out"]
+
+
+def test_a_path_that_someone_else_asked_for_is_ignored(observer):
+    observer.see_plan([(8.0, 1.0), (8.0, 7.0)])
+    assert observer.scene().route[-1] == pytest.approx(GOAL)
+
+
+def test_a_goal_that_a_restarted_nav2_does_not_know_is_over(observer):
+    observer.see_goals({})
+    assert observer.trip is None
+    assert "gone silent" in events(observer, "failed")[0].text
+
+
+def test_the_announced_speed_limit_counts_above_the_mask(observer):
+    observer.speed_limits.see_mask("mask", grid((0, 0, 10, 3)), 0.0, 0.002, percent=False)
+    observer.advance(observer.time + 1)
+    observer.see_pose(2.0, 1.2, np.pi / 2)
+    assert "speed zone, where I may drive at only 0.2 m/s" in why_slow(observer).text
+    observer.speed_limits.see_limit(0.0, percent=False)
+    assert "no speed limit" in why_slow(observer).text

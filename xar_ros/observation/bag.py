@@ -1,0 +1,145 @@
+"""Replaying a rosbag2 recording of Nav2 to an observer."""
+
+import math
+import os
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rosbags.highlevel import AnyReader
+from rosbags.typesys import Stores, get_typestore
+
+from xar_ros.checks import known_name, number
+from xar_ros.errors import XarError
+from xar_ros.io.document import naming
+from xar_ros.observation.feed import (
+    COSTMAP,
+    FILTER_TYPE,
+    GRID_TYPE,
+    MAP,
+    PLAN,
+    STATUSES,
+    Feed,
+    is_shared_or_own,
+)
+from xar_ros.observation.frames import Frames
+from xar_ros.observation.names import Names
+from xar_ros.observation.observer import Observer
+
+_POSE_SECONDS = 0.1
+
+
+class Bag:
+    """One robot's part of a recording, in MCAP or SQLite.
+
+    Args:
+        path: the bag's folder, or its one storage file.
+        namespace: the robot's, which is needed only if the bag holds several.
+        base_frame: the robot's frame, if it is neither base_link nor base_footprint.
+
+    Attributes:
+        duration: in seconds.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str], namespace: str | None = None, base_frame: str = ""
+    ) -> None:
+        self.path, self._base_frame = Path(path), base_frame
+        with naming(self.path):
+            with self._opened() as reader:
+                self.duration = reader.duration / 1e9
+                self._types = {
+                    each.topic: each.msgtype
+                    for each in reader.connections
+                    if each.msgcount and each.msgtype in reader.typestore.fielddefs
+                }
+            self._namespace = self._choose(namespace)
+            for needed, name in (("map", MAP), ("poses", "tf")):
+                if not self._topic(name):
+                    raise XarError(f"has no {needed}; record {self._namespace}/{name} too")
+
+    def replay(self, names: Names | None = None, until: float | None = None) -> Observer:
+        """Return an observer that has seen the bag, up to some seconds from its start or whole.
+
+        Its `events` are in the order of time.
+        """
+        end = math.inf if until is None else number(until, "the time", 0, self.duration)
+        observer = Observer(names, hears_goals=any(map(self._topic, STATUSES)))
+        feed, frames, posed = Feed(observer), Frames(), -math.inf
+        handlers = self._handlers(feed, frames)
+        with naming(self.path), closing(self._messages(set(handlers))) as messages:
+            for time, topic, message in messages:
+                if time > end and observer.surroundings.map is not None:
+                    break
+                observer.advance(min(time, end))
+                with naming(topic):
+                    handlers[topic](message)
+                due = handlers[topic] == frames.see and time - posed >= _POSE_SECONDS
+                if due and (pose := frames.pose(feed.frame, self._base_frame)):
+                    observer.see_pose(*pose)
+                    posed = time
+            if until is None and observer.motion.pose is None:
+                base = self._base_frame or "base_link"
+                raise XarError(f"its tf does not lead from {feed.frame} to {base}")
+        observer.advance(min(end, self.duration))
+        if until is None:
+            observer.finish()
+        observer.events.sort(key=lambda event: event.time)
+        return observer
+
+    def _choose(self, namespace: str | None) -> str:
+        """Return the robot's namespace: empty, or with a slash in front."""
+        ends = [f"/{name}" for name in (PLAN, COSTMAP, *STATUSES)]
+        found = {
+            topic.removesuffix(end) or "/"
+            for topic in self._types
+            for end in ends
+            if topic.endswith(end)
+        }
+        if not found:
+            raise XarError(f"holds nothing of Nav2's: no {PLAN}, no {COSTMAP} and no goal's status")
+        if namespace is None and len(found) > 1:
+            raise XarError(f"holds several robots; name a namespace: {', '.join(sorted(found))}")
+        wanted = min(found) if namespace is None else f"/{namespace.strip('/')}"
+        return known_name(wanted, sorted(found), "namespace").rstrip("/")
+
+    def _topic(self, name: str) -> str | None:
+        """Return the recorded topic of a name. Robots may share the map and tf."""
+        shared = [f"/{name}"] if name in (MAP, "tf", "tf_static") else []
+        return next((t for t in (f"{self._namespace}/{name}", *shared) if t in self._types), None)
+
+    def _handlers(self, feed: Feed, frames: Frames) -> dict[str, Callable[[Any], None]]:
+        def filter_info(message: Any) -> None:
+            mask = message.filter_mask_topic
+            feed.filter_info(mask if mask.startswith("/") else f"{self._namespace}/{mask}", message)
+
+        handlers: dict[str, Callable[[Any], None]] = {}
+        for topic, kind in self._types.items():
+            if kind == FILTER_TYPE and is_shared_or_own(topic, self._namespace):
+                handlers[topic] = filter_info
+            elif kind == GRID_TYPE and not topic.endswith("/costmap"):
+                handlers[topic] = partial(feed.mask, topic)
+        named = {**feed.handlers, "tf": frames.see, "tf_static": frames.see}
+        return handlers | {t: take for name, take in named.items() if (t := self._topic(name))}
+
+    def _messages(self, topics: set[str]) -> Generator[tuple[float, str, Any], None, None]:
+        """Yield the seconds from the bag's start, the topic and the message."""
+        with self._opened() as reader:
+            wanted = [each for each in reader.connections if each.topic in topics]
+            for connection, stamp, data in reader.messages(wanted):
+                message = reader.deserialize(data, connection.msgtype)
+                yield (stamp - reader.start_time) / 1e9, connection.topic, message
+
+    @contextmanager
+    def _opened(self) -> Iterator[AnyReader]:
+        if self.path.is_dir() and not (self.path / "metadata.yaml").is_file():
+            raise XarError("has no metadata.yaml; name its .mcap or .db3 file instead")
+        try:
+            types = get_typestore(Stores.ROS2_JAZZY)
+            with AnyReader([self.path], default_typestore=types) as reader:
+                yield reader
+        except Exception as error:  # a damaged file can trip any of the decoders underneath
+            cause = " ".join(str(error).split())[:200] or type(error).__name__
+            raise XarError(f"cannot be read as a bag: {cause}") from error

@@ -1,0 +1,95 @@
+"""Saying where something is: by a name from a building file, or else as seen from the robot."""
+
+from __future__ import annotations
+
+import math
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from xar_ros.aliases import Floats
+from xar_ros.observation.lines import distances, middle
+from xar_ros.worlds.building.description import Description, Passage
+from xar_ros.worlds.building.wording import metres, with_article
+
+_AT_PASSAGE, _AT_PLACE, _NEAR = 0.6, 1.5, 3.0
+"""Metres within which something is in a passage, at a place, and near either."""
+_SIDES = ("ahead of me", "to my left", "behind me", "to my right")
+
+
+class Pose(NamedTuple):
+    """Where the robot is in the map frame, in metres and radians."""
+
+    x: float
+    y: float
+    yaw: float
+
+    @property
+    def point(self) -> Floats:
+        """The x and y."""
+        return np.array([self.x, self.y])
+
+
+@dataclass(frozen=True)
+class Names:
+    """The places and passages of a building file. Whether it calls a passage open is ignored."""
+
+    places: dict[str, tuple[float, float]] = field(default_factory=dict)
+    passages: dict[str, Passage] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str] | None) -> Names:
+        """Read a building file. Without one, nothing has a name."""
+        if not path:
+            return cls()
+        description = Description.read(Path(path))
+        return cls(description.places, description.passages)
+
+    def passage_at(self, points: Floats, reach: float = _AT_PASSAGE) -> str | None:
+        """Return the passage that is nearest to some points (points, 2), if any is within reach."""
+        apart = {}
+        for name, passage in self.passages.items():
+            low, high = np.asarray(passage.area)
+            apart[name] = np.hypot(*(points - points.clip(low, high)).T).min()
+        return _nearest(apart, reach)
+
+    def destination(self, goal: Floats | None) -> str:
+        """Name a goal, as in "the pharmacy" or "my goal"."""
+        name = None if goal is None else self._place_at(goal[None], _AT_PLACE)
+        return with_article(name) if name else "my goal"
+
+    def way(self, points: Floats, pose: Pose | None) -> str:
+        """Name where some points lie, as in "the north door" or "the path 3 m ahead of me"."""
+        centre = np.array([middle(points)])
+        if name := self.passage_at(centre):
+            return with_article(name)
+        if name := self._place_at(centre, _NEAR) or self.passage_at(centre, _NEAR):
+            return f"the path near {with_article(name)}"
+        if pose is None:
+            return "the path"
+        east, north = centre[0] - pose.point
+        side = round((math.atan2(north, east) - pose.yaw) / (math.pi / 2)) % len(_SIDES)
+        far = round(math.hypot(east, north))
+        return f"the path {metres(far) if far else 'just'} {_SIDES[side]}"
+
+    def by(self, route: Floats, other: Floats | None = None) -> str:
+        """Return " by the fire door" for the passage on a route that is farthest from another."""
+        apart = {}
+        for name, passage in self.passages.items():
+            low, high = np.asarray(passage.area)
+            if len(inside := route[((route >= low - 0.1) & (route <= high + 0.1)).all(axis=1)]):
+                apart[name] = -distances(inside, route[[0, -1]] if other is None else other).min()
+        farthest = _nearest(apart, -_AT_PLACE)
+        return f" by {with_article(farthest)}" if farthest else ""
+
+    def _place_at(self, points: Floats, reach: float) -> str | None:
+        apart = distances(np.reshape(list(self.places.values()), (-1, 2)), points)
+        return _nearest(dict(zip(self.places, apart.tolist(), strict=True)), reach)
+
+
+def _nearest(apart: dict[str, float], reach: float) -> str | None:
+    name = min(apart, key=apart.__getitem__, default=None)
+    return name if name is not None and apart[name] <= reach else None

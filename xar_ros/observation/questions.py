@@ -1,0 +1,151 @@
+"""Answering a bystander, from what an observer knows now."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from xar_ros import checks
+from xar_ros.aliases import Goal
+from xar_ros.atlas import Atlas
+from xar_ros.dialogue import Dialogue
+from xar_ros.errors import XarError
+from xar_ros.explanation import Explanation
+from xar_ros.observation.causes import blocking
+from xar_ros.observation.floor_model import ObservedBuilding
+from xar_ros.observation.observer import Observer, stop_text
+from xar_ros.observation.scene import Scene
+from xar_ros.observation.standstill import hindrance
+from xar_ros.worlds.building.description import OPEN
+from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
+from xar_ros.worlds.wording import capitalised
+
+_DRIVING = 0.05
+"""Metres a second, below which the robot seems to stand."""
+_NO_GOAL = "Nobody has given me a goal."
+
+
+def why_stopped(observer: Observer) -> Explanation:
+    """Answer "why have you stopped?"."""
+    if standing := _standing(observer):
+        return replace(standing, question="why_stopped")
+    text = f"I have not stopped: I am driving at {observer.motion.speed:.1f} m/s."
+    return Explanation(
+        " ".join(filter(None, [text, _limit(observer)])), "fact", question="why_stopped"
+    )
+
+
+def why_slow(observer: Observer) -> Explanation:
+    """Answer "why so slow?"."""
+    if standing := _standing(observer):
+        return replace(standing, question="why_slow")
+    text = _limit(observer) or (
+        f"I am driving at {observer.motion.speed:.1f} m/s. I see no speed limit here, and I do not "
+        "know of anything else that slows me."
+    )
+    return Explanation(text, "fact", question="why_slow")
+
+
+def why_turned(observer: Observer) -> Explanation:
+    """Answer "why did you turn round?" with the last change of route on the latest trip."""
+    scene, trip = observer.scene(), observer.last_trip
+    if trip is None:
+        return Explanation(f"I have had no route to change. {_NO_GOAL}", "fact", question="why")
+    if (change := trip.changes.last) is None:
+        text = "I have not changed my route since I was given my goal."
+        if observer.trip and trip.behaviour.in_trouble:
+            text += f" {why_stopped(observer)}"
+        return Explanation(text, "fact", question="why")
+    when = "I last changed it" if change.flips > 1 else "That was"
+    text = f"{change.text(scene)} {when} {scene.ago(change.scene.time)}."
+    return Explanation(text, "fact", question="why", extra=change.longer)
+
+
+QUESTIONS: dict[str, Callable[[Observer], Explanation]] = {
+    "stopped": why_stopped,
+    "slow": why_slow,
+    "turned": why_turned,
+}
+
+
+def why(observer: Observer, about: str) -> Explanation:
+    """Answer the question that one of the words "stopped", "slow" and "turned" stands for."""
+    return QUESTIONS[checks.known_name(about, QUESTIONS, "question")](observer)
+
+
+def why_not(observer: Observer, place: Goal) -> Explanation:
+    """Answer "why not that way?", of a point or of a name from the building file."""
+    scene, place, trip = observer.scene(), checks.place(place), observer.trip
+    if isinstance(place, str) and not (scene.names.places or scene.names.passages):
+        raise XarError(f"{checks.quoted(place)} is no point, and names need a building file")
+    if trip is None:
+        return _plain("I am not going anywhere: I have no goal just now.")
+    if scene.route is None:
+        return _plain("I have no route yet, so I do not know how that way compares.")
+    if not isinstance(place, str) and (seen := scene.map.at(place)) != FREE:
+        if seen == UNKNOWN:
+            return _plain("That spot is not on my map, so I do not know of a way there.")
+        return _plain("My map shows a wall or a fixed object on that spot.")
+    building = ObservedBuilding(scene)
+    building.place(place)
+    try:
+        dialogue = _dialogue(building, scene, has_path=not trip.behaviour.no_path)
+    except XarError:
+        if cause := blocking(scene, scene.route):
+            return _plain(f"{capitalised(cause.clause(scene))}, and I have no new route yet.")
+        if trip.behaviour.no_path:
+            return _plain(f"{capitalised(hindrance(scene, trip.behaviour)[0])}.")
+        return _plain(
+            "I do not know how that way compares: my own route leads through a place that is "
+            "unmapped or very tight."
+        )
+    dialogue.query_via(place)
+    said = dialogue.explain()
+    if said.kind == "better":
+        return replace(said, text=f"{said.text} I do not know why my planner passed it over.")
+    return said
+
+
+def _dialogue(building: ObservedBuilding, scene: Scene, *, has_path: bool) -> Dialogue:
+    """Return a dialogue whose plan is Nav2's path, or else has no route, as Nav2 has none."""
+    assert scene.route is not None
+    atlas = Atlas.learn(building.with_goal(tuple(scene.route[-1].tolist())))
+    dialogue = Dialogue(atlas, start=building.states[building.robot_cell])
+    # Only what the map lacks is news, so the robot does not guess at mistakes about open doors.
+    dialogue.said("", {name: OPEN for name in building.areas if name not in building.causes})
+    if has_path:
+        dialogue.follow(scene.route.tolist())
+    elif dialogue.share().way.exists:
+        raise XarError("Nav2 finds no path where the map shows one")
+    return dialogue
+
+
+def _plain(text: str) -> Explanation:
+    return Explanation(text, "fact", question="why_not")
+
+
+def _limit(observer: Observer) -> str | None:
+    return observer.motion.pose and observer.speed_limits.at(observer.motion.pose.point)
+
+
+def _standing(observer: Observer) -> Explanation | None:
+    """Say why the robot is getting nowhere, or return None if it is driving to its goal."""
+    scene, trip, motion = observer.scene(), observer.trip, observer.motion
+    if trip is None:
+        ending = observer.ending
+        if ending is None:
+            return Explanation(_NO_GOAL, "stopped")
+        when = f"That was {scene.ago(ending.time)}, and nobody has given me a new goal."
+        return Explanation(f"{ending.text} {when}", "stopped")
+    if not motion.is_known(observer.time):
+        return Explanation("I do not know: I cannot tell where I am just now.", "fact")
+    behaviour = trip.behaviour
+    if motion.speed >= _DRIVING and not (behaviour.no_path or behaviour.recovery):
+        return None
+    if motion.turning and not behaviour.in_trouble:
+        return Explanation("I am turning on the spot, to face the way I want to go.", "fact")
+    clause, causes = hindrance(scene, behaviour)
+    text = stop_text(clause)
+    if causes and (obstacle := causes[0].obstacle):
+        text += f" I first saw it {scene.ago(obstacle.first_seen)}."
+    if behaviour.recovery:
+        text += f" I am {behaviour.recovery}."
+    return Explanation(text, "no_route" if behaviour.no_path else "stopped")

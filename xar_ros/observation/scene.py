@@ -1,0 +1,48 @@
+"""How things stood at one moment."""
+
+from dataclasses import dataclass
+
+from xar_ros.aliases import Floats
+from xar_ros.observation.names import Names, Pose
+from xar_ros.observation.obstacles import Obstacle
+from xar_ros.worlds.building.occupancy import OccupancyMap
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """All that an answer or a picture rests on. Points are arrays (points, 2) in the map frame.
+
+    Attributes:
+        time: seconds on the observer's clock.
+        radius: the robot's.
+        obstacles: those that are there, and those that were lately.
+        keepout: the cells of each keepout zone.
+        route: what is left of Nav2's latest path, which ends at the goal; None if it has made none.
+    """
+
+    time: float
+    map: OccupancyMap
+    names: Names
+    radius: float
+    obstacles: tuple[Obstacle, ...]
+    keepout: tuple[Floats, ...]
+    pose: Pose | None
+    route: Floats | None
+
+    @property
+    def destination(self) -> str:
+        """The goal's name, or "my goal"."""
+        return self.names.destination(None if self.route is None else self.route[-1])
+
+    def way(self, points: Floats) -> str:
+        """Name the stretch that some points lie on."""
+        return self.names.way(points, self.pose)
+
+    def ago(self, time: float) -> str:
+        """Say how long ago a time was, as in "40 s ago"."""
+        seconds = round(self.time - time)
+        if seconds < 2:
+            return "just now"
+        if seconds < 120:
+            return f"{seconds} s ago"
+        return f"{seconds // 60} minutes ago" if seconds < 7200 else f"{seconds // 3600} hours ago"
