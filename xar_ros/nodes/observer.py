@@ -1,0 +1,152 @@
+"""The node that explains a robot which Nav2 drives for someone else. It only listens to Nav2."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from action_msgs.msg import GoalStatusArray
+from map_msgs.msg import OccupancyGridUpdate
+from nav2_msgs.msg import BehaviorTreeLog, CostmapFilterInfo, SpeedLimit
+from nav_msgs.msg import OccupancyGrid, Path
+from rclpy.qos import QoSProfile
+from rclpy.time import Time
+from std_msgs.msg import String
+from tf2_ros import Buffer, TransformException, TransformListener
+
+from xar_ros.errors import XarError
+from xar_ros.msg import Result
+from xar_ros.observation import Names, Observer, why, why_not
+from xar_ros.observation.feed import (
+    BASE_FRAMES,
+    COSTMAP,
+    FILTER_TYPE,
+    MAP,
+    PLAN,
+    STATUSES,
+    Feed,
+    is_shared_or_own,
+    planar,
+)
+from xar_ros.ros import qos
+from xar_ros.ros.base import XarNode
+from xar_ros.ros.conversions import explanation_to_ros, place_from_ros
+from xar_ros.ros.results import ResultError
+from xar_ros.ros.runner import run
+from xar_ros.srv import Why
+
+_POSE_SECONDS, _GRAPH_SECONDS = 0.1, 1.0
+_EVERY_ONE = QoSProfile(depth=200)
+_TOPICS = {
+    MAP: (OccupancyGrid, qos.LATCHED),
+    COSTMAP: (OccupancyGrid, qos.LATCHED),
+    f"{COSTMAP}_updates": (OccupancyGridUpdate, _EVERY_ONE),
+    PLAN: (Path, qos.EVENTS),
+    "behavior_tree_log": (BehaviorTreeLog, _EVERY_ONE),
+    "speed_limit": (SpeedLimit, qos.EVENTS),
+    **dict.fromkeys(STATUSES, (GoalStatusArray, qos.BATCHES)),
+}
+
+
+class ObserverNode(XarNode):
+    """Publishes `say` and serves `why`. It has no client of any service or action."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("observer", **options)
+        building = self.parameter("building", "", "a building file with names; may be empty")
+        self._base_frame = self.parameter("base_frame", BASE_FRAMES[0], "the robot's frame in tf")
+        self._observer = Observer(Names.read(building))
+        self._feed = Feed(self._observer)
+        self._clock_seconds: float | None = None
+        self._pose_stamp = None
+        self._filter_topics: set[str] = set()
+        self._transforms = Buffer()
+        self._listener = TransformListener(self._transforms, self)
+        self._say = self.create_publisher(String, "xar/say", qos.EVENTS)
+        for topic, (kind, profile) in _TOPICS.items():
+            self._listen(kind, topic, self._feed.handlers[topic], profile)
+        self.serve(Why, "xar/why", self._why)
+        self.every(_POSE_SECONDS, self._look_up_pose)
+        self.every(_GRAPH_SECONDS, self._look_at_graph)
+
+    def waiting_for(self) -> str:
+        if self._observer.surroundings.map is None:
+            return f"a map on {self.resolve_topic_name(MAP)}"
+        if self._observer.motion.pose is None:
+            return f"tf from {self._feed.frame} to {self._base_frame}"
+        return ""
+
+    def details(self) -> dict[str, object]:
+        around = self._observer.surroundings
+        return {
+            "obstacles": sum(
+                each.stays and len(each.points) > 0 for each in around.obstacles.known
+            ),
+            "keepout zones": len(around.keepout),
+            "robot radius": around.radius,
+        }
+
+    def _listen(self, kind: Any, topic: str, take: Callable[[Any], None], profile: Any) -> None:
+        def hear(message: Any) -> None:
+            self._advance()
+            take(message)
+
+        self.create_subscription(kind, topic, hear, profile)
+
+    def _advance(self) -> None:
+        """Move the observer's time on, and say what has happened. A clock may start again."""
+        now = self.get_clock().now().nanoseconds / 1e9
+        passed = now - self._clock_seconds if self._clock_seconds else 0.0
+        self._clock_seconds = now
+        if passed < 0:
+            self._transforms.clear()
+        self._observer.advance(self._observer.time + max(passed, 0.0))
+        while self._observer.events:
+            event = self._observer.events.pop(0)
+            self.get_logger().info(f"{event.kind}: {event.text}")
+            if event.worth_saying:
+                self._say.publish(String(data=event.text))
+
+    def _look_up_pose(self) -> None:
+        self._advance()
+        with suppress(TransformException):
+            found = self._transforms.lookup_transform(self._feed.frame, self._base_frame, Time())
+            if found.header.stamp != self._pose_stamp:
+                self._pose_stamp = found.header.stamp
+                self._observer.see_pose(*planar(found.transform))
+
+    def _look_at_graph(self) -> None:
+        """Find the costmap filters by their type, and notice that Nav2 has gone."""
+        for topic, kinds in self.get_topic_names_and_types():
+            if FILTER_TYPE in kinds and is_shared_or_own(topic, self.get_namespace()):
+                self._listen_once(CostmapFilterInfo, topic, self._on_filter_info)
+        if not any(self.count_publishers(self.resolve_topic_name(topic)) for topic in STATUSES):
+            self._observer.lose_navigation()
+
+    def _listen_once(self, kind: Any, topic: str, take: Callable[[Any], None]) -> None:
+        if topic not in self._filter_topics:
+            self._filter_topics.add(topic)
+            self._listen(kind, topic, take, qos.LATCHED)
+
+    def _on_filter_info(self, info: CostmapFilterInfo) -> None:
+        topic = info.filter_mask_topic
+        self._feed.filter_info(topic, info)
+        self._listen_once(OccupancyGrid, topic, partial(self._feed.mask, topic))
+
+    def _why(self, request: Why.Request, response: Why.Response) -> None:
+        place = place_from_ros(request.not_by)
+        if (place is None) == (not request.about):
+            raise XarError("give either `about` or `not_by`")
+        if missing := self.waiting_for():
+            raise ResultError(Result.NOT_READY, f"waiting for {missing}")
+        self._advance()
+        said = (
+            why(self._observer, request.about) if place is None else why_not(self._observer, place)
+        )
+        response.explanation = explanation_to_ros(said)
+        response.explanation.header = self.header(self._feed.frame)
+
+
+def main() -> int:
+    """Run the node."""
+    return run(ObserverNode)
