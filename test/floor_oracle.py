@@ -377,7 +377,7 @@ class Oracle:
     def _reach(self, point):
         """Return the cells that count as passing a point."""
         cell = self._snap(point)
-        reach = np.clip(self._clearance(self.points[[cell]])[0], 1, 2)
+        reach = np.clip(self._clearance(np.array([point]))[0] + self.resolution / 2, 1, 2)
         ends = [
             name
             for name, area in self.passages.items()

@@ -69,8 +69,14 @@ class Gaps:
         settled = int(np.append(np.diff(room) < 0, True).argmax())  # the point may be by a wall
         row, column = np.unravel_index(way[settled + int(room[settled:].argmin())], clearance.shape)
         spot = self._map.to_points((column + 0.5, row + 0.5))
-        widths = self._free_run(spot, _DIRECTIONS) + self._free_run(spot, -_DIRECTIONS)
-        return self._gap(spot, widths.min())
+        if self._width(spot) >= self._ample:  # the way only widens, so the point is in a nook
+            spot = np.asarray(point, float)
+        return self._gap(spot, self._width(spot))
+
+    def _width(self, point: Floats) -> float:
+        return float(
+            (self._free_run(point, _DIRECTIONS) + self._free_run(point, -_DIRECTIONS)).min()
+        )
 
     def _gap(self, point: Floats, width: float) -> Gap:
         pixel, robot = self._map.resolution, 2 * self._floor.radius
