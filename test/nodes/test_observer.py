@@ -162,7 +162,7 @@ def test_it_explains_a_detour_cannot_command_and_outlives_nav2(ros):
         nav2.stop()
         eventually(lambda: "gone silent" in answer(about=Why.Request.STOPPED))
         nav2.start()
-        nav2.go_to(5.5, 6.0)
+        nav2.go_to(4.0, 4.0)
         eventually(lambda: "I have arrived" in answer(about=Why.Request.STOPPED))
     finally:
         ros.kill("observe", signal.SIGINT)  # on SIGTERM, `ros2 launch` leaves its nodes behind

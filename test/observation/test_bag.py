@@ -180,7 +180,7 @@ def test_the_command_prints_the_events_and_draws_them(tmp_path, capsys):
         (["--at", "8", "--why-not", "nort door", "--building", str(CLINIC)], 1, "did you mean"),
         (["--at", "500"], 1, "the time must be a number, from 0 to"),
         (["--goal", "lab"], 1, "--goal does not apply to a bag"),
-        (["--base-frame", "chassis"], 1, "does not lead from map to chassis"),
+        (["--base-frame", "chassis"], 1, "does not lead from the map's frame to chassis"),
     ],
 )
 def test_the_command_answers_at_a_time_or_says_what_is_wrong(capsys, options, status, words):

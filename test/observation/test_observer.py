@@ -101,6 +101,13 @@ def test_a_new_keepout_zone_is_the_cause_and_no_obstacle(observer):
     assert events(observer, "rerouted")[0].cause.kind == "keepout"
 
 
+def test_a_dropped_mask_hides_no_obstacle(observer):
+    observer.surroundings.see_keepout("mask", grid(EAST_DOOR))
+    observer.surroundings.drop_keepout("mask")
+    wait(observer, 1, EAST_DOOR)
+    assert why_not(observer, (8.0, 4.0)).blockers == ["obstacle 1"]
+
+
 def test_a_mask_that_the_costmap_ignores_is_no_zone(observer):
     observer.surroundings.see_keepout("mask", grid(EAST_DOOR))
     assert why_not(observer, (8.0, 4.0)).blockers == []

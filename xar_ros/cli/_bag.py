@@ -1,19 +1,32 @@
-"""The part of `xar explain` that reads a bag."""
+"""The parts of `xar explain` and `xar demo` that read a bag."""
 
 import argparse
 import json
+import time
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 from xar_ros.errors import XarError
 
-_OWN = ("building", "at", "why", "why_not", "output", "namespace", "base_frame")
+SOURCE_OPTIONS = ("building", "namespace", "base_frame")
+_OWN = (*SOURCE_OPTIONS, "at", "why", "why_not", "output")
 _FOREIGN = ("queries", "what_if", "person", "robot", "start", "goal", "method")
 _STORAGE = (".mcap", ".db3", ".zstd")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_source_arguments(parser: argparse.ArgumentParser) -> Any:
+    """Add the options that say how to read a bag, and return their group."""
     group = parser.add_argument_group("for a bag")
     group.add_argument("--building", type=Path, metavar="FILE", help="names of places and doors")
+    group.add_argument("--namespace", help="the robot's, if the bag holds several")
+    group.add_argument("--base-frame", metavar="FRAME", help="if not base_link or base_footprint")
+    return group
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the options of `xar explain` that are for a bag."""
+    group = add_source_arguments(parser)
     group.add_argument(
         "--at", type=float, metavar="SECONDS", help="from its start; default: its end"
     )
@@ -23,23 +36,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     asked.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help="write the timeline as HTML with pictures"
     )
-    group.add_argument("--namespace", help="the robot's, if the bag holds several")
-    group.add_argument("--base-frame", metavar="FRAME", help="if not base_link or base_footprint")
+
+
+def is_bag(path: Path) -> bool:
+    """Say whether a path is a rosbag2 folder or storage file, by its names alone."""
+    files = list(path.iterdir()) if path.is_dir() else [path]
+    return any(file.suffix in _STORAGE or file == path / "metadata.yaml" for file in files)
 
 
 def is_meant(args: argparse.Namespace) -> bool:
     """Say whether the arguments are about a bag, and refuse options of the other use."""
     path: Path = args.atlas
-    files = list(path.iterdir()) if path.is_dir() else [path]
-    is_bag = any(file.suffix in _STORAGE or file == path / "metadata.yaml" for file in files)
-    for name in _FOREIGN if is_bag else _OWN:
+    meant = is_bag(path)
+    for name in _FOREIGN if meant else _OWN:
         if getattr(args, name) is not None:
-            what = "does not apply to a bag" if is_bag else f"needs a bag, and {path} is none"
+            what = "does not apply to a bag" if meant else f"needs a bag, and {path} is none"
             raise XarError(f"--{name.replace('_', '-')} {what}")
-    return is_bag
+    return meant
 
 
 def run(args: argparse.Namespace) -> None:
+    """Print the timeline, or the answer to a question."""
     from xar_ros.dialogue.queries import parse_place
     from xar_ros.observation import Bag, Names, why, why_not
 
@@ -59,3 +76,25 @@ def run(args: argparse.Namespace) -> None:
     else:
         lines = (f"{event.time:7.1f} s  {event.kind:9}  {event.text}" for event in events)
         print("\n".join(lines) or "The robot made no trip.")
+
+
+def serve(args: argparse.Namespace) -> None:
+    """Replay the bag that `xar demo` was given on the web page, until Ctrl-C."""
+    from xar_ros.checks import number
+    from xar_ros.observation import Bag, Names
+    from xar_ros.ui.access import Access
+    from xar_ros.ui.observer_page import BagPage, ObserverServer
+
+    if not args.ui or args.study or args.json:
+        raise XarError("a bag goes with --ui alone; `xar explain` prints what happened in it")
+    port = int(number(8080 if args.port is None else args.port, "the port", high=65535))
+    bag = Bag(args.world, args.namespace, args.base_frame or "")
+    access = Access.to(args.host or "127.0.0.1", str(bag.path.resolve()), study=False)
+    with (
+        closing(BagPage(bag, Names.read(args.building))) as page,
+        closing(ObserverServer(page.respond, access, port)) as server,
+        suppress(KeyboardInterrupt),
+    ):
+        print(f"The page is at {access.address(server.port)}\nPress Ctrl-C to end.", flush=True)
+        while True:
+            time.sleep(0.5)

@@ -1,6 +1,7 @@
 """Run a dialogue over ROS, with a simulated user or with a person at the web page.
 
 All nodes run in this process. The first run learns the atlas, and later ones find it in the cache.
+With --ui, --world may also be a bag of Nav2, which the page replays.
 """
 
 import argparse
@@ -11,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from xar_ros.cli import _bag
 from xar_ros.errors import XarError
 
 _SETTINGS = {
@@ -34,9 +36,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, help="the page's port (default: 8080; 0: any free one)")
     parser.add_argument("--host", help="where the page listens (default: 127.0.0.1)")
     parser.add_argument("--study", metavar="FILE", help="run a study's trials on the web page")
+    _bag.add_source_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.world and _bag.is_bag(Path(args.world)):
+        _bag.serve(args)
+        return
+    if any(getattr(args, name) is not None for name in _bag.SOURCE_OPTIONS):
+        raise XarError("--building, --namespace and --base-frame go with a bag")
     if not (find_spec("rclpy") and find_spec("xar_ros.msg")):
         raise XarError("the ROS messages are not built; use `make demo` or `pip install .`")
     from xar_ros.checks import number

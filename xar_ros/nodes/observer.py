@@ -1,7 +1,10 @@
 """The node that explains a robot which Nav2 drives for someone else. It only listens to Nav2."""
 
+import asyncio
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import Future
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import Any
 
@@ -16,7 +19,7 @@ from tf2_ros import Buffer, TransformException, TransformListener
 
 from xar_ros.errors import XarError
 from xar_ros.msg import Result
-from xar_ros.observation import Names, Observer, why, why_not
+from xar_ros.observation import Event, Names, Observer, why, why_not
 from xar_ros.observation.feed import (
     BASE_FRAMES,
     COSTMAP,
@@ -36,6 +39,7 @@ from xar_ros.ros.runner import run
 from xar_ros.srv import Why
 
 _POSE_SECONDS, _GRAPH_SECONDS = 0.1, 1.0
+_EVENTS_SHOWN = 20
 _EVERY_ONE = QoSProfile(depth=200)
 _TOPICS = {
     MAP: (OccupancyGrid, qos.LATCHED),
@@ -53,8 +57,8 @@ class ObserverNode(XarNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("observer", **options)
-        building = self.parameter("building", "", "a building file with names; may be empty")
-        self._base_frame = self.parameter("base_frame", BASE_FRAMES[0], "the robot's frame in tf")
+        building = self.parameter("building", "", "A building file, for its names; may be empty.")
+        self._base_frame = self.parameter("base_frame", BASE_FRAMES[0], "The robot's frame in tf.")
         self._observer = Observer(Names.read(building))
         self._feed = Feed(self._observer)
         self._clock_seconds: float | None = None
@@ -68,6 +72,17 @@ class ObserverNode(XarNode):
         self.serve(Why, "xar/why", self._why)
         self.every(_POSE_SECONDS, self._look_up_pose)
         self.every(_GRAPH_SECONDS, self._look_at_graph)
+        self._recent: deque[Event] = deque(maxlen=_EVENTS_SHOWN)
+        self._page = ExitStack()
+        ui = self.parameter("ui", False, "Serve the web page.")
+        host = self.parameter("host", "127.0.0.1", "Where it listens; any other needs a token.")
+        port = self.parameter("port", 8080, "Its port; 0 for any that is free.", (0, 65535))
+        if ui:
+            self._serve_page(host, port)
+
+    def destroy_node(self) -> None:
+        self._page.close()
+        super().destroy_node()
 
     def waiting_for(self) -> str:
         if self._observer.surroundings.map is None:
@@ -86,6 +101,32 @@ class ObserverNode(XarNode):
             "robot radius": around.radius,
         }
 
+    def _serve_page(self, host: str, port: int) -> None:
+        from xar_ros.ui.access import Access
+        from xar_ros.ui.observer_page import ObserverPage, ObserverServer, Reply, Request
+
+        page = ObserverPage()
+
+        async def respond(request: Request) -> Reply:
+            """Answer on the node's thread, which alone may touch the observer."""
+            done: Future[Reply] = Future()
+
+            def work() -> None:
+                if done.set_running_or_notify_cancel():
+                    try:
+                        done.set_result(page.reply(self._observer, self._recent, request))
+                    except Exception as error:  # noqa: BLE001
+                        done.set_exception(error)
+
+            self.soon(work)
+            return await asyncio.wrap_future(done)
+
+        access = Access.to(host, f"{self.get_namespace()} observer", study=False)
+        server = self._page.enter_context(closing(ObserverServer(respond, access, port)))
+        print(
+            f"The page is at {access.address(server.port)}", flush=True
+        )  # /rosout would spread it
+
     def _listen(self, kind: Any, topic: str, take: Callable[[Any], None], profile: Any) -> None:
         def hear(message: Any) -> None:
             self._advance()
@@ -103,6 +144,7 @@ class ObserverNode(XarNode):
         self._observer.advance(self._observer.time + max(passed, 0.0))
         while self._observer.events:
             event = self._observer.events.pop(0)
+            self._recent.append(event)
             self.get_logger().info(f"{event.kind}: {event.text}")
             if event.worth_saying:
                 self._say.publish(String(data=event.text))
@@ -120,8 +162,12 @@ class ObserverNode(XarNode):
         for topic, kinds in self.get_topic_names_and_types():
             if FILTER_TYPE in kinds and is_shared_or_own(topic, self.get_namespace()):
                 self._listen_once(CostmapFilterInfo, topic, self._on_filter_info)
-        if not any(self.count_publishers(self.resolve_topic_name(topic)) for topic in STATUSES):
+        self._feed.drop_masks(self._is_served)
+        if not any(map(self._is_served, STATUSES)):
             self._observer.lose_navigation()
+
+    def _is_served(self, topic: str) -> bool:
+        return bool(self.count_publishers(self.resolve_topic_name(topic)))
 
     def _listen_once(self, kind: Any, topic: str, take: Callable[[Any], None]) -> None:
         if topic not in self._filter_topics:

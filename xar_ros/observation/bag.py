@@ -41,12 +41,13 @@ class Bag:
 
     Attributes:
         duration: in seconds.
+        has_goals: whether the status of a navigation action is recorded.
     """
 
     def __init__(
         self, path: str | os.PathLike[str], namespace: str | None = None, base_frame: str = ""
     ) -> None:
-        self.path, self._base_frame = Path(path), base_frame
+        self.path, self.base_frame = Path(path), base_frame
         with naming(self.path):
             with self._opened() as reader:
                 self.duration = reader.duration / 1e9
@@ -56,6 +57,7 @@ class Bag:
                     if each.msgcount and each.msgtype in reader.typestore.fielddefs
                 }
             self._namespace = self._choose(namespace)
+            self.has_goals = any(map(self._topic, STATUSES))
             for needed, name in (("map", MAP), ("poses", "tf")):
                 if not self._topic(name):
                     raise XarError(f"has no {needed}; record {self._namespace}/{name} too")
@@ -65,26 +67,12 @@ class Bag:
 
         Its `events` are in the order of time.
         """
-        end = math.inf if until is None else number(until, "the time", 0, self.duration)
-        observer = Observer(names, hears_goals=any(map(self._topic, STATUSES)))
-        feed, frames, posed = Feed(observer), Frames(), -math.inf
-        handlers = self._handlers(feed, frames)
-        with naming(self.path), closing(self._messages(set(handlers))) as messages:
-            for time, topic, message in messages:
-                if time > end and observer.surroundings.map is not None:
-                    break
-                observer.advance(min(time, end))
-                with naming(topic):
-                    handlers[topic](message)
-                due = handlers[topic] == frames.see and time - posed >= _POSE_SECONDS
-                if due and (pose := frames.pose(feed.frame, self._base_frame)):
-                    observer.see_pose(*pose)
-                    posed = time
-            if until is None and observer.motion.pose is None:
-                base = self._base_frame or "base_link"
-                raise XarError(f"its tf does not lead from {feed.frame} to {base}")
-        observer.advance(min(end, self.duration))
+        with closing(Playback(self, names)) as playback:
+            observer = playback.seek(self.duration if until is None else until)
         if until is None:
+            if observer.motion.pose is None:
+                base = self.base_frame or "base_link"
+                raise XarError(f"{self.path}: its tf does not lead from the map's frame to {base}")
             observer.finish()
         observer.events.sort(key=lambda event: event.time)
         return observer
@@ -110,7 +98,9 @@ class Bag:
         shared = [f"/{name}"] if name in (MAP, "tf", "tf_static") else []
         return next((t for t in (f"{self._namespace}/{name}", *shared) if t in self._types), None)
 
-    def _handlers(self, feed: Feed, frames: Frames) -> dict[str, Callable[[Any], None]]:
+    def handlers(self, feed: Feed, frames: Frames) -> dict[str, Callable[[Any], None]]:
+        """Return what takes the messages of each recorded topic that matters."""
+
         def filter_info(message: Any) -> None:
             mask = message.filter_mask_topic
             feed.filter_info(mask if mask.startswith("/") else f"{self._namespace}/{mask}", message)
@@ -124,7 +114,7 @@ class Bag:
         named = {**feed.handlers, "tf": frames.see, "tf_static": frames.see}
         return handlers | {t: take for name, take in named.items() if (t := self._topic(name))}
 
-    def _messages(self, topics: set[str]) -> Generator[tuple[float, str, Any], None, None]:
+    def messages(self, topics: set[str]) -> Generator[tuple[float, str, Any], None, None]:
         """Yield the seconds from the bag's start, the topic and the message."""
         with self._opened() as reader:
             wanted = [each for each in reader.connections if each.topic in topics]
@@ -143,3 +133,49 @@ class Bag:
         except Exception as error:  # a damaged file can trip any of the decoders underneath
             cause = " ".join(str(error).split())[:200] or type(error).__name__
             raise XarError(f"cannot be read as a bag: {cause}") from error
+
+
+class Playback:
+    """A bag that is being played to an observer. Going back starts it again."""
+
+    def __init__(self, bag: Bag, names: Names | None = None) -> None:
+        self._bag, self._names = bag, names
+        self._held: tuple[float, str, Any] | None = None
+        self._rewind()
+
+    def seek(self, time: float) -> Observer:
+        """Return an observer that has seen the bag up to some seconds from its start."""
+        time = number(time, "the time", 0, self._bag.duration)
+        if time < self._observer.time:
+            self.close()
+            self._rewind()
+        observer = self._observer
+        with naming(self._bag.path):
+            while next_one := self._held or next(self._messages, None):
+                stamp, topic, message = self._held = next_one
+                if stamp > time and observer.surroundings.map is not None:
+                    break
+                self._held = None
+                observer.advance(min(stamp, time))
+                with naming(topic):
+                    self._take(stamp, topic, message)
+        observer.advance(time)
+        return observer
+
+    def close(self) -> None:
+        """Close the bag's files."""
+        self._messages.close()
+
+    def _rewind(self) -> None:
+        self._observer = Observer(self._names, hears_goals=self._bag.has_goals)
+        self._feed, self._frames, self._posed = Feed(self._observer), Frames(), -math.inf
+        self._handlers = self._bag.handlers(self._feed, self._frames)
+        self._messages = self._bag.messages(set(self._handlers))
+        self._held = None
+
+    def _take(self, stamp: float, topic: str, message: Any) -> None:
+        self._handlers[topic](message)
+        due = self._handlers[topic] == self._frames.see and stamp - self._posed >= _POSE_SECONDS
+        if due and (pose := self._frames.pose(self._feed.frame, self._bag.base_frame)):
+            self._observer.see_pose(*pose)
+            self._posed = stamp

@@ -54,6 +54,13 @@ class Feed:
         self._masks[topic] = _grid(message)
         self._apply(topic)
 
+    def drop_masks(self, is_served: Callable[[str], bool]) -> None:
+        """Forget the masks whose topic nobody serves any more."""
+        for topic in [topic for topic in self._masks if not is_served(topic)]:
+            del self._masks[topic]
+            self._observer.surroundings.drop_keepout(topic)
+            self._observer.speed_limits.drop_mask(topic)
+
     def _apply(self, topic: str) -> None:
         if topic not in self._filters or topic not in self._masks:
             return

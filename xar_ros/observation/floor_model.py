@@ -18,6 +18,7 @@ from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import CLOSED, Description, Passage
 from xar_ros.worlds.building.occupancy import FREE
 from xar_ros.worlds.building.polylines import standing_near
+from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.building.wording import BuildingWording
 
 _FINEST_CELL, _MOST_CELLS = 0.1, 150_000
@@ -64,7 +65,7 @@ class ObservedBuilding(Building):
             "goal": here,
             "passages": passages,
         }
-        super().__init__("the robot's map", Description.checked(content), grid)
+        super().__init__("the robot's map", Site(Description.checked(content), grid))
 
     @property
     def wording(self) -> BuildingWording:

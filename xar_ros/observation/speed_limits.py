@@ -18,6 +18,11 @@ class SpeedLimits:
         """Take in a mask, whose limits are `base + multiplier * value`, in percent or in m/s."""
         self._masks[name] = mask, base, multiplier, percent
 
+    def drop_mask(self, name: str) -> None:
+        """Forget the mask of a name, if there is one, and the limit that came of it."""
+        if self._masks.pop(name, None):
+            self._announced = None
+
     def see_limit(self, limit: float, percent: bool) -> None:
         """Take in what Nav2 told its controller, which counts above any mask. 0 is no limit."""
         self._announced = limit, percent

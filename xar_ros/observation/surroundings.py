@@ -57,6 +57,11 @@ class Surroundings:
         self.obstacles.keep(self._unexplained)
         self._find_keepout()
 
+    def drop_keepout(self, name: str) -> None:
+        """Forget the keepout mask of a name, if there is one."""
+        if self._masks.pop(name, None):
+            self._find_keepout()
+
     def see_costmap(self, time: float, costmap: OccupancyMap) -> None:
         """Take in a whole global costmap, whose costs run from 0 to 100."""
         self._costmap, self._costmap_time = costmap, time

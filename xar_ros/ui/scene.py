@@ -11,7 +11,7 @@ from PIL import Image
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.blocks import Blocks, rules
 from xar_ros.worlds.building import Building
-from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
+from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
 
 _MARGIN_METRES = 0.75
@@ -50,7 +50,7 @@ def _building(building: Building) -> dict[str, Any]:
     return {
         "kind": "building",
         "bounds": [low.tolist(), high.tolist()],
-        "picture": _picture(building, [low, high, (low[0], high[1]), (high[0], low[1])]),
+        "picture": map_picture(building.map, [low, high, (low[0], high[1]), (high[0], low[1])]),
         "radius": building.robot_radius,
         "cell": building.cell_size,
         "places": [{"name": n, "spoken": spoken(n), "at": at} for n, at in building.places.items()],
@@ -60,9 +60,8 @@ def _building(building: Building) -> dict[str, Any]:
     }
 
 
-def _picture(building: Building, corners: Any) -> dict[str, Any]:
+def map_picture(occupancy: OccupancyMap, corners: Any) -> dict[str, Any]:
     """Return the part of the map around `corners` as a PNG, with its place in the map frame."""
-    occupancy = building.map
     pixels, size = occupancy.to_pixels(corners), occupancy.grid.shape[::-1]
     first = np.floor(pixels.min(axis=0)).clip(0, size).astype(int)
     last = np.ceil(pixels.max(axis=0)).clip(0, size).astype(int)

@@ -1,14 +1,9 @@
-"""The web server: the static page, and a WebSocket that carries views out and commands in."""
+"""The dialogue's page, whose WebSocket carries views out and commands in."""
 
 import asyncio
 import contextlib
 import json
-import socket
-import threading
-from collections.abc import Coroutine
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
 from xar_ros.errors import XarError
 from xar_ros.extras import needing
@@ -16,28 +11,11 @@ from xar_ros.ui.access import Access
 from xar_ros.ui.controller import Command, Controller
 from xar_ros.ui.facts import Facts
 from xar_ros.ui.scene import scene
+from xar_ros.ui.web_server import WebServer
 
 with needing("ui", "the web page"):
     from aiohttp import WSMsgType, web
 
-_STATIC = Path(__file__).with_name("static")
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"
-    ),
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
-_LONGEST_COMMAND = 2**16
-_HEARTBEAT_SECONDS = 10.0
 _SETTLING_SECONDS = 0.5
 """How long a view is held back for messages that are still arriving."""
 
@@ -53,81 +31,23 @@ class _Tab:
     view: str = ""
 
 
-class PageServer:
-    """Serves the page from a thread of its own.
-
-    Attributes:
-        port: the port in use.
-    """
+class PageServer(WebServer):
+    """Serves the dialogue's page."""
 
     def __init__(self, controller: Controller, access: Access, port: int) -> None:
         """Listen on `port`, or given 0 on any that is free."""
-        self._controller, self._access = controller, access
-        try:
-            family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
-            listener = socket.create_server((access.host, port), family=family)
-        except (OSError, TypeError) as error:
-            raise XarError(
-                f"cannot serve the page on {access.host}, port {port}; choose another: {error}"
-            ) from error
-        self.port: int = listener.getsockname()[1]
-        self._files = {f"/{p.relative_to(_STATIC)}": p for p in _STATIC.rglob("*.*")}
-        self._files["/"] = _STATIC / "index.html"
+        self._controller = controller
         self._tabs: set[_Tab] = set()
-        self._tasks: set[asyncio.Task[None]] = set()
         self._scene = ("", "")
-        self._news, self._closing, self._moving = asyncio.Event(), asyncio.Event(), asyncio.Lock()
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(
-            target=self._loop.run_until_complete, args=[self._serve(listener)], daemon=True
-        )
-        self._thread.start()
+        self._news, self._moving = asyncio.Event(), asyncio.Lock()
+        super().__init__(access, port, "index.html")
 
     def refresh(self) -> None:
         """Bring every open page up to date. Any thread may call this."""
         with contextlib.suppress(RuntimeError):  # the server has been closed
             self._loop.call_soon_threadsafe(self._mark_stale)
 
-    def close(self) -> None:
-        """Close the pages' connections and the port."""
-        self._loop.call_soon_threadsafe(self._closing.set)
-        self._thread.join()
-        self._loop.close()
-
-    async def _serve(self, listener: socket.socket) -> None:
-        app = web.Application()
-        app.router.add_get("/{path:.*}", self._handle)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
-        await runner.setup()
-        await web.SockSite(runner, listener).start()
-        await self._closing.wait()
-        await runner.cleanup()
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-
-    async def _handle(self, request: web.Request) -> web.StreamResponse:
-        reached = request.get_extra_info("sockname", [""])[0]
-        try:
-            headers = request.headers
-            self._access.check_sender(headers.get("Host", ""), headers.get("Origin"), reached)
-            experimenter, path = self._access.admit(request.path)
-        except XarError as error:
-            raise web.HTTPForbidden(text=f"Refused: {error}.", headers=_HEADERS) from None
-        if not path:
-            raise web.HTTPFound(f"{request.path}/")
-        if path == "/socket":
-            return await self._converse(request, experimenter)
-        if path not in self._files:
-            raise web.HTTPNotFound(headers=_HEADERS)
-        file = self._files[path]
-        return web.FileResponse(file, headers=_HEADERS | {"Content-Type": _TYPES[file.suffix]})
-
-    async def _converse(self, request: web.Request, experimenter: bool) -> web.StreamResponse:
-        connection = web.WebSocketResponse(
-            heartbeat=_HEARTBEAT_SECONDS, max_msg_size=_LONGEST_COMMAND, compress=False
-        )
-        await connection.prepare(request)
+    async def _converse(self, connection: web.WebSocketResponse, experimenter: bool) -> None:
         tab = _Tab(connection, experimenter)
         self._tabs.add(tab)
         follower = self._start(self._follow(tab))
@@ -138,13 +58,6 @@ class PageServer:
         finally:
             self._tabs.discard(tab)
             follower.cancel()
-        return connection
-
-    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = self._loop.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
 
     def _mark_stale(self) -> None:
         news, self._news = self._news, asyncio.Event()

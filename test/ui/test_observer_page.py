@@ -1,0 +1,34 @@
+"""`xar demo --world BAG --ui`, on a recording of real Nav2."""
+
+import signal
+import sys
+from pathlib import Path
+
+from page_fixtures import addresses
+from xar_ros.cli.main import main
+
+BAG = str(Path(__file__).parent.parent / "observation/bags/reroute")
+_ON_SCREEN = """(map, [x, y]) => {
+    const point = new DOMPoint(x, -y).matrixTransform(map.getScreenCTM());
+    return [point.x, point.y];
+}"""
+
+
+def test_a_click_on_the_way_given_up_gets_the_reason(ros, open_tab):
+    command = ["demo", "--world", BAG, "--ui", "--port", "0"]
+    ros.spawn("demo", [sys.executable, "-m", "xar_ros", *command])
+    tab = open_tab(*addresses(lambda: ros.output("demo")))
+    tab.button("7 s").click()
+    tab.page.locator(".given-up[points*=',']").wait_for(state="attached")
+    tab.page.mouse.click(*tab.page.locator("svg.building").evaluate(_ON_SCREEN, [4.0, 8.0]))
+    tab.shows(".explanation", "is blocked by something that is not on my map")
+
+    tab.page.get_by_label("Time").press("Home")
+    tab.button("Why have you stopped?").click()
+    tab.shows(".explanation", "Nobody has given me a goal.")
+    assert ros.kill("demo", signal.SIGINT) == 0
+
+
+def test_a_bag_without_the_page_is_refused(capsys):
+    assert main(["demo", "--world", BAG]) == 1
+    assert "a bag goes with --ui" in capsys.readouterr().err

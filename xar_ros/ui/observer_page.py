@@ -1,0 +1,141 @@
+"""The page of an observed robot, live or from a bag. Each of its requests has one reply."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from xar_ros.aliases import Floats
+from xar_ros.errors import XarError
+from xar_ros.extras import needing
+from xar_ros.observation import Bag, Event, Names, Observer, why, why_not
+from xar_ros.observation.bag import Playback
+from xar_ros.observation.scene import Scene
+from xar_ros.ui.access import Access
+from xar_ros.ui.scene import map_picture
+from xar_ros.ui.web_server import WebServer
+
+with needing("ui", "the web page"):
+    from aiohttp import WSMsgType, web
+
+Reply = dict[str, Any]
+_EVERY_NTH_POINT = 3
+
+
+class Request(BaseModel):
+    """What the page sends: the `floor` that it has, in a bag its `time`, and perhaps a question."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    floor: int = 0
+    time: float = 0.0
+    why: str = ""
+    not_by: str | tuple[float, float] | None = None
+
+
+class ObserverPage:
+    """Describes an observer as JSON data, with the map only for a page that lacks the latest."""
+
+    def __init__(self) -> None:
+        self._drawn: list[object] = []
+        self._floor: Reply = {"number": 0}
+
+    def reply(self, observer: Observer, events: Iterable[Event], request: Request) -> Reply:
+        """Return the `view`, any new `floor`, and the `answer` if the request has a question."""
+        scene, trip = observer.scene(), observer.trip
+        change = trip.changes.last if trip else None
+        view = {
+            "time": scene.time,
+            "pose": scene.pose,
+            "route": _thinned(scene.route),
+            "given_up": _thinned(change.before if change else None),
+            "obstacles": [point for each in scene.obstacles for point in each.points.tolist()],
+            "events": [event.as_json() for event in events],
+        }
+        reply: Reply = {"view": view}
+        drawn = [scene.map, *scene.keepout]
+        if list(map(id, drawn)) != list(map(id, self._drawn)):
+            self._drawn, self._floor = drawn, _floor(scene, self._floor["number"] + 1)
+        if request.floor != self._floor["number"]:
+            reply["floor"] = self._floor
+        if request.not_by is not None:
+            reply["answer"] = why_not(observer, request.not_by).text
+        elif request.why:
+            reply["answer"] = why(observer, request.why).text
+        return reply
+
+
+class BagPage:
+    """Replies from a bag, at the time that each request names."""
+
+    def __init__(self, bag: Bag, names: Names) -> None:
+        self._duration, self._events = bag.duration, bag.replay(names).events
+        self._page, self._playback = ObserverPage(), Playback(bag, names)
+        self._reader = ThreadPoolExecutor(1)
+
+    async def respond(self, request: Request) -> Reply:
+        """Return what `ObserverPage.reply` does, and the bag's `duration`."""
+        return await asyncio.wrap_future(self._reader.submit(self._reply, request))
+
+    def close(self) -> None:
+        """Close the bag."""
+        self._reader.submit(self._playback.close)
+        self._reader.shutdown()
+
+    def _reply(self, request: Request) -> Reply:
+        observer = self._playback.seek(request.time)
+        return self._page.reply(observer, self._events, request) | {"duration": self._duration}
+
+
+class ObserverServer(WebServer):
+    """Serves the page, given a function that replies to its requests."""
+
+    def __init__(
+        self, respond: Callable[[Request], Awaitable[Reply]], access: Access, port: int
+    ) -> None:
+        self._respond = respond
+        super().__init__(access, port, "observer.html")
+
+    async def _converse(self, connection: web.WebSocketResponse, experimenter: bool) -> None:
+        async for message in connection:
+            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                continue
+            try:
+                reply = await self._respond(Request.model_validate_json(message.data))
+            except ValidationError as error:
+                reply = {"error": f"bad request: {error.errors()[0]['msg']}"}
+            except XarError as error:
+                reply = {"error": str(error)}
+            with suppress(ConnectionError):
+                await connection.send_json(reply)
+
+
+def _thinned(line: Floats | None) -> list[list[float]]:
+    if line is None:
+        return []
+    return list(np.vstack([line[::_EVERY_NTH_POINT], line[-1]]).round(2).tolist())
+
+
+def _floor(scene: Scene, number: int) -> Reply:
+    """Describe what seldom changes: the map, the names and the keepout zones."""
+    names = scene.names
+    doors = {name: np.mean(each.area, axis=0).tolist() for name, each in names.passages.items()}
+    return {
+        "number": number,
+        "picture": map_picture(scene.map, scene.map.bounds),
+        "names": [*(names.places | doors).items()],
+        "keepout": [run for zone in scene.keepout for run in _runs(zone)],
+    }
+
+
+def _runs(cells: Floats) -> list[list[float]]:
+    """Return the left x, the right x and the y of each unbroken row of cells (cells, 2)."""
+    steps = np.diff(cells, axis=0)
+    width = np.abs(steps).max(axis=1).min(initial=np.inf)
+    ends = np.flatnonzero((steps[:, 1] != 0) | (steps[:, 0] > 1.5 * width))
+    first, last = cells[np.append(0, ends + 1)], cells[np.append(ends, -1)]
+    return list(np.column_stack([first[:, 0], last]).round(3).tolist())

@@ -1,0 +1,114 @@
+"""What the pages' servers share: the port, the static files, and who may connect."""
+
+import asyncio
+import socket
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any
+
+from xar_ros.errors import XarError
+from xar_ros.extras import needing
+from xar_ros.ui.access import Access
+
+with needing("ui", "the web page"):
+    from aiohttp import web
+
+_STATIC = Path(__file__).with_name("static")
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+_LONGEST_COMMAND = 2**16
+_HEARTBEAT_SECONDS = 10.0
+
+
+class WebServer(ABC):
+    """Serves the static files and a WebSocket from a thread of its own.
+
+    Attributes:
+        port: the port in use.
+    """
+
+    def __init__(self, access: Access, port: int, page: str) -> None:
+        """Listen on `port`, or given 0 on any that is free. `page` is the file to open with."""
+        self._access = access
+        try:
+            family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
+            listener = socket.create_server((access.host, port), family=family)
+        except (OSError, TypeError) as error:
+            raise XarError(
+                f"cannot serve the page on {access.host}, port {port}; choose another: {error}"
+            ) from error
+        self.port: int = listener.getsockname()[1]
+        self._files = {f"/{p.relative_to(_STATIC)}": p for p in _STATIC.rglob("*.*")}
+        self._files["/"] = _STATIC / page
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._closing = asyncio.Event()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(
+            target=self._loop.run_until_complete, args=[self._serve(listener)], daemon=True
+        )
+        self._thread.start()
+
+    def close(self) -> None:
+        """Close the pages' connections and the port."""
+        self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join()
+        self._loop.close()
+
+    async def _serve(self, listener: socket.socket) -> None:
+        app = web.Application()
+        app.router.add_get("/{path:.*}", self._handle)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await runner.setup()
+        await web.SockSite(runner, listener).start()
+        await self._closing.wait()
+        await runner.cleanup()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _handle(self, request: web.Request) -> web.StreamResponse:
+        reached = request.get_extra_info("sockname", [""])[0]
+        try:
+            headers = request.headers
+            self._access.check_sender(headers.get("Host", ""), headers.get("Origin"), reached)
+            experimenter, path = self._access.admit(request.path)
+        except XarError as error:
+            raise web.HTTPForbidden(text=f"Refused: {error}.", headers=_HEADERS) from None
+        if not path:
+            raise web.HTTPFound(f"{request.path}/")
+        if path == "/socket":
+            connection = web.WebSocketResponse(
+                heartbeat=_HEARTBEAT_SECONDS, max_msg_size=_LONGEST_COMMAND, compress=False
+            )
+            await connection.prepare(request)
+            await self._converse(connection, experimenter)
+            return connection
+        if path not in self._files:
+            raise web.HTTPNotFound(headers=_HEADERS)
+        file = self._files[path]
+        return web.FileResponse(file, headers=_HEADERS | {"Content-Type": _TYPES[file.suffix]})
+
+    @abstractmethod
+    async def _converse(self, connection: web.WebSocketResponse, experimenter: bool) -> None:
+        """Talk to one open page until it leaves."""
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = self._loop.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
