@@ -123,6 +123,11 @@ def test_without_a_building_file_things_are_placed_from_the_robot():
         why_not(observer, "north door")
 
 
+def test_the_way_given_up_is_still_explained_after_the_trip():
+    assert "blocks the north door" in why_not(replayed("reroute"), (4.0, 8.0)).text
+    assert "blocks" not in why_not(replayed("reroute"), (20.0, 1.0)).text
+
+
 def test_without_the_hidden_status_topic_a_trip_is_told_from_its_plans(tmp_path):
     observer = Bag(rewritten(tmp_path, "reroute", without=("/status",))).replay()
     assert kinds(observer) == ["set_out", "rerouted", "arrived"]

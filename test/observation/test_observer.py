@@ -49,6 +49,12 @@ def test_the_radius_is_read_from_the_costmap(observer):
     assert observer.surroundings.radius == pytest.approx(0.3, abs=0.02)
 
 
+def test_a_robot_that_has_yet_to_move_off_has_not_stopped(observer):
+    assert "setting out" in why_stopped(observer).text
+    wait(observer, 5)
+    assert why_stopped(observer).text == "I have stopped, and I do not know why."
+
+
 def test_a_passer_by_does_not_stay_and_a_box_keeps_its_number(observer):
     first = observer.time
     for step in range(6):
@@ -124,10 +130,15 @@ def test_a_bent_zone_does_not_close_what_its_bounding_box_covers(observer):
 def test_with_no_path_it_names_the_fewest_things_to_clear(observer):
     boxes = WEST_DOOR, EAST_DOOR, (5, 6, 5.4, 6.4)
     observer.see_tree([("ComputePathToPose", "FAILURE")])
-    wait(observer, 4, *boxes)
+    wait(observer, 5, *boxes)
     [stop] = events(observer, "stopped")
     assert stop.cause.point == pytest.approx((2, 4), abs=0.1)
     assert stop.text.count("blocks") == 1
+
+
+def test_a_robot_that_is_off_its_map_does_not_compare_ways(observer):
+    observer.see_pose(-5.0, 1.0, 0.0)
+    assert "I cannot place myself on my map" in why_not(observer, (8.0, 4.0)).text
 
 
 def test_a_gap_that_is_too_narrow_is_measured(observer):
@@ -137,7 +148,7 @@ def test_a_gap_that_is_too_narrow_is_measured(observer):
 
 def test_a_failure_with_nothing_in_the_way_has_no_cause(observer):
     observer.see_tree([("ComputePathToPose", "FAILURE")])
-    wait(observer, 4, (5, 6, 5.4, 6.4))
+    wait(observer, 5, (5, 6, 5.4, 6.4))
     assert "I do not know why" in why_not(observer, (8.0, 4.0)).text
     observer.see_goals({"first": ABORTED})
     for event in observer.events[1:]:

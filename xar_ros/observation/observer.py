@@ -27,7 +27,9 @@ from xar_ros.worlds.building.wording import metres
 
 ACTIVE, SUCCEEDED, CANCELED, ABORTED = "active", "succeeded", "canceled", "aborted"
 _LOST = "lost"
-_STOP_SECONDS = 3.0
+_STOP_SECONDS = COSTMAP_LAG
+_EARLY_SECONDS = 0.3
+"""By how much a goal's first plan may outrun its status."""
 _SILENT_SECONDS = 15.0
 """Without a goal's status, a trip is over once Nav2 has been silent for this long."""
 _HEADWAY = 0.6
@@ -160,7 +162,7 @@ class Observer:
         if new:  # the goal that it pre-empts will read as aborted, which is no failure
             self._begin(new[-1])
             early, self._early_plan = self._early_plan, None
-            if early and self.time - early[0] < _STOP_SECONDS / 10:
+            if early and self.time - early[0] < _EARLY_SECONDS:
                 self.see_plan(early[1])
         elif self.trip and self.trip.goal_id in known:
             status = goals.get(self.trip.goal_id, _LOST)
@@ -223,13 +225,10 @@ class Observer:
             return
         if not behaviour.in_trouble and (motion.turning or self._is_at_goal(trip)):
             return
-        overdue = self.time - since >= _STOP_SECONDS + COSTMAP_LAG / 2
-        if overdue or behaviour.in_trouble:
-            scene = self.scene()
-            clause, causes = hindrance(scene, behaviour)
-            text = stop_text(clause)
-            trip.stop = Event(since, "stopped", text, scene, causes[0] if causes else None)
-            self.events.append(trip.stop)
+        scene = self.scene()
+        clause, causes = hindrance(scene, behaviour)
+        trip.stop = Event(since, "stopped", stop_text(clause), scene, causes[0] if causes else None)
+        self.events.append(trip.stop)
 
 
 def stop_text(clause: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from xar_ros import checks
 from xar_ros.aliases import Goal
 from xar_ros.atlas import Atlas
@@ -11,6 +13,7 @@ from xar_ros.errors import XarError
 from xar_ros.explanation import Explanation
 from xar_ros.observation.causes import blocking
 from xar_ros.observation.floor_model import ObservedBuilding
+from xar_ros.observation.lines import distances
 from xar_ros.observation.observer import Observer, stop_text
 from xar_ros.observation.scene import Scene
 from xar_ros.observation.standstill import hindrance
@@ -20,6 +23,9 @@ from xar_ros.worlds.wording import capitalised
 
 _DRIVING = 0.05
 """Metres a second, below which the robot seems to stand."""
+_STARTING_SECONDS = 3.0
+_ON_ROUTE = 1.0
+"""Metres within which a spot is on a route."""
 _NO_GOAL = "Nobody has given me a goal."
 
 
@@ -73,7 +79,20 @@ def why(observer: Observer, about: str) -> Explanation:
 
 def why_not(observer: Observer, place: Goal) -> Explanation:
     """Answer "why not that way?", of a point or of a name from the building file."""
-    scene, place, trip = observer.scene(), checks.place(place), observer.trip
+    place = checks.place(place)
+    said, trip = _compared(observer, place), observer.last_trip
+    change = trip.changes.last if trip else None
+    if change is None or said.blockers or said.kind == "agreed" or isinstance(place, str):
+        return said
+    before, after = (distances(np.array([place]), r)[0] for r in (change.before, change.after))
+    if before > min(after, _ON_ROUTE):
+        return said
+    return replace(said, text=f"{said.text} I did mean to go that way. {why_turned(observer)}")
+
+
+def _compared(observer: Observer, place: Goal) -> Explanation:
+    """Set the way by a place beside the robot's route, from where the robot is now."""
+    scene, trip = observer.scene(), observer.trip
     if isinstance(place, str) and not (scene.names.places or scene.names.passages):
         raise XarError(f"{checks.quoted(place)} is no point, and names need a building file")
     if trip is None:
@@ -84,7 +103,10 @@ def why_not(observer: Observer, place: Goal) -> Explanation:
         if seen == UNKNOWN:
             return _plain("That spot is not on my map, so I do not know of a way there.")
         return _plain("My map shows a wall or a fixed object on that spot.")
-    building = ObservedBuilding(scene)
+    try:
+        building = ObservedBuilding(scene)
+    except XarError:
+        return _plain("I do not know how that way compares: I cannot place myself on my map.")
     building.place(place)
     try:
         dialogue = _dialogue(building, scene, has_path=not trip.behaviour.no_path)
@@ -143,6 +165,8 @@ def _standing(observer: Observer) -> Explanation | None:
     if motion.turning and not behaviour.in_trouble:
         return Explanation("I am turning on the spot, to face the way I want to go.", "fact")
     clause, causes = hindrance(scene, behaviour)
+    if not clause and observer.time - trip.began < _STARTING_SECONDS:
+        return Explanation("I have only just been given my goal, and am setting out.", "fact")
     text = stop_text(clause)
     if causes and (obstacle := causes[0].obstacle):
         text += f" I first saw it {scene.ago(obstacle.first_seen)}."
