@@ -114,6 +114,7 @@ def test_a_dropped_mask_hides_no_obstacle(observer):
     assert why_not(observer, (8.0, 4.0)).blockers == ["obstacle 1"]
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")  # this floor has no name and no passage
 def test_a_mask_that_the_costmap_ignores_is_no_zone(observer):
     observer.surroundings.see_keepout("mask", grid(EAST_DOOR))
     assert why_not(observer, (8.0, 4.0)).blockers == []

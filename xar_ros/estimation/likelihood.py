@@ -141,7 +141,8 @@ def _asking_for_way(ways: Regrets, person: Person, subjects: int) -> Floats:
     interest = (_FAR_OFF + (1 - _FAR_OFF) * np.exp(-excess[:, 0])) / _MEAN_INTEREST
     interest = np.where(np.isinf(ways.best[:, 0]), _FAR_OFF * interest, interest)
     return np.asarray(
-        person.curiosity * interest / min(subjects, person.familiar) + (1 - person.curiosity) * wish
+        person.curiosity * interest / min(subjects or 1, person.familiar)
+        + (1 - person.curiosity) * wish
     )
 
 
