@@ -6,7 +6,6 @@ Without -o, the world is printed as text.
 from __future__ import annotations
 
 import argparse
-import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,8 +14,6 @@ from xar_ros.errors import XarError
 if TYPE_CHECKING:
     from xar_ros.aliases import Row
     from xar_ros.worlds import WorldModel
-
-_FORMATS = ("png", "svg", "pdf")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,9 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from xar_ros.checks import known_name
-    from xar_ros.io.files import write_atomically
-
     if args.output is None:
         if args.draft:
             raise XarError("--draft needs -o FILE")
@@ -47,14 +41,9 @@ def run(args: argparse.Namespace) -> None:
         print(model.render_text(world, model.states[model.default_start]))
         return
 
-    from xar_ros.ui.drawing import draw, draw_draft
+    from xar_ros.ui.drawing import draw, draw_draft, save
 
-    if _is_foreign_png(args.output):
-        raise XarError(f"{args.output} is not a picture by xar show, perhaps a map; choose another")
-    kind, picture = known_name(args.output.suffix[1:], _FORMATS, "picture format"), io.BytesIO()
-    figure = draw_draft(Path(args.world)) if args.draft else draw(*_chosen(args))
-    figure.savefig(picture, format=kind, dpi=120, bbox_inches="tight")
-    write_atomically(args.output, picture.getvalue())
+    save(draw_draft(Path(args.world)) if args.draft else draw(*_chosen(args)), args.output)
     print(f"saved {args.output}")
 
 
@@ -67,12 +56,3 @@ def _chosen(args: argparse.Namespace) -> tuple[WorldModel, Row]:
     if args.goal is not None:
         model = model.with_goal(args.goal)
     return model, model.whole_world(dict(args.set), model.default_world)
-
-
-def _is_foreign_png(path: Path) -> bool:
-    """Say whether a file is a PNG that Matplotlib did not sign, which it does at the start."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        head = file.read(256)
-    return head.startswith(b"\x89PNG") and b"Matplotlib" not in head

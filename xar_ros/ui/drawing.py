@@ -1,5 +1,7 @@
 """Pictures of a world with its plan, so that people can check their files."""
 
+import io
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,13 +17,16 @@ from matplotlib.transforms import Affine2D
 
 from xar_ros.aliases import Floats, Row
 from xar_ros.atlas import Atlas
+from xar_ros.checks import known_name
 from xar_ros.errors import XarError
+from xar_ros.io.files import write_atomically
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import CLOSED, OPEN, Area, Description
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
 
+_FORMATS = ("png", "svg", "pdf")
 _WALL, _UNKNOWN, _FLOOR = 0.2, 0.75, "#dcebf7"
 _PLAN, _KEY = "#0b5cad", "#b8860b"
 _PASSAGES: dict[str, dict[str, Any]] = {
@@ -57,6 +62,24 @@ def draw_draft(path: Path) -> Figure:
         grid = description.read_map(path)
         _paint_map(axes, grid, description.places, description.areas, description.world)
     return cast(Figure, axes.figure)
+
+
+def save(figure: Figure, path: Path) -> None:
+    """Write a picture as .png, .svg or .pdf. It never replaces a PNG that may be a map."""
+    if _is_foreign_png(path):
+        raise XarError(f"{path} is not a picture by xar, perhaps a map; choose another")
+    kind, picture = known_name(path.suffix[1:], _FORMATS, "picture format"), io.BytesIO()
+    figure.savefig(picture, format=kind, dpi=120, bbox_inches="tight")
+    write_atomically(path, picture.getvalue())
+
+
+def _is_foreign_png(path: Path) -> bool:
+    """Say whether a file is a PNG that Matplotlib did not sign, which it does at the start."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(256)
+    return head.startswith(b"\x89PNG") and b"Matplotlib" not in head
 
 
 @contextmanager
@@ -99,7 +122,8 @@ def _paint_map(
     for name, ((left, bottom), (right, top)) in areas.items():
         look = _PASSAGES[str(world[name])]
         axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **look))
-        _name(axes, name, ((left + right) / 2, top), look["edgecolor"])
+        kind, _, owner = name.partition(" of the ")  # the room beside it has the rest
+        _name(axes, kind if owner in places else name, ((left + right) / 2, top), look["edgecolor"])
     for value, look in _PASSAGES.items():
         axes.fill([], [], **look, label=value)
     for name, point in places.items():
@@ -143,7 +167,7 @@ def _paint_goal(axes: Axes, point: Floats) -> None:
 def _name(axes: Axes, name: str, point: tuple[float, float], colour: str) -> None:
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
     above: dict[str, Any] = {"xytext": (0, 11), "textcoords": "offset points", "ha": "center"}
-    axes.annotate(name, point, color=colour, fontsize=9, bbox=box, **above)
+    axes.annotate(textwrap.fill(name, 16), point, color=colour, fontsize=9, bbox=box, **above)
 
 
 _PAINTERS: dict[str, Callable[[Axes, Any, Row], None]] = {

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
+import yaml
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -42,6 +43,11 @@ def _name_or_point(value: Any) -> Any:
         raise ValueError(f"should be a place's name or [x, y]; got {quoted(value)}") from None
 
 
+def _line(key: str, value: object) -> str:
+    style = {"default_flow_style": True, "sort_keys": False, "allow_unicode": True, "width": 2**30}
+    return str(yaml.safe_dump({key: value}, **style)).strip()[1:-1]
+
+
 Spot = Annotated[str | tuple[float, float], BeforeValidator(_name_or_point)]
 
 
@@ -74,6 +80,16 @@ class Description(Document):
         """Read the map of the building file at `path`."""
         with naming(f"{path}: map"):
             return OccupancyMap.read(beside(path, self.map))
+
+    def as_yaml(self) -> str:
+        """Return the text of a building file, with one line for each place and each passage."""
+        lines = []
+        for key, value in self.model_dump(mode="json", exclude_defaults=True).items():
+            if key in ("places", "passages"):
+                lines += [f"{key}:", *(f"  {_line(*entry)}" for entry in value.items())]
+            else:
+                lines.append(_line(key, value))
+        return "\n".join(lines) + "\n"
 
     @property
     def areas(self) -> dict[str, Area]:

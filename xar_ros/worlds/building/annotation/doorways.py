@@ -1,0 +1,113 @@
+"""Doorways: short necks in line with a wall, with a room's worth of floor on either side.
+
+The floor is first cut at every neck. The cuts are then undone, the widest first, unless they look
+like a doorway. Lengths are in metres.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+from scipy.cluster.hierarchy import DisjointSet
+
+from xar_ros.aliases import Floats, Ints
+from xar_ros.worlds.building.annotation.necks import NARROWEST, Neck, find_necks
+from xar_ros.worlds.building.annotation.space import TOUCHING, Space
+
+_SINGLE, _WIDEST = 1.4, 2.7
+"""The widest single door, and the widest doorway of all."""
+_WIDENING = 1.1
+"""The regions on both sides of a doorway are so many times as wide as it is, or wider."""
+_SMALLEST_ROOM = 2.5
+"""Square metres."""
+_DEEP, _SHALLOW = 0.8, 0.3
+"""How soon the floor opens out beyond a single door, and beyond a wider one."""
+_OPENING = 0.2, 1.2
+"""How much it opens out at least: on both sides, and on one."""
+_CORNER = 0.3
+"""A jamb has a corner on a side where the floor reaches this far past it."""
+_WALL_IN_LINE, _SHORTEST_WALL = 1.2, 3.0
+
+
+def find_doorways(space: Space) -> tuple[list[Neck], Ints]:
+    """Return the doorways, and each pixel's region between them; 0 is no region.
+
+    A doorway's `sides` are regions. They are the same one if a way round it has no door.
+    """
+    necks, basins = find_necks(space)
+    regions = _Regions(basins, space)
+    cuts = []
+    for neck in necks:
+        if regions.widen_from(neck) and _has_door_shape(space, neck):
+            cuts.append(neck)
+        else:
+            regions.join(neck)
+    for neck in cuts:
+        if regions.least_area(neck) < _SMALLEST_ROOM:
+            regions.join(neck)
+
+    walls = ndimage.label(~space.floor, TOUCHING)[0]
+    spans = [
+        np.hypot(*(side.stop - side.start for side in box)) for box in ndimage.find_objects(walls)
+    ]
+    is_long = np.append(0, spans) * space.pixel > _SHORTEST_WALL
+    doorways = []
+    for neck in cuts:
+        one, other = map(regions.of, neck.sides)
+        between_walls = is_long[walls[tuple(neck.jambs.astype(int).T)]].all()
+        if neck.width >= NARROWEST and (one != other or between_walls):
+            doorways.append(replace(neck, sides=(one, other)))
+    return doorways, np.array([regions.of(basin) for basin in range(basins.max() + 1)])[basins]
+
+
+class _Regions:
+    """Basins that have been joined, with the area and the greatest clearance of each group."""
+
+    def __init__(self, basins: Ints, space: Space) -> None:
+        self._areas = np.bincount(basins.ravel()) * space.pixel**2
+        self._groups = DisjointSet(range(len(self._areas)))
+        self._peaks = np.zeros(len(self._areas))
+        np.maximum.at(self._peaks, basins.ravel(), space.clearance.ravel())
+
+    def of(self, basin: int) -> int:
+        return int(self._groups[basin])
+
+    def widen_from(self, neck: Neck) -> bool:
+        narrower = 2 * min(self._peaks[self.of(side)] for side in neck.sides)
+        return bool(narrower >= _WIDENING * neck.width)
+
+    def least_area(self, neck: Neck) -> float:
+        return float(min(self._areas[self.of(side)] for side in neck.sides))
+
+    def join(self, neck: Neck) -> None:
+        both = [self.of(side) for side in neck.sides]
+        if self._groups.merge(*both):
+            self._areas[both], self._peaks[both] = self._areas[both].sum(), self._peaks[both].max()
+
+
+def _has_door_shape(space: Space, neck: Neck) -> bool:
+    """Say whether a neck is a gap in a wall, and so no corridor and no gap between furniture."""
+    span = neck.jambs[1] - neck.jambs[0]
+    if neck.width > _WIDEST or not span.any():
+        return False
+    across = span / np.hypot(*span)
+    along = np.array([-across[1], across[0]])
+    single = neck.width <= _SINGLE
+    depths = np.arange(0.1, (_DEEP if single else _SHALLOW) + 0.05, 0.1) / space.pixel
+    probes = neck.jambs.mean(axis=0) + np.outer(np.append(depths, -depths), along)
+    runs = [space.run(probes, way, neck.width / 2 + 2) for way in (across, -across)]
+    gains = np.reshape(runs, (2, 2, -1)) - neck.width / 2  # jambs, sides, depths
+    corners = np.count_nonzero(gains.max(axis=2) >= _CORNER)
+    less, more = sorted(gains.sum(axis=0).max(axis=1))
+    opens_out = more >= _OPENING[1] and (less >= _OPENING[0] if single else corners >= 3)
+    return bool(opens_out) and (
+        _wall_goes_on(space, neck.jambs[0], -across, along)
+        or _wall_goes_on(space, neck.jambs[1], across, along)
+    )
+
+
+def _wall_goes_on(space: Space, jamb: Floats, onward: Floats, sideways: Floats) -> bool:
+    directions = onward + np.outer(np.linspace(-0.2, 0.2, 5), sideways)
+    lines = jamb + np.arange(2, _WALL_IN_LINE / space.pixel)[:, None, None] * directions
+    on_wall = space.clearance_at(lines) < space.pixel
+    return bool((on_wall.sum(axis=0) >= 0.9 * len(lines)).any())

@@ -1,0 +1,147 @@
+"""From the doorways, corridors and rooms of a map to the description of a building."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial.distance import cdist
+
+from xar_ros.aliases import Floats
+from xar_ros.errors import XarError
+from xar_ros.worlds.building.annotation.corridors import find_corridors
+from xar_ros.worlds.building.annotation.doorways import find_doorways
+from xar_ros.worlds.building.annotation.names import by_position, side_of, told_apart
+from xar_ros.worlds.building.annotation.necks import Neck
+from xar_ros.worlds.building.annotation.rooms import Room, find_rooms
+from xar_ros.worlds.building.annotation.space import Space
+from xar_ros.worlds.building.description import Description
+from xar_ros.worlds.building.floor import Floor
+from xar_ros.worlds.building.occupancy import OccupancyMap
+
+_DOOR_DEPTH, _CORRIDOR_DEPTH = 0.15, 0.5
+"""Metres that a passage's area measures along the way through it."""
+_MAIN = 2.5
+"""The largest room is the main hall if it has so many times the area of the next."""
+_SHORTEST_TRIP = 0.4
+"""A room is the goal only if it is this share of the way to the farthest cell, or farther."""
+
+
+def annotate(grid: OccupancyMap, robot_radius: float, map_file: str = "map.yaml") -> Description:
+    """Find and name the doorways, corridors and rooms of a map.
+
+    Args:
+        grid: the map. Only its largest connected free space is described.
+        robot_radius: metres. It decides the start and the goal, and nothing else.
+        map_file: what the description gives as its `map`.
+
+    Returns:
+        A description with an open passage for each doorway and corridor, a place for each room, and
+        a start and a goal between which the robot can drive.
+
+    Raises:
+        XarError: if the map has no room for the robot.
+    """
+    fields = {"map": map_file, "robot_radius": robot_radius, "start": (0, 0), "goal": (0, 0)}
+    blank = Description.checked(fields)
+    space = Space(grid)
+    doorways, regions = find_doorways(space)
+    corridors = find_corridors(space, doorways, regions)
+    rooms = find_rooms(space, regions, corridors)
+    extent = space.to_points(np.argwhere(space.floor & ~ndimage.binary_erosion(space.floor)))
+    bounds = np.array([extent.min(axis=0) - space.pixel, extent.max(axis=0) + space.pixel])
+
+    room_names = _room_names(rooms, bounds)
+    places = {room_names[region]: room.point.round(2).tolist() for region, room in rooms.items()}
+    doors = [space.to_points(doorway.jambs) for doorway in doorways]
+    crossings = [space.to_points(corridor.crossing.jambs) for corridor in corridors]
+    middles = [space.to_points(corridor.middle.mean(axis=0)) for corridor in corridors]
+    names = [
+        *_door_names(doorways, doors, rooms, room_names, bounds),
+        *by_position("corridor", middles, bounds),
+    ]
+    areas = [_strip(ends, _DOOR_DEPTH, space.pixel) for ends in doors]
+    areas += [_strip(ends, _CORRIDOR_DEPTH, space.pixel) for ends in crossings]
+    passages = {name: {"area": area, "open": True} for name, area in zip(names, areas, strict=True)}
+    start, goal = _trip(space, grid, blank, places)
+    return Description.checked(
+        fields | {"places": places, "start": start, "goal": goal, "passages": passages}
+    )
+
+
+def _room_names(rooms: dict[int, Room], bounds: Floats) -> dict[int, str]:
+    areas, points = [r.area for r in rooms.values()], [r.point for r in rooms.values()]
+    main = ["main hall"] if areas and areas[0] >= _MAIN * max(areas[1:], default=0) else []
+    return dict(zip(rooms, main + by_position("room", points[len(main) :], bounds), strict=True))
+
+
+def _door_names(
+    doorways: list[Neck],
+    ends: list[Floats],
+    rooms: dict[int, Room],
+    room_names: dict[int, str],
+    bounds: Floats,
+) -> list[str]:
+    """Name each door after the smaller room at it, or else after its part of the building."""
+    middles = [jambs.mean(axis=0) for jambs in ends]
+    owners = [
+        min(rooms.keys() & doorway.sides, key=lambda side: rooms[side].area, default=None)
+        for doorway in doorways
+    ]
+    names = [""] * len(doorways)
+    for owner in set(owners):
+        own = [number for number, other in enumerate(owners) if other == owner]
+        points = [middles[number] for number in own]
+        if owner is None:
+            kinds = by_position("door", points, bounds)
+        else:
+            sides = [side_of(_outward(ends[number], rooms[owner].point)) for number in own]
+            several = sum(owner in doorway.sides for doorway in doorways) > 1
+            doors = told_apart([f"{side} door" if several else "door" for side in sides], points)
+            kinds = [f"{door} of the {room_names[owner]}" for door in doors]
+        for number, name in zip(own, kinds, strict=True):
+            names[number] = name
+    return names
+
+
+def _outward(ends: Floats, inside: Floats) -> Floats:
+    """Return the unit vector through a line (2, 2), away from a point."""
+    x, y = ends[1] - ends[0]
+    through = np.array([-y, x]) / np.hypot(x, y)
+    return np.asarray(through if through @ (ends[0] - inside) >= 0 else -through)
+
+
+def _strip(ends: Floats, depth: float, pixel: float) -> list[list[float]]:
+    """Return the corners of a strip along a line (2, 2), as a box."""
+    span = ends[1] - ends[0]
+    ends = ends + np.outer((-1, 1), span * pixel / np.hypot(*span))
+    half = _outward(ends, ends[0]) * depth / 2
+    corners = np.array([ends[0] - half, ends[1] - half, ends[1] + half, ends[0] + half])
+    corners = np.array([corners.min(axis=0), corners.max(axis=0)])
+    return list(corners.round(2).tolist())
+
+
+def _trip(
+    space: Space, grid: OccupancyMap, blank: Description, places: dict[str, list[float]]
+) -> tuple[str | list[float], str | list[float]]:
+    """Choose the largest room that the robot can reach, and the room or spot farthest from it."""
+    elbow_room = space.elbow_room
+    parts, count = ndimage.label(elbow_room >= blank.robot_radius + blank.cell_size / 2)
+    if not count:
+        raise XarError(f"the map has no room for a robot of radius {blank.robot_radius:g} m")
+    largest = parts == np.bincount(parts.ravel())[1:].argmax() + 1
+    home = space.to_points(np.unravel_index((elbow_room * largest).argmax(), parts.shape))
+    floor = Floor(grid, blank.cell_size, blank.robot_radius, home)
+    reached = []
+    for name, point in places.items():
+        with suppress(XarError):
+            floor.snap(point)
+            reached.append(name)
+    start = places[reached[0]] if reached else home.round(2).tolist()
+    clearance = floor.clearance(floor.points)
+    roomy = floor.points[clearance >= np.median(clearance)]
+    to_cells = cdist([start], roomy)[0]
+    goal = max(reached, key=lambda name: math.dist(places[name], start), default=None)
+    if goal is None or math.dist(places[goal], start) <= _SHORTEST_TRIP * to_cells.max():
+        return next(iter(reached), start), roomy[to_cells.argmax()].round(2).tolist()
+    return reached[0], goal
