@@ -418,7 +418,9 @@ class Oracle:
         kept = [0]
         while kept[-1] < len(points) - 1:
             seen = kept[-1] + 1  # feel ahead in strides, so as not to leap over an obstacle
-            while seen + 8 < len(points) and self._in_sight(points[kept[-1]], points[seen + 8], areas):
+            while seen + 8 < len(points) and self._in_sight(
+                points[kept[-1]], points[seen + 8], areas
+            ):
                 seen += 8
             hidden = min(seen + 8, len(points))
             while hidden > seen + 1:

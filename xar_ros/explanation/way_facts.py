@@ -31,7 +31,9 @@ class WayFacts:
         if self._plan.exists and np.isin(self.visited, self._model.region(place)).any():
             text = f"We agree: my route passes {name}."
             if passage:
-                text = f"We agree: {self._phrases.statement(passage)}, and my route goes through it."
+                text = (
+                    f"We agree: {self._phrases.statement(passage)}, and my route goes through it."
+                )
             fact = Explanation(text, "agreed", extra=0.0)
         elif not (way := self._planner.way_by(self._world, self._start, place)).exists:
             fact = self._out_of_reach(way, subject, name)

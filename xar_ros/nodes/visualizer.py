@@ -138,6 +138,10 @@ def _mistake(held: Thing, real: Thing) -> Iterator[Marker]:
 
 
 def _box(space: str, thing: Thing, colour: ColorRGBA, height: float) -> Marker:
+    if thing.outline:
+        marker = _marker(space, Marker.LINE_STRIP, (0.0, 0.0, 0.0), (0.1, 0.1, 0.1), colour)
+        marker.points = [Point(x=x, y=y, z=height) for x, y in (*thing.outline, thing.outline[0])]
+        return marker
     width, depth = (max(side, 0.1) for side in thing.size)
     return _marker(space, Marker.CUBE, (*thing.centre, 0.0), (width, depth, height), colour)
 

@@ -90,7 +90,10 @@ class DoorRoutes:
             cost, choice = costs.min(axis=1), (worlds, costs.argmin(axis=1))
             entry, leaving = np.where(np.isfinite(cost), [ins[choice], outs[choice]], -1)
         to_goal, last = from_start.to(np.array([self.goal]))
-        direct, (before, passed_direct) = to_goal[:, 0], from_start.passed(np.array([entry, *last.T]))
+        direct, (before, passed_direct) = (
+            to_goal[:, 0],
+            from_start.passed(np.array([entry, *last.T])),
+        )
         passed = before | from_goal.passed(leaving[None])[0]
         passed_best = np.where((cost < direct)[:, None], passed, passed_direct)
         return Detours(cost, np.minimum(cost, direct), passed, passed_best, from_start, from_goal)

@@ -12,7 +12,7 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Polygon, Rectangle
 from matplotlib.transforms import Affine2D
 
 from xar_ros.aliases import Floats, Row
@@ -22,7 +22,8 @@ from xar_ros.errors import XarError
 from xar_ros.io.files import write_atomically
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.building import Building
-from xar_ros.worlds.building.description import CLOSED, OPEN, Area, Description
+from xar_ros.worlds.building.area import Area, centre, corners
+from xar_ros.worlds.building.description import CLOSED, OPEN, Description
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
 
@@ -119,11 +120,11 @@ def _paint_map(
         transform=frame + axes.transData,
         zorder=-1,
     )
-    for name, ((left, bottom), (right, top)) in areas.items():
+    for name, area in areas.items():
         look = _PASSAGES[str(world[name])]
-        axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **look))
+        axes.add_patch(Polygon(corners(area), **look))
         kind, _, owner = name.partition(" of the ")  # the room beside it has the rest
-        _name(axes, kind if owner in places else name, ((left + right) / 2, top), look["edgecolor"])
+        _name(axes, kind if owner in places else name, centre(area), look["edgecolor"])
     for value, look in _PASSAGES.items():
         axes.fill([], [], **look, label=value)
     for name, point in places.items():
@@ -136,7 +137,8 @@ def _paint_map(
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel="x (m)", ylabel="y (m)")
     axes.set_facecolor(str(_UNKNOWN))
     axes.minorticks_on()
-    inches = (high - low) * np.clip((high - low).max() / 3, 10, 20) / (high - low).max()
+    longest = np.clip(max((high - low).max() / 3, 3 * np.sqrt(len(places) + len(areas))), 10, 24)
+    inches = (high - low) * longest / (high - low).max()
     cast(Figure, axes.figure).set_size_inches(max(inches[0], 8), inches[1] + 1.2)
 
 

@@ -9,17 +9,20 @@ import numpy as np
 from xar_ros.aliases import Row
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.area import Area, centre, is_box
 from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
 
 
 @dataclass(frozen=True)
 class Thing:
-    """Something a person can be wrong about, as a labelled rectangle."""
+    """Something a person can be wrong about, as a labelled rectangle or polygon."""
 
     label: str
     centre: tuple[float, float]
     size: tuple[float, float]
+    outline: Area = ()
+    """The corners of a polygon, which is then drawn in place of the rectangle."""
 
 
 class RvizLayout(ABC):
@@ -58,9 +61,10 @@ class _BuildingLayout(RvizLayout):
         return float(state["x"]), float(state["y"]), None
 
     def thing(self, group: str, world: Row) -> Thing:
-        (left, bottom), (right, top) = self._building.areas[group]
-        centre = (left + right) / 2, (bottom + top) / 2
-        return Thing(f"{group} {world[group]}", centre, (right - left, top - bottom))
+        area = self._building.areas[group]
+        width, depth = np.ptp(area, axis=0).tolist()
+        outline = () if is_box(area) else area
+        return Thing(f"{group} {world[group]}", centre(area), (width, depth), outline)
 
 
 class _DoorKeyLayout(RvizLayout):

@@ -11,6 +11,7 @@ from PIL import Image
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.blocks import Blocks, rules
 from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.area import Area, bounds, centre, is_box
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
 from xar_ros.worlds.doorkey import DoorKey
 
@@ -43,7 +44,7 @@ def scene(model: WorldModel) -> dict[str, Any]:
 def _building(building: Building) -> dict[str, Any]:
     margin = _MARGIN_METRES + building.robot_radius
     named = np.reshape([*building.places.values()], (-1, 2))
-    corners = np.reshape([*building.areas.values()], (-1, 2))
+    corners = np.reshape([bounds(area) for area in building.areas.values()], (-1, 2))
     points = np.concatenate([building.points, named, corners])
     low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
     spoken = building.wording.place
@@ -55,9 +56,15 @@ def _building(building: Building) -> dict[str, Any]:
         "cell": building.cell_size,
         "places": [{"name": n, "spoken": spoken(n), "at": at} for n, at in building.places.items()],
         "passages": [
-            {"name": n, "spoken": spoken(n), "area": area} for n, area in building.areas.items()
+            {"name": n, "spoken": spoken(n)} | _area(area) for n, area in building.areas.items()
         ],
     }
+
+
+def _area(area: Area) -> dict[str, Any]:
+    """Give the box around an area, its centre and, for a polygon, its outline."""
+    outline = None if is_box(area) else area
+    return {"area": bounds(area).tolist(), "centre": centre(area), "outline": outline}
 
 
 def _picture(building: Building, corners: Any) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """A building in the world that the robot plans in: where it may be, and where Nav2 may not go."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+import shapely
 
 from xar_ros.aliases import Floats, Row
 from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.area import bounds, distances, shape
 from xar_ros.worlds.building.occupancy import OCCUPIED, OccupancyMap
 
 _NEAR_PASSAGE = 1.5
@@ -15,7 +16,7 @@ class Layout:
     """One world of a building.
 
     Attributes:
-        closed: each closed passage's lower left and upper right corner.
+        closed: each closed passage's area.
     """
 
     def __init__(self, building: Building, world: Row) -> None:
@@ -45,12 +46,11 @@ class Layout:
 
     def entered(self, path: Floats) -> str | None:
         """Name a closed passage that a line through some points runs into. Leaving one is fine."""
-        begins, ways = path[:-1], np.diff(path, axis=0)
-        ways = np.where(ways == 0, 1e-12, ways)
+        steps = shapely.linestrings(np.stack([path[:-1], path[1:]], axis=1))
         for name, area in self.closed.items():
-            crossings = np.sort((area[:, None] - begins) / ways, axis=0)
-            enter, leave = crossings[0].max(axis=1), crossings[1].min(axis=1)
-            if ((enter > 0) & (enter <= np.minimum(leave, 1))).any():
+            passage = shape(area)
+            outside = ~shapely.intersects_xy(passage, path[:-1])
+            if (outside & shapely.intersects(passage, steps)).any():
                 return name
         return None
 
@@ -68,15 +68,15 @@ class Layout:
         margin = max(self.building.robot_radius - resolution, 0)
         for area in self.closed.values():
             mask.grid[mask.under(area)] = OCCUPIED
-            pixels = np.column_stack(mask.under(area + np.array([[-margin], [margin]])))
-            within = _gaps(mask.to_points(pixels[:, ::-1] + 0.5), area) < margin
+            pixels = np.column_stack(mask.under(bounds(area) + np.array([[-margin], [margin]])))
+            within = distances(area, mask.to_points(pixels[:, ::-1] + 0.5)) < margin
             mask.grid[tuple(pixels[within].T)] = OCCUPIED
         return mask
 
     def describe(self, point: Floats) -> str:
         """Give a point, with the name of a passage that is close by."""
         wording = self.building.wording
-        gaps = {name: float(_gaps(point, area)) for name, area in self.building.areas.items()}
+        gaps = {name: float(distances(area, point)) for name, area in self.building.areas.items()}
         name = min(gaps, key=gaps.__getitem__, default=None)
         text = wording.place(tuple(point.round(2).tolist()))
         return f"{text} by {wording.place(name)}" if name and gaps[name] < _NEAR_PASSAGE else text
@@ -84,7 +84,3 @@ class Layout:
     def _reaches(self, point: Floats, cell: Floats) -> bool:
         in_sight = self.building.map.sees(point, cell[None])[0]
         return bool(in_sight) and not self.entered(np.array([point, cell]))
-
-
-def _gaps(points: Floats, area: ArrayLike) -> Floats:
-    return np.asarray(np.linalg.norm(points - points.clip(*np.asarray(area)), axis=-1))

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from xar_ros.aliases import Bools, Floats, Index, Ints
-from xar_ros.worlds.building.description import Area
+from xar_ros.worlds.building.area import Area, frame
 from xar_ros.worlds.building.floor import MOVES, STANDING, Floor
 from xar_ros.worlds.building.search import CellSearch
 from xar_ros.worlds.tables import UNAVAILABLE, Tables
@@ -104,9 +104,9 @@ class Closures:
         joined = csr_array((np.ones(len(rows)), (rows, targets)), links.shape)
         sides = np.where(bits < STANDING, connected_components(joined, directed=False)[1], -1)
         if len(parts := np.unique(sides[sides >= 0])) > 2:
-            low, high = np.asarray(self._areas[passage])
+            axes, (low, high) = frame(self._areas[passage])
             for part in parts:
-                middle = self.floor.points[cells[sides == part]].mean(axis=0)
+                middle = axes @ self.floor.points[cells[sides == part]].mean(axis=0)
                 sides[sides == part] = len(cells) + np.append(low - middle, middle - high).argmax()
         return sides
 

@@ -18,22 +18,26 @@ from pydantic import (
 from xar_ros.aliases import Value
 from xar_ros.checks import folded, quoted
 from xar_ros.io.document import Document, Metres, beside, naming, numbers
+from xar_ros.worlds.building.area import Area, as_area
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 OPEN, CLOSED = "open", "closed"
 MOST_PASSAGES = 2_000
 MOST_PLACES = 2_000
+_MOST_CORNERS = 100
 _LONGEST_REASON = 200
 _LONGEST_NAME = 80
 
 Point = Annotated[tuple[Metres, Metres], numbers("x", "y")]
-Area = tuple[tuple[float, float], tuple[float, float]]
-"""A lower left and an upper right corner."""
 
 
-def _ordered(area: Area) -> Area:
-    (left, right), (bottom, top) = map(sorted, zip(*area, strict=True))
-    return (left, bottom), (right, top)
+def _corners(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or not 2 <= len(value) <= _MOST_CORNERS:
+        raise ValueError(
+            f"should be two opposite corners as [[x, y], [x, y]], or up to {_MOST_CORNERS} corners "
+            f"of a polygon; got {quoted(value)}"
+        )
+    return value
 
 
 def _name_or_point(value: Any) -> Any:
@@ -54,7 +58,7 @@ Spot = Annotated[str | tuple[float, float], BeforeValidator(_name_or_point)]
 class Passage(Document):
     """What a person may be wrong about, and how it really is."""
 
-    area: Annotated[tuple[Point, Point], numbers("[x, y]", "[x, y]"), AfterValidator(_ordered)]
+    area: Annotated[tuple[Point, ...], BeforeValidator(_corners), AfterValidator(as_area)]
     open: bool
     reason: Annotated[
         str, Field(max_length=_LONGEST_REASON), AfterValidator(lambda text: " ".join(text.split()))

@@ -102,7 +102,9 @@ class DoorGraph:
         targets = (heads + numbers * nodes).ravel()
         graph = csr_array((lengths.ravel(), targets, rows), (worlds * nodes,) * 2)
         origins = numbers.ravel() * nodes + self.size
-        arrive, before, _ = dijkstra(graph, indices=origins, return_predecessors=True, min_only=True)
+        arrive, before, _ = dijkstra(
+            graph, indices=origins, return_predecessors=True, min_only=True
+        )
         arrive = arrive.reshape(worlds, nodes)
         arrive[:, -1] = np.inf  # which makes the unused slots of `room_gates` lead nowhere
         return Reach(self, origin, arrive, arrive + tolls, before)

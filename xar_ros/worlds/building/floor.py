@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
+from xar_ros.worlds.building.area import bounds, distances, widened
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap, point_text
 from xar_ros.worlds.tables import UNAVAILABLE
 
@@ -107,7 +108,7 @@ class Floor:
 
     def inside(self, area: ArrayLike) -> Ints:
         """Return the cells in an area. A thin one is widened, so that no route steps over it."""
-        return self._within(self._widened(area), _TOUCH)
+        return self._within(widened(area, self.cell), _TOUCH)
 
     def blocked_by(self, area: ArrayLike) -> tuple[Ints, Ints]:
         """Return the cells that an obstacle on this area affects, and the bits that each loses."""
@@ -115,20 +116,15 @@ class Floor:
         here = self.points[cells, None]
         there = here + np.vstack([MOVES, (0, 0)]) * self.cell
         box = np.minimum(here, there), np.maximum(here, there)
-        blocked = _gaps(*box, area) < self.radius - _TOUCH
-        blocked |= _gaps(*box, self._widened(area)) < _TOUCH
+        blocked = distances(area, *box) < self.radius - _TOUCH
+        blocked |= distances(widened(area, self.cell), *box) < _TOUCH
         bits = blocked @ (1 << np.arange(len(MOVES) + 1))
         return cells[bits > 0], bits[bits > 0]
 
     def _within(self, area: ArrayLike, reach: float) -> Ints:
-        low, high = np.asarray(area)
+        low, high = bounds(area)
         cells = self.near((low + high) / 2, float(np.hypot(*(high - low))) / 2 + reach)
-        return cells[_gaps(self.points[cells], self.points[cells], area) < reach]
-
-    def _widened(self, area: ArrayLike) -> Floats:
-        low, high = np.asarray(area)
-        margin = np.maximum(self.cell - (high - low), 0) / 2
-        return np.array([low - margin, high + margin])
+        return cells[distances(area, self.points[cells]) < reach]
 
     def _settle(self, points: Floats) -> None:
         self.points: Floats = points.round(6) + 0.0
@@ -156,13 +152,6 @@ class Floor:
             for u, change in ((begin, 1), (end, -1)):
                 np.add.at(changes, (u.clip(0, 2 * width).astype(int), v[near]), np.int32(change))
         return np.asarray(changes.cumsum(axis=0, dtype=np.int32)[:-1] == 0)
-
-
-def _gaps(low: Floats, high: Floats, area: ArrayLike) -> Floats:
-    """Return the distances from boxes to an area."""
-    corners = np.asarray(area)
-    apart = np.maximum(corners[0] - high, low - corners[1]).clip(0)
-    return np.asarray(np.hypot(apart[..., 0], apart[..., 1]))
 
 
 def _limit(cells: int, most: int, subject: str) -> None:

@@ -47,7 +47,7 @@ class Building(WorldModel):
         cell_size: the side of a cell.
         robot_radius: how far the robot's centre stays from walls and closed passages.
         places: each place's x and y.
-        areas: each passage's lower left and upper right corner.
+        areas: each passage's lower left and upper right corner, or the corners of its polygon.
         points: each state's x and y, as an array.
         goal: a place's name or a point.
         goal_state: the number of the goal's cell.

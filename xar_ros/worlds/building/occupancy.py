@@ -16,6 +16,7 @@ from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.errors import XarError
 from xar_ros.io.document import Document, Metres, beside, naming, numbers
 from xar_ros.io.tabular import parse_number
+from xar_ros.worlds.building.area import bounds, corners, distances, is_box
 from xar_ros.worlds.building.map_image import read_image, unknown_in_jpeg
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
@@ -136,14 +137,18 @@ class OccupancyMap:
         return np.asarray((self.at(line) == FREE).all(axis=0))
 
     def under(self, area: ArrayLike) -> tuple[Ints, Ints]:
-        """Return the rows and columns of the pixels under a lower left and upper right corner."""
-        low, high = np.asarray(area)
-        corners = self.to_pixels([low, high, (low[0], high[1]), (high[0], low[1])])
-        first = (corners.min(axis=0) - 1).clip(0, self.grid.shape[::-1]).astype(int)
-        last = (corners.max(axis=0) + 1).clip(0, self.grid.shape[::-1]).astype(int)
+        """Return the rows and columns of the pixels under a passage's area."""
+        low, high = bounds(area)
+        around = self.to_pixels(corners(area))
+        first = (around.min(axis=0) - 1).clip(0, self.grid.shape[::-1]).astype(int)
+        last = (around.max(axis=0) + 1).clip(0, self.grid.shape[::-1]).astype(int)
         pixels = np.mgrid[first[0] : last[0], first[1] : last[1]].reshape(2, -1).T
-        reach = np.maximum((high - low) / 2, 2e-6) + self.half_pixel - 1e-6
-        inside = (np.abs(self.to_points(pixels + 0.5) - (low + high) / 2) < reach).all(axis=1)
+        points, half = self.to_points(pixels + 0.5), self.half_pixel - 1e-6
+        if is_box(area):
+            reach = np.maximum((high - low) / 2, 2e-6) + half
+            inside = (np.abs(points - (low + high) / 2) < reach).all(axis=1)
+        else:
+            inside = distances(area, points - half, points + half) == 0
         return pixels[inside, 1], pixels[inside, 0]
 
     def outline(self) -> Floats:

@@ -8,12 +8,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.spatial import KDTree
 
-from xar_ros.aliases import Goal, Ints
+from xar_ros.aliases import Floats, Goal, Ints
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
+from xar_ros.worlds.building.area import Area, bounds, distances, is_box
 from xar_ros.worlds.building.closures import Closures
-from xar_ros.worlds.building.description import Area, Description
+from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.door_graph import DoorGraph
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.gaps import Gap, Gaps
@@ -31,7 +32,7 @@ class Site:
 
     Attributes:
         passages: each passage's number, in the file's order.
-        areas: each passage's lower left and upper right corner.
+        areas: each passage's box or polygon.
         closures: what closing each passage takes away.
     """
 
@@ -129,11 +130,19 @@ class Site:
         return None if gap is None else (gap, self._passage_at(gap.point, 2 * self.floor.cell))
 
     def _passage_at(self, point: tuple[float, float], margin: float) -> str | None:
-        corners = np.reshape(list(self.areas.values()), (-1, 2, 2))
-        outside = np.maximum(corners[:, 0] - point, point - corners[:, 1]).max(axis=1)
+        boxes, areas = self._boxes, list(self.areas.values())
+        outside = np.maximum(boxes[:, 0] - point, point - boxes[:, 1]).max(axis=1)
+        for number in np.flatnonzero(outside <= margin):
+            if not is_box(areas[number]):
+                outside[number] = distances(areas[number], point)
         if not (outside <= margin).any():
             return None
         return list(self.areas)[int(outside.argmin())]
+
+    @cached_property
+    def _boxes(self) -> Floats:
+        """The box around each passage (passages, 2, 2)."""
+        return np.reshape([bounds(area) for area in self.areas.values()], (-1, 2, 2))
 
     def _doorway(self, area: Area) -> Ints:
         grid = self.floor.map

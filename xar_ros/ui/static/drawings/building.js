@@ -68,13 +68,12 @@ export function draw(scene, picture) {
 const markOf = (name, { marked, blockers, asked }) =>
   (marked?.includes(name) && "mistake") || (blockers?.includes(name) && "blocker") || (asked?.includes(name) && "asked");
 
-const centreOf = ([low, high]) => [0, 1].map((axis) => (low[axis] + high[axis]) / 2);
 const rooms = new WeakMap();
 
 /** Return, by name, how many metres around a passage or a place a click is nearer to it than to another. */
 function roomOf(scene) {
   if (!rooms.has(scene)) {
-    const all = [...scene.passages.map(({ name, area }) => [name, centreOf(area)]), ...scene.places.map(({ name, at }) => [name, at])];
+    const all = [...scene.passages.map(({ name, centre }) => [name, centre]), ...scene.places.map(({ name, at }) => [name, at])];
     const gaps = (name, [x, y]) => all.filter(([other]) => other !== name).map(([, at]) => Math.max(Math.abs(at[0] - x), Math.abs(at[1] - y)));
     rooms.set(scene, new Map(all.map(([name, at]) => [name, Math.min(...gaps(name, at)) / 2])));
   }
@@ -113,11 +112,12 @@ function place({ name, spoken, at }, mark, { onVia }, { pin, label, room }) {
   );
 }
 
-function passage({ name, spoken, area: [low, high] }, mark, { world, believed, heat, small, onVia }, { pixel, pin, label, room }) {
-  const centre = centreOf([low, high]);
+function passage({ name, spoken, area: [low, high], centre, outline }, mark, { world, believed, heat, small, onVia }, { pixel, pin, label, room }) {
   const [width, height] = [0, 1].map((axis) => Math.max((high[axis] - low[axis]) / pixel, small ? 4 : 8));
+  const [dx, dy] = [0, 1].map((axis) => ((low[axis] + high[axis]) / 2 - centre[axis]) / pixel);
   const box = (kind, grow, rx) =>
-    svg(`rect.${kind}`, { x: -width / 2 - grow, y: -height / 2 - grow, width: width + 2 * grow, height: height + 2 * grow, rx });
+    svg(`rect.${kind}`, { x: dx - width / 2 - grow, y: -dy - height / 2 - grow, width: width + 2 * grow, height: height + 2 * grow, rx });
+  const points = outline?.map(([x, y]) => `${(x - centre[0]) / pixel},${(centre[1] - y) / pixel}`).join(" ");
   const closed = world[name] === "closed";
   const doubt = heat?.find((one) => one.group === name && one.values[name] !== believed[name]);
   const question = `Why not through ${spoken}?`;
@@ -126,6 +126,9 @@ function passage({ name, spoken, area: [low, high] }, mark, { world, believed, h
     const half = (high[axis] - low[axis]) / pixel / 2;
     return Math.max(LEAST_REACH_PIXELS, half, Math.min(half + REACH_PIXELS, room(name)));
   });
+  const target = outline
+    ? svg("polygon.target", { points, "stroke-width": Math.max(LEAST_REACH_PIXELS, Math.min(REACH_PIXELS, room(name))) })
+    : svg("rect.target", { x: -reachX, y: -reachY, width: 2 * reachX, height: 2 * reachY, rx: 4 });
   const text = mark === "mistake" ? `${name}: ${world[name]}, not ${believed[name]}` : mark ? `${name}: ${world[name]}` : name;
   return svg(
     "g.passage",
@@ -134,9 +137,9 @@ function passage({ name, spoken, area: [low, high] }, mark, { world, believed, h
     pin(
       centre,
       doubt && svg("circle.heat", { r: 16 * Math.sqrt(doubt.chance) }),
-      !small && svg("rect.target", { x: -reachX, y: -reachY, width: 2 * reachX, height: 2 * reachY, rx: 4 }),
+      !small && target,
       mark && box(mark === "mistake" ? "belief" : "ring", small ? 4 : grow, 8),
-      box("leaf", 0, 2),
+      outline ? svg("polygon.leaf", { points }) : box("leaf", 0, 2),
       closed && !small && [svg("circle.barred", { r: 8 }), glyph("close", 0.5)],
       label(text, centre, Math.max(width / 2, 8) + grow, Math.max(height / 2, 8) + grow, mark ? "needed" : closed ? "usual" : "minor"),
     ),

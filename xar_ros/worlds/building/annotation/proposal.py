@@ -112,12 +112,13 @@ def _outward(ends: Floats, inside: Floats) -> Floats:
 
 
 def _strip(ends: Floats, depth: float, pixel: float) -> list[list[float]]:
-    """Return the corners of a strip along a line (2, 2), as a box."""
+    """Return the corners of a strip along a line (2, 2): two if it lies along an axis, or four."""
     span = ends[1] - ends[0]
     ends = ends + np.outer((-1, 1), span * pixel / np.hypot(*span))
     half = _outward(ends, ends[0]) * depth / 2
     corners = np.array([ends[0] - half, ends[1] - half, ends[1] + half, ends[0] + half])
-    corners = np.array([corners.min(axis=0), corners.max(axis=0)])
+    if np.abs(span).min() <= 2.5 * pixel:
+        corners = np.array([corners.min(axis=0), corners.max(axis=0)])
     return list(corners.round(2).tolist())
 
 
