@@ -4,6 +4,7 @@ import contextlib
 import re
 
 import pytest
+from building_files import write_building
 
 from page_fixtures import addresses
 from xar_ros.cli._simulation import private_namespace, simulation
@@ -40,6 +41,16 @@ def play(ros_domain, open_tab, tmp_path, capsys):
 def ask(tab, name):
     tab.page.locator(f".canvas [data-key='{name}'] .target").click()
     return tab.phase
+
+
+def test_a_slanted_door_is_drawn_and_clicked_as_its_polygon(play, tmp_path):
+    slanted = {"gate": {"area": [[2, 2], [2.2, 2], [4, 3], [3.8, 3]], "open": False}}
+    tab = play(write_building(tmp_path, "<.....> .#####. .......", passages=slanted))
+    tab.reach("plan")
+    leaf = tab.page.locator(".canvas [data-key=gate] polygon.leaf").bounding_box()
+    assert leaf["width"] == pytest.approx(2 * leaf["height"], rel=0.15)
+    assert ask(tab, "gate") == "explained"
+    tab.shows(".explanation", "The gate is closed.")
 
 
 def test_in_a_building_one_asks_by_clicking_a_door_or_the_floor(play, monkeypatch):

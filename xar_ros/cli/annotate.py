@@ -29,6 +29,7 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.worlds.building import Building
     from xar_ros.worlds.building.annotation import annotate
     from xar_ros.worlds.building.occupancy import OccupancyMap
+    from xar_ros.worlds.building.sealing import repaired_site
 
     grid, output = OccupancyMap.read(args.map), args.output
     if output.suffix.lower() not in (".yaml", ".yml"):
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     map_file = os.path.relpath(args.map.parent.resolve() / args.map.name, output.parent.resolve())
     with naming(args.map):
         description = annotate(grid, args.robot_radius, map_file)
-        building = Building(output.stem, description, grid)
+        building = Building(output.stem, repaired_site(description, grid))
     save(draw(building), picture)
     write_atomically(output, description.as_yaml().encode())
     print(f"rooms: {len(description.places)}; doorways and corridors: {len(description.passages)}")

@@ -70,7 +70,7 @@ def annotate(grid: OccupancyMap, robot_radius: float, map_file: str = "map.yaml"
 
 
 def _room_names(rooms: dict[int, Room], bounds: Floats) -> dict[int, str]:
-    areas, points = [r.area for r in rooms.values()], [r.point for r in rooms.values()]
+    areas, points = [r.area for r in rooms.values()], [r.middle for r in rooms.values()]
     main = ["main hall"] if areas and areas[0] >= _MAIN * max(areas[1:], default=0) else []
     return dict(zip(rooms, main + by_position("room", points[len(main) :], bounds), strict=True))
 
@@ -95,7 +95,7 @@ def _door_names(
         if owner is None:
             kinds = by_position("door", points, bounds)
         else:
-            sides = [side_of(_outward(ends[number], rooms[owner].point)) for number in own]
+            sides = [side_of(_outward(ends[number], rooms[owner].middle)) for number in own]
             several = sum(owner in doorway.sides for doorway in doorways) > 1
             doors = told_apart([f"{side} door" if several else "door" for side in sides], points)
             kinds = [f"{door} of the {room_names[owner]}" for door in doors]

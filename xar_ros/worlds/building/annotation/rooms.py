@@ -20,10 +20,12 @@ class Room:
     """A room in the map frame.
 
     Attributes:
-        point: a spot near its middle that is clear of furniture.
+        middle: its centre of area.
+        point: a spot near that that is clear of furniture.
         area: its square metres.
     """
 
+    middle: Floats
     point: Floats
     area: float
 
@@ -39,6 +41,8 @@ def find_rooms(space: Space, regions: Ints, corridors: list[Corridor]) -> dict[i
             continue
         off_centre = np.hypot(rows - rows.mean(), columns - columns.mean()) * space.pixel
         best = (100 * elbow_room[rows, columns] + clearance - 0.1 * off_centre).argmax()
-        point = space.to_points((rows[best], columns[best]))
-        rooms[int(region)] = Room(point, len(rows) * space.pixel**2)
+        middle, point = space.to_points(
+            [(rows.mean(), columns.mean()), (rows[best], columns[best])]
+        )
+        rooms[int(region)] = Room(middle, point, len(rows) * space.pixel**2)
     return dict(sorted(rooms.items(), key=lambda item: -item[1].area))
