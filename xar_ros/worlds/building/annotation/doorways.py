@@ -10,7 +10,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.cluster.hierarchy import DisjointSet
 
-from xar_ros.aliases import Floats, Ints
+from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.necks import NARROWEST, Neck, find_necks
 from xar_ros.worlds.building.annotation.space import TOUCHING, Space
 
@@ -18,15 +18,18 @@ _SINGLE, _WIDEST = 1.4, 2.7
 """The widest single door, and the widest doorway of all."""
 _WIDENING = 1.1
 """The regions on both sides of a doorway are so many times as wide as it is, or wider."""
-_SMALLEST_ROOM = 2.5
-"""Square metres."""
+_ELBOW_ROOM, _SMALLEST_ROOM = 0.45, 1.0
+"""So far from everything, a room has so many square metres. A nook behind a desk has fewer."""
 _DEEP, _SHALLOW = 0.8, 0.3
 """How soon the floor opens out beyond a single door, and beyond a wider one."""
 _OPENING = 0.2, 1.2
 """How much it opens out at least: on both sides, and on one."""
 _CORNER = 0.3
 """A jamb has a corner on a side where the floor reaches this far past it."""
-_WALL_IN_LINE, _SHORTEST_WALL = 1.2, 3.0
+_WALL_IN_LINE = 0.9
+"""How far a wall goes on from a jamb."""
+_LONG_WALL = 3.0
+"""A smaller obstacle may be furniture, so a door at it needs a wall in line at both jambs."""
 
 
 def find_doorways(space: Space) -> tuple[list[Neck], Ints]:
@@ -36,9 +39,9 @@ def find_doorways(space: Space) -> tuple[list[Neck], Ints]:
     """
     necks, basins = find_necks(space)
     regions = _Regions(basins, space)
-    cuts = []
+    long_walls, cuts = _long_walls(space), []
     for neck in necks:
-        if regions.widen_from(neck) and _has_door_shape(space, neck):
+        if regions.widen_from(neck) and _has_door_shape(space, neck, long_walls):
             cuts.append(neck)
         else:
             regions.join(neck)
@@ -46,25 +49,20 @@ def find_doorways(space: Space) -> tuple[list[Neck], Ints]:
         if regions.least_area(neck) < _SMALLEST_ROOM:
             regions.join(neck)
 
-    walls = ndimage.label(~space.floor, TOUCHING)[0]
-    spans = [
-        np.hypot(*(side.stop - side.start for side in box)) for box in ndimage.find_objects(walls)
-    ]
-    is_long = np.append(0, spans) * space.pixel > _SHORTEST_WALL
     doorways = []
     for neck in cuts:
         one, other = map(regions.of, neck.sides)
-        between_walls = is_long[walls[tuple(neck.jambs.astype(int).T)]].all()
-        if neck.width >= NARROWEST and (one != other or between_walls):
+        if neck.width >= NARROWEST and (one != other or _between(long_walls, neck)):
             doorways.append(replace(neck, sides=(one, other)))
     return doorways, np.array([regions.of(basin) for basin in range(basins.max() + 1)])[basins]
 
 
 class _Regions:
-    """Basins that have been joined, with the area and the greatest clearance of each group."""
+    """Basins that have been joined, with the roomy area and the greatest clearance of each group."""
 
     def __init__(self, basins: Ints, space: Space) -> None:
-        self._areas = np.bincount(basins.ravel()) * space.pixel**2
+        roomy = space.elbow_room >= _ELBOW_ROOM
+        self._areas = np.bincount(basins.ravel(), roomy.ravel()) * space.pixel**2
         self._groups = DisjointSet(range(len(self._areas)))
         self._peaks = np.zeros(len(self._areas))
         np.maximum.at(self._peaks, basins.ravel(), space.clearance.ravel())
@@ -85,7 +83,19 @@ class _Regions:
             self._areas[both], self._peaks[both] = self._areas[both].sum(), self._peaks[both].max()
 
 
-def _has_door_shape(space: Space, neck: Neck) -> bool:
+def _long_walls(space: Space) -> Bools:
+    walls = ndimage.label(~space.floor, TOUCHING)[0]
+    sizes = [[side.stop - side.start for side in box] for box in ndimage.find_objects(walls)]
+    return np.asarray(
+        np.append(False, np.hypot(*np.transpose(sizes)) * space.pixel > _LONG_WALL)[walls]
+    )
+
+
+def _between(walls: Bools, neck: Neck) -> bool:
+    return bool(walls[tuple(neck.jambs.astype(int).T)].all())
+
+
+def _has_door_shape(space: Space, neck: Neck, long_walls: Bools) -> bool:
     """Say whether a neck is a gap in a wall, and so no corridor and no gap between furniture."""
     span = neck.jambs[1] - neck.jambs[0]
     if neck.width > _WIDEST or not span.any():
@@ -100,9 +110,10 @@ def _has_door_shape(space: Space, neck: Neck) -> bool:
     corners = np.count_nonzero(gains.max(axis=2) >= _CORNER)
     less, more = sorted(gains.sum(axis=0).max(axis=1))
     opens_out = more >= _OPENING[1] and (less >= _OPENING[0] if single else corners >= 3)
-    return bool(opens_out) and (
-        _wall_goes_on(space, neck.jambs[0], -across, along)
-        or _wall_goes_on(space, neck.jambs[1], across, along)
+    enough = any if _between(long_walls, neck) else all
+    return bool(opens_out) and enough(
+        _wall_goes_on(space, jamb, onward, along)
+        for jamb, onward in zip(neck.jambs, (-across, across), strict=True)
     )
 
 
