@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.worlds.building import Building
     from xar_ros.worlds.building.annotation import annotate
     from xar_ros.worlds.building.occupancy import OccupancyMap
-    from xar_ros.worlds.building.sealing import repaired_site
+    from xar_ros.worlds.building.repairs import repaired_site
 
     grid, output = OccupancyMap.read(args.map), args.output
     if output.suffix.lower() not in (".yaml", ".yml"):

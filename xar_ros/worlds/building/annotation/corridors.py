@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
-from skimage.draw import line
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.necks import Neck
@@ -22,6 +24,8 @@ _SLENDER = 1.5
 """The middle line of a corridor is so many times as long as the corridor is wide, or longer."""
 _FACING = -0.94
 """Two walls face each other if the cosine between the ways to them is below this."""
+_STRAIGHT = 0.97
+"""A corridor ends at a bend whose cosine is below this."""
 _BREAK = 0.8
 """A middle line goes on over a break of this length."""
 _FROM_DOORS = 1.5
@@ -42,22 +46,19 @@ class Corridor:
 
 def find_corridors(space: Space, doorways: list[Neck], regions: Ints) -> list[Corridor]:
     """Return the corridors of a floor whose doorways are taken as shut."""
-    floor = space.floor.copy()
-    for doorway in doorways:
-        floor[line(*doorway.jambs.astype(int).ravel())] = False
-    distances, nearest = ndimage.distance_transform_edt(floor, return_indices=True)
+    distances, nearest = ndimage.distance_transform_edt(regions > 0, return_indices=True)
     widths = (2 * distances - 1) * space.pixel
-    ridge = _between_facing_walls((nearest - np.indices(floor.shape)) / distances.clip(1))
+    ways = (nearest - np.indices(regions.shape)) / distances.clip(1)
+    ridge = _between_facing_walls(ways)
     ridge &= (
         (widths >= _NARROWEST) & (widths <= _WIDEST_AISLE) & _long_regions(space, regions)[regions]
     )
-    joined = ndimage.maximum_filter(ridge, int(_BREAK / space.pixel) + 1) & floor
-    stretches = ndimage.label(joined)[0] * ridge
-    doors = np.reshape([doorway.jambs.mean(axis=0) for doorway in doorways], (-1, 2))
+    doors = np.reshape([doorway.middle for doorway in doorways], (-1, 2))
 
     corridors = []
-    for rows, columns in ndimage.value_indices(stretches, ignore_value=0).values():
-        middle, width = np.column_stack([rows, columns]), np.median(widths[rows, columns])
+    for middle in _stretches(np.argwhere(ridge), ways[:, ridge].T, _BREAK / space.pixel):
+        rows, columns = middle.T
+        width = np.median(widths[rows, columns])
         if np.hypot(*np.ptp(middle, axis=0)) * space.pixel < max(_SHORTEST, _SLENDER * width):
             continue
         from_doors = cdist(middle, doors).min(axis=1, initial=np.inf) * space.pixel
@@ -66,7 +67,7 @@ def find_corridors(space: Space, doorways: list[Neck], regions: Ints) -> list[Co
         off_centre = np.hypot(*(middle - middle.mean(axis=0)).T) * space.pixel
         spot = middle[(off_centre + 10 * (crowding + uneven)).argmin()]
         region = int(regions[tuple(spot)])
-        jambs = _walls_beside(space, spot, nearest[:, spot[0], spot[1]] - spot)
+        jambs = _walls_beside(space, spot, middle, float(width))
         corridors.append(Corridor(middle, Neck(jambs, float(width), (region, region))))
     counts = Counter(corridor.crossing.sides for corridor in corridors)
     return [c for c in corridors if c.crossing.width <= _WIDEST or counts[c.crossing.sides] > 1]
@@ -88,8 +89,19 @@ def _between_facing_walls(ways: Floats) -> Bools:
     return np.asarray(flips[0] | flips[1])
 
 
-def _walls_beside(space: Space, spot: Ints, to_wall: Ints) -> Floats:
-    ways = np.outer((1, -1), to_wall / np.hypot(*to_wall))
-    reach = np.hypot(*to_wall) * space.pixel + _BREAK
-    runs = np.array([space.run(spot[None].astype(float), way, reach) for way in ways])
+def _stretches(pixels: Ints, ways: Floats, reach: float) -> list[Ints]:
+    """Group pixels (n, 2) that are within reach and have nearly parallel ways to a wall (n, 2)."""
+    pairs = KDTree(pixels).query_pairs(reach, output_type="ndarray")
+    pairs = pairs[np.abs(ways[pairs].prod(axis=1).sum(axis=1)) > _STRAIGHT]
+    links = coo_array((np.ones(len(pairs)), pairs.T), (len(pixels),) * 2)
+    count, groups = connected_components(links, directed=False)
+    return [pixels[groups == group] for group in range(count)]
+
+
+def _walls_beside(space: Space, spot: Ints, middle: Ints, width: float) -> Floats:
+    """Return where a line through a spot, square to the middle line, meets the walls (2, 2)."""
+    near = middle[np.hypot(*(middle - spot).T) * space.pixel <= _SHORTEST]
+    across = np.linalg.eigh(np.cov(near.T))[1][:, 0]
+    ways = np.array([across, -across])
+    runs = np.array([space.run(spot[None].astype(float), way, width) for way in ways])
     return np.asarray(spot + ways * runs / space.pixel)

@@ -4,11 +4,14 @@ The floor is first cut at every neck. The cuts are then undone, the widest first
 like a doorway. Lengths are in metres.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
 from scipy.cluster.hierarchy import DisjointSet
+from skimage.draw import line
+from skimage.segmentation import watershed
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.necks import NARROWEST, Neck, find_necks
@@ -26,6 +29,8 @@ _OPENING = 0.2, 1.2
 """How much it opens out at least: on both sides, and on one."""
 _CORNER = 0.3
 """A jamb has a corner on a side where the floor reaches this far past it."""
+_CRACK = 0.4
+"""A narrower gap does not make two regions one."""
 _WALL_IN_LINE = 0.9
 """How far a wall goes on from a jamb."""
 _LONG_WALL = 3.0
@@ -49,16 +54,35 @@ def find_doorways(space: Space) -> tuple[list[Neck], Ints]:
         if regions.least_area(neck) < _SMALLEST_ROOM:
             regions.join(neck)
 
-    doorways = []
-    for neck in cuts:
+    doorways: list[Neck] = []
+    for neck in reversed(cuts):
         one, other = map(regions.of, neck.sides)
-        if neck.width >= NARROWEST and (one != other or _between(long_walls, neck)):
-            doorways.append(replace(neck, sides=(one, other)))
-    return doorways, np.array([regions.of(basin) for basin in range(basins.max() + 1)])[basins]
+        if neck.width < NARROWEST or (one == other and not _between(long_walls, neck)):
+            continue
+        nearest = min((math.dist(neck.middle, door.middle) for door in doorways), default=math.inf)
+        if nearest * space.pixel >= NARROWEST:
+            doorways.append(neck)
+    return _parted_by(doorways, space)
+
+
+def _parted_by(doorways: list[Neck], space: Space) -> tuple[list[Neck], Ints]:
+    """Shut the doorways, number the regions, and note those on each doorway's sides."""
+    floor = space.floor.copy()
+    for doorway in doorways:
+        floor[line(*doorway.jambs.astype(int).ravel())] = False
+    cores = ndimage.label(floor & (space.clearance >= _CRACK / 2))[0]
+    cores[np.bincount(cores.ravel())[cores] * space.pixel**2 < _SMALLEST_ROOM] = 0
+    regions = watershed(-space.clearance, cores, mask=floor)
+    sided = []
+    for doorway in doorways:
+        beside = np.rint(doorway.middle + np.outer((2, -2), doorway.axes[1])).astype(int)
+        one, other = regions[tuple(beside.T)].tolist()
+        sided.append(replace(doorway, sides=(one, other)))
+    return sided, regions
 
 
 class _Regions:
-    """Basins that have been joined, with the roomy area and the greatest clearance of each group."""
+    """Joined basins, with the roomy area and the greatest clearance of each group."""
 
     def __init__(self, basins: Ints, space: Space) -> None:
         roomy = space.elbow_room >= _ELBOW_ROOM
@@ -97,14 +121,12 @@ def _between(walls: Bools, neck: Neck) -> bool:
 
 def _has_door_shape(space: Space, neck: Neck, long_walls: Bools) -> bool:
     """Say whether a neck is a gap in a wall, and so no corridor and no gap between furniture."""
-    span = neck.jambs[1] - neck.jambs[0]
-    if neck.width > _WIDEST or not span.any():
+    if neck.width > _WIDEST or np.array_equal(*neck.jambs):
         return False
-    across = span / np.hypot(*span)
-    along = np.array([-across[1], across[0]])
+    across, along = neck.axes
     single = neck.width <= _SINGLE
     depths = np.arange(0.1, (_DEEP if single else _SHALLOW) + 0.05, 0.1) / space.pixel
-    probes = neck.jambs.mean(axis=0) + np.outer(np.append(depths, -depths), along)
+    probes = neck.middle + np.outer(np.append(depths, -depths), along)
     runs = [space.run(probes, way, neck.width / 2 + 2) for way in (across, -across)]
     gains = np.reshape(runs, (2, 2, -1)) - neck.width / 2  # jambs, sides, depths
     corners = np.count_nonzero(gains.max(axis=2) >= _CORNER)

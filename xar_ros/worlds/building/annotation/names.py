@@ -17,16 +17,17 @@ _MIDDLE = 1 / 3, 2 / 3
 _ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
-def by_position(kind: str, points: Sequence[Floats], bounds: Floats) -> list[str]:
+def by_position(
+    kind: str, points: Sequence[Floats], bounds: Floats, in_rows: bool = True
+) -> list[str]:
     """Name things of one kind after the parts of the building that they are in.
-
-    Where two along one of its long sides would share a name, that whole side is counted through,
-    as someone who walks along it would.
 
     Args:
         kind: a noun, such as "room".
         points: where each thing is.
         bounds: the building's lower left and upper right corner.
+        in_rows: if two along one of its long sides would share a name, count that whole side
+            through, as someone who walks along it would.
     """
     size = bounds[1] - bounds[0]
     ninths = np.digitize((np.reshape(points, (-1, 2)) - bounds[0]) / size, _MIDDLE)
@@ -34,7 +35,7 @@ def by_position(kind: str, points: Sequence[Floats], bounds: Floats) -> list[str
     across = int(size[0] >= size[1])
     for edge in (0, 2):
         along = ninths[:, across] == edge
-        if len(set(parts[along])) < along.sum():
+        if in_rows and len(set(parts[along])) < along.sum():
             parts[along] = _PARTS[edge][1] if across else _PARTS[1][edge]
     return told_apart([f"{part} {kind}" for part in parts], points)
 

@@ -1,6 +1,7 @@
 """Every narrowing of a floor, found by a watershed of the distance from the walls."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
@@ -28,6 +29,17 @@ class Neck:
     jambs: Floats
     width: float
     sides: tuple[int, int]
+
+    @cached_property
+    def middle(self) -> Floats:
+        """The row and column half way between the jambs."""
+        return np.asarray(self.jambs.mean(axis=0))
+
+    @property
+    def axes(self) -> Floats:
+        """The unit vectors from the first jamb to the second, and through the neck (2, 2)."""
+        rows, columns = self.jambs[1] - self.jambs[0]
+        return np.asarray(np.array([(rows, columns), (-columns, rows)]) / np.hypot(rows, columns))
 
 
 def find_necks(space: Space) -> tuple[list[Neck], Ints]:

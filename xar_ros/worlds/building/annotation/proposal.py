@@ -4,7 +4,6 @@ import math
 from contextlib import suppress
 
 import numpy as np
-from scipy import ndimage
 from scipy.spatial.distance import cdist
 
 from xar_ros.aliases import Floats
@@ -15,6 +14,7 @@ from xar_ros.worlds.building.annotation.names import by_position, side_of, told_
 from xar_ros.worlds.building.annotation.necks import Neck
 from xar_ros.worlds.building.annotation.rooms import Room, find_rooms
 from xar_ros.worlds.building.annotation.space import Space
+from xar_ros.worlds.building.area import bounds as box_around
 from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.occupancy import OccupancyMap
@@ -32,7 +32,7 @@ def annotate(grid: OccupancyMap, robot_radius: float, map_file: str = "map.yaml"
 
     Args:
         grid: the map. Only its largest connected free space is described.
-        robot_radius: metres. It decides the start and the goal, and nothing else.
+        robot_radius: metres. Places are put where such a robot can get, if it can.
         map_file: what the description gives as its `map`.
 
     Returns:
@@ -45,11 +45,13 @@ def annotate(grid: OccupancyMap, robot_radius: float, map_file: str = "map.yaml"
     fields = {"map": map_file, "robot_radius": robot_radius, "start": (0, 0), "goal": (0, 0)}
     blank = Description.checked(fields)
     space = Space(grid)
+    drivable = space.drivable(robot_radius + blank.cell_size / 2)
+    if not drivable.any():
+        raise XarError(f"the map has no room for a robot of radius {robot_radius:g} m")
     doorways, regions = find_doorways(space)
     corridors = find_corridors(space, doorways, regions)
-    rooms = find_rooms(space, regions, corridors)
-    extent = space.to_points(np.argwhere(space.floor & ~ndimage.binary_erosion(space.floor)))
-    bounds = np.array([extent.min(axis=0) - space.pixel, extent.max(axis=0) + space.pixel])
+    rooms = find_rooms(space, regions, corridors, drivable)
+    bounds = box_around(space.to_points(np.argwhere(space.floor)))
 
     room_names = _room_names(rooms, bounds)
     places = {room_names[region]: room.point.round(2).tolist() for region, room in rooms.items()}
@@ -58,12 +60,13 @@ def annotate(grid: OccupancyMap, robot_radius: float, map_file: str = "map.yaml"
     middles = [space.to_points(corridor.middle.mean(axis=0)) for corridor in corridors]
     names = [
         *_door_names(doorways, doors, rooms, room_names, bounds),
-        *by_position("corridor", middles, bounds),
+        *by_position("corridor", middles, bounds, in_rows=False),
     ]
     areas = [_strip(ends, _DOOR_DEPTH, space.pixel) for ends in doors]
     areas += [_strip(ends, _CORRIDOR_DEPTH, space.pixel) for ends in crossings]
     passages = {name: {"area": area, "open": True} for name, area in zip(names, areas, strict=True)}
-    start, goal = _trip(space, grid, blank, places)
+    home = space.to_points(np.unravel_index((space.elbow_room * drivable).argmax(), drivable.shape))
+    start, goal = _trip(Floor(grid, blank.cell_size, robot_radius, home), home, places)
     return Description.checked(
         fields | {"places": places, "start": start, "goal": goal, "passages": passages}
     )
@@ -118,21 +121,14 @@ def _strip(ends: Floats, depth: float, pixel: float) -> list[list[float]]:
     half = _outward(ends, ends[0]) * depth / 2
     corners = np.array([ends[0] - half, ends[1] - half, ends[1] + half, ends[0] + half])
     if np.abs(span).min() <= 2.5 * pixel:
-        corners = np.array([corners.min(axis=0), corners.max(axis=0)])
+        corners = box_around(corners)
     return list(corners.round(2).tolist())
 
 
 def _trip(
-    space: Space, grid: OccupancyMap, blank: Description, places: dict[str, list[float]]
+    floor: Floor, home: Floats, places: dict[str, list[float]]
 ) -> tuple[str | list[float], str | list[float]]:
-    """Choose the largest room that the robot can reach, and the room or spot farthest from it."""
-    elbow_room = space.elbow_room
-    parts, count = ndimage.label(elbow_room >= blank.robot_radius + blank.cell_size / 2)
-    if not count:
-        raise XarError(f"the map has no room for a robot of radius {blank.robot_radius:g} m")
-    largest = parts == np.bincount(parts.ravel())[1:].argmax() + 1
-    home = space.to_points(np.unravel_index((elbow_room * largest).argmax(), parts.shape))
-    floor = Floor(grid, blank.cell_size, blank.robot_radius, home)
+    """Choose the largest room in reach, or else `home`, and the room or spot farthest from it."""
     reached = []
     for name, point in places.items():
         with suppress(XarError):

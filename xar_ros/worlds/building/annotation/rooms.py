@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from xar_ros.aliases import Floats, Ints
+from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.corridors import Corridor
 from xar_ros.worlds.building.annotation.space import Space
 
@@ -30,9 +30,14 @@ class Room:
     area: float
 
 
-def find_rooms(space: Space, regions: Ints, corridors: list[Corridor]) -> dict[int, Room]:
-    """Return the rooms by the numbers of their regions, the largest first."""
-    elbow_room = space.elbow_room.clip(max=_AMPLE)
+def find_rooms(
+    space: Space, regions: Ints, corridors: list[Corridor], drivable: Bools
+) -> dict[int, Room]:
+    """Return the rooms by the numbers of their regions, the largest first.
+
+    A room's point is among the `drivable` pixels, if it has any.
+    """
+    ease = space.elbow_room.clip(max=_AMPLE) + drivable
     rooms = {}
     for region, (rows, columns) in ndimage.value_indices(regions, ignore_value=0).items():
         widths = [each.crossing.width for each in corridors if region in each.crossing.sides]
@@ -40,7 +45,7 @@ def find_rooms(space: Space, regions: Ints, corridors: list[Corridor]) -> dict[i
         if widths and 2 * clearance.max() < min(_WIDER * float(np.median(widths)), _HALL):
             continue
         off_centre = np.hypot(rows - rows.mean(), columns - columns.mean()) * space.pixel
-        best = (100 * elbow_room[rows, columns] + clearance - 0.1 * off_centre).argmax()
+        best = (100 * ease[rows, columns] + clearance - 0.1 * off_centre).argmax()
         middle, point = space.to_points(
             [(rows.mean(), columns.mean()), (rows[best], columns[best])]
         )

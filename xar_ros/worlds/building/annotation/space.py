@@ -37,13 +37,12 @@ class Space:
     def __init__(self, grid: OccupancyMap) -> None:
         self._grid, self._scale = grid, max(1, round(_PIXEL / grid.resolution))
         self.pixel = grid.resolution * self._scale
-        parts, count = ndimage.label(block_reduce(grid.grid == FREE, self._scale, np.all))
-        if not count:
+        free = _largest_part(block_reduce(grid.grid == FREE, self._scale, np.all))
+        if not free.any():
             raise XarError("the map has no free space")
-        largest = int(np.bincount(parts.ravel())[1:].argmax()) + 1
-        box = ndimage.find_objects(parts)[largest - 1]
+        (box,) = ndimage.find_objects(free.astype(np.int8))
         self._corner = np.array([side.start - 2 for side in box])
-        self.free: Bools = np.pad(parts[box] == largest, 2)
+        self.free: Bools = np.pad(free[box], 2)
         self.floor = self.free | self._furniture()
         distances, nearest = ndimage.distance_transform_edt(self.floor, return_indices=True)
         self.clearance: Floats = (distances - 0.5).clip(0) * self.pixel
@@ -53,6 +52,10 @@ class Space:
     def elbow_room(self) -> Floats:
         """The metres from each pixel to the nearest obstacle, furniture included."""
         return np.asarray((ndimage.distance_transform_edt(self.free) - 0.5).clip(0) * self.pixel)
+
+    def drivable(self, reach: float) -> Bools:
+        """Mark the largest connected part that is some metres from every obstacle; maybe none."""
+        return _largest_part(self.elbow_room >= reach)
 
     def to_points(self, pixels: ArrayLike) -> Floats:
         """Return the x and y in the map frame of pixels given by row and column (..., 2)."""
@@ -85,3 +88,8 @@ class Space:
         loose = (length < _CRUMB) | (lump & (length < _FURNITURE))
         loose[obstacles[0, 0] - 1] = False
         return np.asarray(np.append(False, loose)[obstacles])
+
+
+def _largest_part(marked: Bools) -> Bools:
+    parts = ndimage.label(marked)[0]
+    return np.asarray(parts == np.bincount(parts.ravel(), minlength=2)[1:].argmax() + 1)
