@@ -1,6 +1,6 @@
 """Write a first building file from a map: its doorways, corridors and rooms, with names.
 
-A picture of the result is saved beside the file. Look at it, then rename and correct by hand.
+A picture of the result is saved beside the file. Look at it, then correct it with `xar edit`.
 """
 
 import argparse
@@ -29,7 +29,6 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.worlds.building import Building
     from xar_ros.worlds.building.annotation import annotate
     from xar_ros.worlds.building.occupancy import OccupancyMap
-    from xar_ros.worlds.building.repairs import repaired_site
 
     grid, output = OccupancyMap.read(args.map), args.output
     if output.suffix.lower() not in (".yaml", ".yml"):
@@ -44,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     map_file = os.path.relpath(args.map.parent.resolve() / args.map.name, output.parent.resolve())
     with naming(args.map):
         description = annotate(grid, args.robot_radius, map_file)
-        building = Building(output.stem, repaired_site(description, grid))
+        building = Building.described(output.stem, description, grid)
     save(draw(building), picture)
     write_atomically(output, description.as_yaml().encode())
     print(f"rooms: {len(description.places)}; doorways and corridors: {len(description.passages)}")

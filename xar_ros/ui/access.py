@@ -74,7 +74,7 @@ class Access:
             if secret and hmac.compare_digest(first, secret.encode()):
                 return experimenter, path[1 + len(secret) :]
         if self.token:
-            raise XarError("open the whole address that the node user_interface printed")
+            raise XarError("open the whole address that was printed at the start")
         return False, path
 
 

@@ -7,7 +7,6 @@ import socket
 import threading
 from collections.abc import Coroutine
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from xar_ros.errors import XarError
@@ -15,27 +14,12 @@ from xar_ros.extras import needing
 from xar_ros.ui.access import Access
 from xar_ros.ui.controller import Command, Controller
 from xar_ros.ui.facts import Facts
+from xar_ros.ui.hosting import admitted, listen, static_file
 from xar_ros.ui.scene import scene
 
 with needing("ui", "the web page"):
     from aiohttp import WSMsgType, web
 
-_STATIC = Path(__file__).with_name("static")
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"
-    ),
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
 _LONGEST_COMMAND = 2**16
 _HEARTBEAT_SECONDS = 10.0
 _SETTLING_SECONDS = 0.5
@@ -63,16 +47,8 @@ class PageServer:
     def __init__(self, controller: Controller, access: Access, port: int) -> None:
         """Listen on `port`, or given 0 on any that is free."""
         self._controller, self._access = controller, access
-        try:
-            family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
-            listener = socket.create_server((access.host, port), family=family)
-        except (OSError, TypeError) as error:
-            raise XarError(
-                f"cannot serve the page on {access.host}, port {port}; choose another: {error}"
-            ) from error
+        listener = listen(access.host, port)
         self.port: int = listener.getsockname()[1]
-        self._files = {f"/{p.relative_to(_STATIC)}": p for p in _STATIC.rglob("*.*")}
-        self._files["/"] = _STATIC / "index.html"
         self._tabs: set[_Tab] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._scene = ("", "")
@@ -107,21 +83,10 @@ class PageServer:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
-        reached = request.get_extra_info("sockname", [""])[0]
-        try:
-            headers = request.headers
-            self._access.check_sender(headers.get("Host", ""), headers.get("Origin"), reached)
-            experimenter, path = self._access.admit(request.path)
-        except XarError as error:
-            raise web.HTTPForbidden(text=f"Refused: {error}.", headers=_HEADERS) from None
-        if not path:
-            raise web.HTTPFound(f"{request.path}/")
+        experimenter, path = admitted(self._access, request)
         if path == "/socket":
             return await self._converse(request, experimenter)
-        if path not in self._files:
-            raise web.HTTPNotFound(headers=_HEADERS)
-        file = self._files[path]
-        return web.FileResponse(file, headers=_HEADERS | {"Content-Type": _TYPES[file.suffix]})
+        return static_file(path, "/index.html")
 
     async def _converse(self, request: web.Request, experimenter: bool) -> web.StreamResponse:
         connection = web.WebSocketResponse(

@@ -13,6 +13,8 @@ from xar_ros.aliases import Floats
 
 Area = tuple[tuple[float, float], ...]
 """A lower left and an upper right corner, or the corners of a polygon in order."""
+DOOR_DEPTH = 0.15
+"""Metres along the way through a door, for one that is given as a line."""
 
 
 class Frame(NamedTuple):
@@ -46,6 +48,19 @@ def as_area(points: ArrayLike) -> Area:
         if not polygon.equals(polygon.envelope):
             return tuple((x, y) for x, y in polygon.exterior.coords[:-1])
     return tuple((x, y) for x, y in bounds(given).tolist())
+
+
+def strip(ends: Floats, depth: float, pixel: float) -> Area:
+    """Return the area of some depth along a line (2, 2), a pixel longer at each end.
+
+    It is a box if the line lies along an axis, as far as pixels of that size can tell.
+    """
+    span = ends[1] - ends[0]
+    along = span / np.hypot(*span)
+    first, last = ends + np.outer((-pixel, pixel), along)
+    half = np.array([-along[1], along[0]]) * depth / 2
+    around = np.array([first - half, last - half, last + half, first + half]).round(2)
+    return as_area(bounds(around) if np.abs(span).min() <= 2.5 * pixel else around)
 
 
 def bounds(area: ArrayLike) -> Floats:

@@ -77,8 +77,13 @@ class Building(WorldModel):
         description = Description.read(path)
         grid = description.read_map(path)
         with naming(path):
-            building = cls(path.stem, repaired_site(description, grid))
-            building._check_route()
+            return cls.described(path.stem, description, grid)
+
+    @classmethod
+    def described(cls, name: str, description: Description, grid: OccupancyMap) -> Building:
+        """Return the building of a description and its map, repaired and checked as a file is."""
+        building = cls(name, repaired_site(description, grid))
+        building._check_route()
         return building
 
     @cached_property

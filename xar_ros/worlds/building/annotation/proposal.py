@@ -14,13 +14,14 @@ from xar_ros.worlds.building.annotation.names import by_position, side_of, told_
 from xar_ros.worlds.building.annotation.necks import Neck
 from xar_ros.worlds.building.annotation.rooms import Room, find_rooms
 from xar_ros.worlds.building.annotation.space import Space
+from xar_ros.worlds.building.area import DOOR_DEPTH, strip
 from xar_ros.worlds.building.area import bounds as box_around
 from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
-_DOOR_DEPTH, _CORRIDOR_DEPTH = 0.15, 0.5
-"""Metres that a passage's area measures along the way through it."""
+_CORRIDOR_DEPTH = 0.5
+"""Metres that a corridor's area measures along the way through it."""
 _MAIN = 2.5
 """The largest room is the main hall if it has so many times the area of the next."""
 _SHORTEST_TRIP = 0.4
@@ -62,8 +63,8 @@ def annotate(grid: OccupancyMap, robot_radius: float, map_file: str = "map.yaml"
         *_door_names(doorways, doors, rooms, room_names, bounds),
         *by_position("corridor", middles, bounds, in_rows=False),
     ]
-    areas = [_strip(ends, _DOOR_DEPTH, space.pixel) for ends in doors]
-    areas += [_strip(ends, _CORRIDOR_DEPTH, space.pixel) for ends in crossings]
+    areas = [strip(ends, DOOR_DEPTH, space.pixel) for ends in doors]
+    areas += [strip(ends, _CORRIDOR_DEPTH, space.pixel) for ends in crossings]
     passages = {name: {"area": area, "open": True} for name, area in zip(names, areas, strict=True)}
     home = space.to_points(np.unravel_index((space.elbow_room * drivable).argmax(), drivable.shape))
     start, goal = _trip(Floor(grid, blank.cell_size, robot_radius, home), home, places)
@@ -112,17 +113,6 @@ def _outward(ends: Floats, inside: Floats) -> Floats:
     x, y = ends[1] - ends[0]
     through = np.array([-y, x]) / np.hypot(x, y)
     return np.asarray(through if through @ (ends[0] - inside) >= 0 else -through)
-
-
-def _strip(ends: Floats, depth: float, pixel: float) -> list[list[float]]:
-    """Return the corners of a strip along a line (2, 2): two if it lies along an axis, or four."""
-    span = ends[1] - ends[0]
-    ends = ends + np.outer((-1, 1), span * pixel / np.hypot(*span))
-    half = _outward(ends, ends[0]) * depth / 2
-    corners = np.array([ends[0] - half, ends[1] - half, ends[1] + half, ends[0] + half])
-    if np.abs(span).min() <= 2.5 * pixel:
-        corners = box_around(corners)
-    return list(corners.round(2).tolist())
 
 
 def _trip(
