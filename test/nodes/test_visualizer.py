@@ -3,6 +3,7 @@ import re
 
 import numpy as np
 import pytest
+from building_files import write_building
 from nav_msgs.msg import OccupancyGrid, Path
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -85,6 +86,19 @@ def test_a_closed_passage_is_a_wall_until_the_robot_is_corrected(watch):
     assert 0 < label.scale.x < label.scale.z  # the width of a space
     client.set_world({"north door": "open"})
     shown("map", lambda grid: occupancy(grid, 4.0, 9.0) == 0)
+
+
+def test_a_polygon_is_drawn_as_its_outline(ros, tmp_path):
+    corners = [[2, 0], [3, 0], [2.5, 1]]
+    world = write_building(tmp_path, "<...>", passages={"gate": {"area": corners, "open": True}})
+    settings = {"embedding": "spectral", "folder": str(ros.folder), "world": str(world)}
+    with simulation(ros.namespace, settings) as runner:
+        runner.add(Visualizer)
+        heard = ros.listen(ros.client(), MarkerArray, "xar/rviz/differences", qos.LATCHED)
+        lines = eventually(
+            lambda: [m for array in heard for m in array.markers if m.type == Marker.LINE_STRIP]
+        )
+    assert [[point.x, point.y] for point in lines[0].points] == [*corners, corners[0]]
 
 
 def test_the_configuration_shows_every_topic():

@@ -73,7 +73,7 @@ function sheet({ view: { scene, world }, chosen, points }) {
       { width: (right - left) * scale, height: (top - bottom) * scale, onclick },
       svg("image", { href: url, width, height, y: -height, preserveAspectRatio: "none", transform: `translate(${at(corner)}) rotate(${-degrees})` }),
       scene.passages.map(({ name, area, outline, centre }) => thing(name, name.split(" of the ")[0], centre, polygon("shape", outline ?? corners(area)))),
-      scene.places.map((place) => thing(place.name, place.name, place.at, dot("shape", place.at))),
+      scene.places.map((place) => thing(place.name, place.name.split(" from the ")[0], place.at, dot("shape", place.at))),
       polygon("draft", points),
       points.map((point) => dot("draft", point)),
     ),
