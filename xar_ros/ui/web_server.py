@@ -1,36 +1,19 @@
-"""What the pages' servers share: the port, the static files, and who may connect."""
+"""The base of the servers that talk to their page over a WebSocket."""
 
 import asyncio
 import socket
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Coroutine
-from pathlib import Path
 from typing import Any
 
-from xar_ros.errors import XarError
 from xar_ros.extras import needing
 from xar_ros.ui.access import Access
+from xar_ros.ui.hosting import admitted, listen, static_file
 
 with needing("ui", "the web page"):
     from aiohttp import web
 
-_STATIC = Path(__file__).with_name("static")
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"
-    ),
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
 _LONGEST_COMMAND = 2**16
 _HEARTBEAT_SECONDS = 10.0
 
@@ -44,17 +27,9 @@ class WebServer(ABC):
 
     def __init__(self, access: Access, port: int, page: str) -> None:
         """Listen on `port`, or given 0 on any that is free. `page` is the file to open with."""
-        self._access = access
-        try:
-            family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
-            listener = socket.create_server((access.host, port), family=family)
-        except (OSError, TypeError) as error:
-            raise XarError(
-                f"cannot serve the page on {access.host}, port {port}; choose another: {error}"
-            ) from error
+        self._access, self._home = access, f"/{page}"
+        listener = listen(access.host, port)
         self.port: int = listener.getsockname()[1]
-        self._files = {f"/{p.relative_to(_STATIC)}": p for p in _STATIC.rglob("*.*")}
-        self._files["/"] = _STATIC / page
         self._tasks: set[asyncio.Task[None]] = set()
         self._closing = asyncio.Event()
         self._loop = asyncio.new_event_loop()
@@ -82,15 +57,7 @@ class WebServer(ABC):
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
-        reached = request.get_extra_info("sockname", [""])[0]
-        try:
-            headers = request.headers
-            self._access.check_sender(headers.get("Host", ""), headers.get("Origin"), reached)
-            experimenter, path = self._access.admit(request.path)
-        except XarError as error:
-            raise web.HTTPForbidden(text=f"Refused: {error}.", headers=_HEADERS) from None
-        if not path:
-            raise web.HTTPFound(f"{request.path}/")
+        experimenter, path = admitted(self._access, request)
         if path == "/socket":
             connection = web.WebSocketResponse(
                 heartbeat=_HEARTBEAT_SECONDS, max_msg_size=_LONGEST_COMMAND, compress=False
@@ -98,10 +65,7 @@ class WebServer(ABC):
             await connection.prepare(request)
             await self._converse(connection, experimenter)
             return connection
-        if path not in self._files:
-            raise web.HTTPNotFound(headers=_HEADERS)
-        file = self._files[path]
-        return web.FileResponse(file, headers=_HEADERS | {"Content-Type": _TYPES[file.suffix]})
+        return static_file(path, self._home)
 
     @abstractmethod
     async def _converse(self, connection: web.WebSocketResponse, experimenter: bool) -> None:
