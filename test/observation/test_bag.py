@@ -113,14 +113,13 @@ def test_why_not_names_what_bars_that_way(name, place, blockers, words):
     assert words in said.text
 
 
-def test_without_a_building_file_things_are_placed_from_the_robot():
+def test_without_a_building_file_the_names_come_from_the_map():
     observer = replayed("reroute", 8.0, None)
-    assert "blocks the path 3 m ahead of me" in observer.events[1].text
+    assert "blocks the north door of the main hall" in observer.events[1].text
     said = why_not(observer, (4.0, 9.5))
-    assert said.blockers == ["obstacle 1"]
+    assert said.blockers == ["north door of the main hall"]
     assert said.extra < -4
-    with pytest.raises(XarError, match="names need a building file"):
-        why_not(observer, "north door")
+    assert why_not(observer, "north door of the main hall").blockers == said.blockers
 
 
 def test_the_way_given_up_is_still_explained_after_the_trip():

@@ -1,11 +1,15 @@
 """Cases that the recordings lack, as plain data: a hall with a wall across it, and two doors."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from scipy import ndimage
 
-from xar_ros.observation import Observer, why_not, why_slow, why_stopped
+from xar_ros import XarError
+from xar_ros.observation import Names, Observer, names, why_not, why_slow, why_stopped
 from xar_ros.observation.observer import ABORTED, ACTIVE
+from xar_ros.worlds.building.description import Passage
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 START, GOAL = (2.0, 1.0), (2.0, 7.0)
@@ -31,14 +35,18 @@ def wait(observer, seconds, *boxes):
             observer.see_pose(*START, np.pi / 2)
 
 
-@pytest.fixture
-def observer():
-    observer = Observer()
+def under_way(given):
+    observer = Observer(given)
     observer.surroundings.see_map(grid(*WALLS))
     wait(observer, 1)
     observer.see_goals({"first": ACTIVE})
     observer.see_plan(WEST)
     return observer
+
+
+@pytest.fixture
+def observer():
+    return under_way(Names())
 
 
 def events(observer, kind):
@@ -191,3 +199,50 @@ def test_the_announced_speed_limit_counts_above_the_mask(observer):
     assert "speed zone, where I may drive at only 0.2 m/s" in why_slow(observer).text
     observer.speed_limits.see_limit(0.0, percent=False)
     assert "no speed limit" in why_slow(observer).text
+
+
+def test_a_slanted_passage_is_named_only_along_itself():
+    gate = Passage(area=[(0, 0), (0.1, 0), (6.1, 6), (6, 6)], open=True)
+    given = Names(passages={"gate": gate})
+    assert given.passage_at(np.array([(3.0, 3.2)])) == "gate"
+    assert given.passage_at(np.array([(5.0, 1.0)])) is None
+    assert given.by(np.linspace((5, 1), (1, 5), 100)) == " by the gate"
+    assert given.by(np.linspace((5, -3), (5, 3), 100)) == ""
+    assert given.labels["gate"] == pytest.approx((3.05, 3))
+
+
+@pytest.mark.parametrize(
+    ("box", "blockers"), [(EAST_DOOR, ["gate"]), ((7.4, 3.9, 7.7, 4.1), [])], ids=["all", "part"]
+)
+def test_an_obstacle_closes_a_polygon_only_if_it_leaves_no_room(box, blockers):
+    gate = Passage(area=[(7.35, 3.8), (8.65, 4.0), (8.65, 4.2), (7.35, 4.0)], open=True)
+    observer = under_way(Names(passages={"gate": gate}))
+    wait(observer, 1, box)
+    assert why_not(observer, "gate").blockers == blockers
+
+
+def test_a_map_is_searched_for_names_once_and_only_when_one_is_needed(monkeypatch):
+    annotate = Mock(wraps=names.annotate)
+    monkeypatch.setattr(names, "annotate", annotate)
+    observer = under_way(None)
+    wait(observer, 1, EAST_DOOR)
+    [door] = why_not(observer, (8.0, 4.0)).blockers
+    assert door.startswith("2nd ")
+    observer.surroundings.see_map(grid(*WALLS, EAST_DOOR))
+    scene = observer.scene()
+    assert annotate.call_count == 1
+    assert len(scene.names.passages) == 1
+    assert annotate.call_count == 2
+
+
+def test_far_from_any_found_name_things_are_placed_from_the_robot():
+    scene = under_way(None).scene()
+    assert "door" in scene.way(np.array([(2.0, 4.0)]))
+    assert scene.way(np.array([(0.3, 0.3)])) == "the path 2 m to my left"
+
+
+def test_a_map_with_no_room_for_the_robot_has_no_names():
+    observer = Observer()
+    observer.surroundings.see_map(grid((0, 0, 10, 8)))
+    with pytest.raises(XarError, match="nothing on the map has a name"):
+        why_not(observer, "north door")

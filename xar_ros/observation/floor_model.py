@@ -15,6 +15,7 @@ from xar_ros.observation.lines import distances
 from xar_ros.observation.scene import Scene
 from xar_ros.observation.surroundings import WALL_SLACK
 from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.area import bounds, corners, frame
 from xar_ros.worlds.building.description import CLOSED, Description, Passage
 from xar_ros.worlds.building.occupancy import FREE
 from xar_ros.worlds.building.polylines import standing_near
@@ -100,13 +101,14 @@ class ObservedBuilding(Building):
                     label = name if part == 1 and name not in taken else f"{name}, part {part}"
                     yield label, Cause(cause.kind, points, cause.obstacle), box
 
-    def _has_floor(self, box: Floats) -> bool:
-        return bool((self.scene.map.grid[self.scene.map.under(box)] == FREE).any())
+    def _has_floor(self, area: Floats) -> bool:
+        return bool((self.scene.map.grid[self.scene.map.under(area)] == FREE).any())
 
     def _seals(self, box: Floats, passage: Passage) -> bool:
         """Say whether a box leaves no room for the robot at either side of a passage."""
-        low, high = np.asarray(passage.area)
-        room = np.maximum(box[0] - low, high - box[1])[(high - low).argmax()]
+        axes, (low, high) = frame(passage.area)
+        first, last = bounds(corners(box) @ axes.T)
+        room = np.maximum(first - low, high - last)[(high - low).argmax()]
         return bool(room < 2 * self.scene.radius + WALL_SLACK)
 
     def _reason(self, cause: Cause) -> str:

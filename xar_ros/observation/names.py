@@ -1,4 +1,4 @@
-"""Saying where something is: by a name from a building file, or else as seen from the robot."""
+"""Saying where something is: by the name of a place or passage, or else as seen from the robot."""
 
 from __future__ import annotations
 
@@ -11,12 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from xar_ros.aliases import Floats
+from xar_ros.errors import XarError
 from xar_ros.observation.lines import distances, middle
+from xar_ros.worlds.building import area
+from xar_ros.worlds.building.annotation import annotate
 from xar_ros.worlds.building.description import Description, Passage
+from xar_ros.worlds.building.occupancy import OccupancyMap
 from xar_ros.worlds.building.wording import metres, with_article
 
 _AT_PASSAGE, _AT_PLACE, _NEAR = 0.6, 1.5, 3.0
 """Metres within which something is in a passage, at a place, and near either."""
+_THROUGH = 0.1
+"""Metres within which a route goes through a passage."""
 _SIDES = ("ahead of me", "to my left", "behind me", "to my right")
 
 
@@ -35,25 +41,36 @@ class Pose(NamedTuple):
 
 @dataclass(frozen=True)
 class Names:
-    """The places and passages of a building file. Whether it calls a passage open is ignored."""
+    """The places and passages of a building. Whether a passage is called open is ignored."""
 
     places: dict[str, tuple[float, float]] = field(default_factory=dict)
     passages: dict[str, Passage] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str] | None) -> Names:
-        """Read a building file. Without one, nothing has a name."""
+    def read(cls, path: str | os.PathLike[str] | None) -> Names | None:
+        """Read a building file, if one is given."""
         if not path:
-            return cls()
+            return None
         description = Description.read(Path(path))
         return cls(description.places, description.passages)
 
+    @classmethod
+    def find(cls, grid: OccupancyMap, radius: float) -> Names:
+        """Name a map's doorways, corridors and rooms. One with no room for the robot has none."""
+        try:
+            description = annotate(grid, radius)
+        except XarError:
+            return cls()
+        return cls(description.places, description.passages)
+
+    @property
+    def labels(self) -> dict[str, tuple[float, float]]:
+        """Where each name goes on a picture."""
+        return self.places | {name: area.centre(each.area) for name, each in self.passages.items()}
+
     def passage_at(self, points: Floats, reach: float = _AT_PASSAGE) -> str | None:
         """Return the passage that is nearest to some points (points, 2), if any is within reach."""
-        apart = {}
-        for name, passage in self.passages.items():
-            low, high = np.asarray(passage.area)
-            apart[name] = np.hypot(*(points - points.clip(low, high)).T).min()
+        apart = {name: area.distances(p.area, points).min() for name, p in self.passages.items()}
         return _nearest(apart, reach)
 
     def destination(self, goal: Floats | None) -> str:
@@ -79,8 +96,7 @@ class Names:
         """Return " by the fire door" for the passage on a route that is farthest from another."""
         apart = {}
         for name, passage in self.passages.items():
-            low, high = np.asarray(passage.area)
-            if len(inside := route[((route >= low - 0.1) & (route <= high + 0.1)).all(axis=1)]):
+            if len(inside := route[area.distances(passage.area, route) <= _THROUGH]):
                 apart[name] = -distances(inside, route[[0, -1]] if other is None else other).min()
         farthest = _nearest(apart, -_AT_PLACE)
         return f" by {with_article(farthest)}" if farthest else ""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +23,7 @@ from xar_ros.observation.scene import Scene
 from xar_ros.observation.speed_limits import SpeedLimits
 from xar_ros.observation.standstill import hindrance
 from xar_ros.observation.surroundings import Surroundings
+from xar_ros.worlds.building.occupancy import OccupancyMap
 from xar_ros.worlds.building.polylines import length, resampled
 from xar_ros.worlds.building.wording import metres
 
@@ -68,7 +70,7 @@ class Observer:
     to `surroundings` and `speed_limits`.
 
     Args:
-        names: from a building file, if there is one.
+        names: from a building file, if there is one. If not, they are found on the map.
         hears_goals: whether `see_goals` will be called. If not, trips are told from plans alone.
 
     Attributes:
@@ -80,7 +82,8 @@ class Observer:
     """
 
     def __init__(self, names: Names | None = None, *, hears_goals: bool = True) -> None:
-        self.names, self._hears_goals = names or Names(), hears_goals
+        self._names, self._hears_goals = names, hears_goals
+        self._named: tuple[OccupancyMap, Callable[[], Names]] | None = None
         self.time = 0.0
         self.surroundings, self.speed_limits = Surroundings(), SpeedLimits()
         self.motion = Motion()
@@ -100,9 +103,8 @@ class Observer:
         if route is not None and pose is not None:
             route = ahead(route, pose.point)
         obstacles, keepout = tuple(around.obstacles.known), tuple(around.keepout)
-        return Scene(
-            self.time, around.map, self.names, around.radius, obstacles, keepout, pose, route
-        )
+        naming = self._naming(around.map)
+        return Scene(self.time, around.map, naming, around.radius, obstacles, keepout, pose, route)
 
     def advance(self, time: float) -> None:
         """Move the clock on, and note what has become clear by then."""
@@ -144,7 +146,7 @@ class Observer:
         trip.heard, trip.behaviour.no_path = self.time, False
         scene = self.scene()
         if first:
-            way = f"My route{self.names.by(trip.route)} is {metres(length(route))} long."
+            way = f"My route{scene.names.by(trip.route)} is {metres(length(route))} long."
             text = f"I have set out for {scene.destination}. {way}"
             self.events.append(Event(self.time, "set_out", text, scene))
         trip.changes.see_plan(scene)
@@ -180,6 +182,13 @@ class Observer:
         self.events += trip.changes.report(self.scene(), final=True)
         if not self._hears_goals and self._is_at_goal(trip):
             self._end(SUCCEEDED, trip.heard)
+
+    def _naming(self, grid: OccupancyMap) -> Callable[[], Names]:
+        """Return what gives the names. It searches a map once, and only if a name is needed."""
+        if self._named is None or self._named[0] is not grid:
+            given, around = self._names, self.surroundings
+            self._named = grid, cache(lambda: given or Names.find(grid, around.radius))
+        return self._named[1]
 
     def _begin(self, goal_id: Hashable) -> Trip:
         if self.trip and self.trip.changes.waiting:

@@ -78,7 +78,7 @@ def why(observer: Observer, about: str) -> Explanation:
 
 
 def why_not(observer: Observer, place: Goal) -> Explanation:
-    """Answer "why not that way?", of a point or of a name from the building file."""
+    """Answer "why not that way?", of a point or of a place's or passage's name."""
     place = checks.place(place)
     said, trip = _compared(observer, place), observer.last_trip
     change = trip.changes.last if trip else None
@@ -94,7 +94,7 @@ def _compared(observer: Observer, place: Goal) -> Explanation:
     """Set the way by a place beside the robot's route, from where the robot is now."""
     scene, trip = observer.scene(), observer.trip
     if isinstance(place, str) and not (scene.names.places or scene.names.passages):
-        raise XarError(f"{checks.quoted(place)} is no point, and names need a building file")
+        raise XarError(f"{checks.quoted(place)} is no point, and nothing on the map has a name")
     if trip is None:
         return _plain("I am not going anywhere: I have no goal just now.")
     if scene.route is None:

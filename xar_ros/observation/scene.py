@@ -1,5 +1,6 @@
 """How things stood at one moment."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from xar_ros.aliases import Floats
@@ -14,6 +15,7 @@ class Scene:
 
     Attributes:
         time: seconds on the observer's clock.
+        naming: gives the names, which may take a search of the map the first time.
         radius: the robot's.
         obstacles: those that are there, and those that were lately.
         keepout: the cells of each keepout zone.
@@ -22,12 +24,17 @@ class Scene:
 
     time: float
     map: OccupancyMap
-    names: Names
+    naming: Callable[[], Names]
     radius: float
     obstacles: tuple[Obstacle, ...]
     keepout: tuple[Floats, ...]
     pose: Pose | None
     route: Floats | None
+
+    @property
+    def names(self) -> Names:
+        """The places and passages."""
+        return self.naming()
 
     @property
     def destination(self) -> str:

@@ -72,7 +72,7 @@ class ObserverPage:
 class BagPage:
     """Replies from a bag, at the time that each request names."""
 
-    def __init__(self, bag: Bag, names: Names) -> None:
+    def __init__(self, bag: Bag, names: Names | None) -> None:
         self._duration, self._events = bag.duration, bag.replay(names).events
         self._page, self._playback = ObserverPage(), Playback(bag, names)
         self._reader = ThreadPoolExecutor(1)
@@ -122,12 +122,10 @@ def _thinned(line: Floats | None) -> list[list[float]]:
 
 def _floor(scene: Scene, number: int) -> Reply:
     """Describe what seldom changes: the map, the names and the keepout zones."""
-    names = scene.names
-    doors = {name: np.mean(each.area, axis=0).tolist() for name, each in names.passages.items()}
     return {
         "number": number,
         "picture": map_picture(scene.map, scene.map.bounds),
-        "names": [*(names.places | doors).items()],
+        "names": [*scene.names.labels.items()],
         "keepout": [run for zone in scene.keepout for run in _runs(zone)],
     }
 

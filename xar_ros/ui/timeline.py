@@ -23,10 +23,9 @@ _STYLE = "body{font-family:sans-serif;max-width:60em;margin:auto;padding:1em}img
 def draw_event(event: Event) -> Figure:
     """Draw the map at an event: the robot, its routes, the obstacles and zones, and the cause."""
     scene = event.scene
-    passages = {name: tuple(np.mean(p.area, axis=0)) for name, p in scene.names.passages.items()}
     obstacles = np.vstack([NOWHERE, *(each.points for each in scene.obstacles)])
     with sheet("") as axes:
-        paint_map(axes, scene.map, scene.names.places | passages, {}, {})
+        paint_map(axes, scene.map, scene.names.labels, {}, {})
         if scene.keepout:
             axes.plot(*np.vstack(scene.keepout).T, "s", color=_KEEPOUT, ms=2, label="keepout zone")
         if event.before is not None:
