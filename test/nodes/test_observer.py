@@ -154,6 +154,7 @@ def test_it_explains_a_detour_cannot_command_and_outlives_nav2(ros):
         topics = {topic for topic, _ in node.get_publisher_names_and_types_by_node(*observer)}
         assert topics <= {
             f"{ros.namespace}/xar/say",
+            f"{ros.namespace}/xar/fault",  # as every node has; it never uses it
             "/diagnostics",
             "/rosout",
             "/parameter_events",

@@ -55,6 +55,8 @@ _TOPICS = {
 class ObserverNode(XarNode):
     """Publishes `say` and serves `why`. It has no client of any service or action."""
 
+    vital = False
+
     def __init__(self, **options: Any) -> None:
         super().__init__("observer", **options)
         building = self.parameter("building", "", "A building file, for its names; may be empty.")
