@@ -1,5 +1,7 @@
 """Pictures of a world with its plan, so that people can check their files."""
 
+import io
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,18 +12,22 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Polygon, Rectangle
 from matplotlib.transforms import Affine2D
 
 from xar_ros.aliases import Floats, Row
 from xar_ros.atlas import Atlas
+from xar_ros.checks import known_name
 from xar_ros.errors import XarError
+from xar_ros.io.files import write_atomically
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.building import Building
-from xar_ros.worlds.building.description import CLOSED, OPEN, Area, Description
+from xar_ros.worlds.building.area import Area, centre, corners
+from xar_ros.worlds.building.description import CLOSED, OPEN, Description
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
 
+_FORMATS = ("png", "svg", "pdf")
 _WALL, _UNKNOWN, _FLOOR = 0.2, 0.75, "#dcebf7"
 _PLAN, _KEY = "#0b5cad", "#b8860b"
 _PASSAGES: dict[str, dict[str, Any]] = {
@@ -40,7 +46,7 @@ def draw(model: WorldModel, world: Row | None = None, start: Row | None = None) 
     states = way.route.visited(model.world(world), first)
     path = np.stack([model.states.column(name)[states] for name in "xy"], axis=1)
 
-    with _sheet(model.name) as axes:
+    with sheet(model.name) as axes:
         _PAINTERS[model.kind](axes, model, world)
         label = "the goal cannot be reached"
         if way.exists:
@@ -53,14 +59,33 @@ def draw(model: WorldModel, world: Row | None = None, start: Row | None = None) 
 def draw_draft(path: Path) -> Figure:
     """Draw a building file as it is written, even if a place is in a wall or out of reach."""
     description = Description.read(path)
-    with _sheet(path.stem) as axes:
+    with sheet(path.stem) as axes:
         grid = description.read_map(path)
-        _paint_map(axes, grid, description.places, description.areas, description.world)
+        paint_map(axes, grid, description.places, description.areas, description.world)
     return cast(Figure, axes.figure)
 
 
+def save(figure: Figure, path: Path) -> None:
+    """Write a picture as .png, .svg or .pdf. It never replaces a PNG that may be a map."""
+    if _is_foreign_png(path):
+        raise XarError(f"{path} is not a picture by xar, perhaps a map; choose another")
+    kind, picture = known_name(path.suffix[1:], _FORMATS, "picture format"), io.BytesIO()
+    figure.savefig(picture, format=kind, dpi=120, bbox_inches="tight")
+    write_atomically(path, picture.getvalue())
+
+
+def _is_foreign_png(path: Path) -> bool:
+    """Say whether a file is a PNG that Matplotlib did not sign, which it does at the start."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(256)
+    return head.startswith(b"\x89PNG") and b"Matplotlib" not in head
+
+
 @contextmanager
-def _sheet(title: str) -> Iterator[Axes]:
+def sheet(title: str) -> Iterator[Axes]:
+    """Yield the axes of a new figure, and give it its title and legend afterwards."""
     with rc_context({"text.parse_math": False}):  # a name with dollar signs is no formula
         figure = Figure(layout="compressed")
         axes = figure.subplots()
@@ -71,17 +96,18 @@ def _sheet(title: str) -> Iterator[Axes]:
 
 def _paint_building(axes: Axes, building: Building, world: Row) -> None:
     _paint_cells(axes, building.points, building.cell_size)
-    _paint_map(axes, building.map, building.places, building.areas, world)
-    _paint_goal(axes, building.points[building.goal_state])
+    paint_map(axes, building.map, building.places, building.areas, world)
+    paint_goal(axes, building.points[building.goal_state])
 
 
-def _paint_map(
+def paint_map(
     axes: Axes,
     grid: OccupancyMap,
     places: dict[str, tuple[float, float]],
     areas: dict[str, Area],
     world: Row,
 ) -> None:
+    """Paint a map with its places and passages, and size the figure to it."""
     shades = np.full(grid.grid.shape, _WALL, np.float32)
     shades[grid.grid == FREE], shades[grid.grid == UNKNOWN] = 1, _UNKNOWN
     (x, y, yaw), (height, width) = grid.origin, grid.grid.shape
@@ -96,11 +122,12 @@ def _paint_map(
         transform=frame + axes.transData,
         zorder=-1,
     )
-    for name, ((left, bottom), (right, top)) in areas.items():
+    for name, area in areas.items():
         look = _PASSAGES[str(world[name])]
-        axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, **look))
-        _name(axes, name, ((left + right) / 2, top), look["edgecolor"])
-    for value, look in _PASSAGES.items():
+        axes.add_patch(Polygon(corners(area), **look))
+        kind, _, owner = name.partition(" of the ")  # the room beside it has the rest
+        _name(axes, kind if owner in places else name, centre(area), look["edgecolor"])
+    for value, look in _PASSAGES.items() if areas else ():
         axes.fill([], [], **look, label=value)
     for name, point in places.items():
         axes.plot(*point, ".", color="black", zorder=3)
@@ -112,7 +139,8 @@ def _paint_map(
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel="x (m)", ylabel="y (m)")
     axes.set_facecolor(str(_UNKNOWN))
     axes.minorticks_on()
-    inches = (high - low) * np.clip((high - low).max() / 3, 10, 20) / (high - low).max()
+    longest = np.clip(max((high - low).max() / 3, 3 * np.sqrt(len(places) + len(areas))), 10, 24)
+    inches = (high - low) * longest / (high - low).max()
     cast(Figure, axes.figure).set_size_inches(max(inches[0], 8), inches[1] + 1.2)
 
 
@@ -132,18 +160,19 @@ def _paint_doorkey(axes: Axes, family: DoorKey, world: Row) -> None:
     axes.imshow(shades, cmap="gray", vmin=0, vmax=1)
     axes.add_patch(Rectangle((door[0] - 0.5, door[1] - 0.5), 1, 1, color=_KEY, label="door"))
     axes.plot(*key, "D", color=_KEY, markersize=12, label="key")
-    _paint_goal(axes, np.full(2, family.size - 2))
+    paint_goal(axes, np.full(2, family.size - 2))
     axes.set(xticks=range(family.size), yticks=range(family.size), xlabel="x", ylabel="y")
 
 
-def _paint_goal(axes: Axes, point: Floats) -> None:
+def paint_goal(axes: Axes, point: Floats) -> None:
+    """Mark the goal."""
     axes.plot(*point, "*", color=_PLAN, markersize=16, label="goal")
 
 
 def _name(axes: Axes, name: str, point: tuple[float, float], colour: str) -> None:
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
     above: dict[str, Any] = {"xytext": (0, 11), "textcoords": "offset points", "ha": "center"}
-    axes.annotate(name, point, color=colour, fontsize=9, bbox=box, **above)
+    axes.annotate(textwrap.fill(name, 16), point, color=colour, fontsize=9, bbox=box, **above)
 
 
 _PAINTERS: dict[str, Callable[[Axes, Any, Row], None]] = {

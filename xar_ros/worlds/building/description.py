@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
+import yaml
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -17,22 +18,26 @@ from pydantic import (
 from xar_ros.aliases import Value
 from xar_ros.checks import folded, quoted
 from xar_ros.io.document import Document, Metres, beside, naming, numbers
+from xar_ros.worlds.building.area import Area, as_area
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 OPEN, CLOSED = "open", "closed"
 MOST_PASSAGES = 2_000
 MOST_PLACES = 2_000
+_MOST_CORNERS = 100
 _LONGEST_REASON = 200
 _LONGEST_NAME = 80
 
 Point = Annotated[tuple[Metres, Metres], numbers("x", "y")]
-Area = tuple[tuple[float, float], tuple[float, float]]
-"""A lower left and an upper right corner."""
 
 
-def _ordered(area: Area) -> Area:
-    (left, right), (bottom, top) = map(sorted, zip(*area, strict=True))
-    return (left, bottom), (right, top)
+def _corners(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or not 2 <= len(value) <= _MOST_CORNERS:
+        raise ValueError(
+            f"should be two opposite corners as [[x, y], [x, y]], or up to {_MOST_CORNERS} corners "
+            f"of a polygon; got {quoted(value)}"
+        )
+    return value
 
 
 def _name_or_point(value: Any) -> Any:
@@ -42,13 +47,18 @@ def _name_or_point(value: Any) -> Any:
         raise ValueError(f"should be a place's name or [x, y]; got {quoted(value)}") from None
 
 
+def _line(key: str, value: object) -> str:
+    style = {"default_flow_style": True, "sort_keys": False, "allow_unicode": True, "width": 2**30}
+    return str(yaml.safe_dump({key: value}, **style)).strip()[1:-1]
+
+
 Spot = Annotated[str | tuple[float, float], BeforeValidator(_name_or_point)]
 
 
 class Passage(Document):
     """What a person may be wrong about, and how it really is."""
 
-    area: Annotated[tuple[Point, Point], numbers("[x, y]", "[x, y]"), AfterValidator(_ordered)]
+    area: Annotated[tuple[Point, ...], BeforeValidator(_corners), AfterValidator(as_area)]
     open: bool
     reason: Annotated[
         str, Field(max_length=_LONGEST_REASON), AfterValidator(lambda text: " ".join(text.split()))
@@ -74,6 +84,16 @@ class Description(Document):
         """Read the map of the building file at `path`."""
         with naming(f"{path}: map"):
             return OccupancyMap.read(beside(path, self.map))
+
+    def as_yaml(self) -> str:
+        """Return the text of a building file, with one line for each place and each passage."""
+        lines = []
+        for key, value in self.model_dump(mode="json", exclude_defaults=True).items():
+            if key in ("places", "passages"):
+                lines += [f"{key}:", *(f"  {_line(*entry)}" for entry in value.items())]
+            else:
+                lines.append(_line(key, value))
+        return "\n".join(lines) + "\n"
 
     def with_areas(self, areas: Mapping[str, Area]) -> Self:
         """Return the description with other areas for some passages."""

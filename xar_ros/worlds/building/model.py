@@ -48,7 +48,7 @@ class Building(WorldModel):
         cell_size: the side of a cell.
         robot_radius: how far the robot's centre stays from walls and closed passages.
         places: each place's x and y.
-        areas: each passage's lower left and upper right corner.
+        areas: each passage's lower left and upper right corner, or the corners of its polygon.
         points: each state's x and y, as an array.
         goal: a place's name or a point.
         goal_state: the number of the goal's cell.
@@ -77,8 +77,13 @@ class Building(WorldModel):
         description = Description.read(path)
         grid = description.read_map(path)
         with naming(path):
-            building = cls(path.stem, repaired_site(description, grid))
-            building._check_route()
+            return cls.described(path.stem, description, grid)
+
+    @classmethod
+    def described(cls, name: str, description: Description, grid: OccupancyMap) -> Building:
+        """Return the building of a description and its map, repaired and checked as a file is."""
+        building = cls(name, repaired_site(description, grid))
+        building._check_route()
         return building
 
     @cached_property
