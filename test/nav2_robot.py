@@ -1,85 +1,72 @@
-"""The nodes on the example building, with `robot_bridge` driving the stand-in for Nav2."""
+"""The nodes on a building, with `robot_bridge` driving real Nav2."""
 
 import contextlib
 import math
 
-from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticArray
-from nav2_stand_in import RECEPTION, StandIn
 
 from ros_fixtures import eventually
 from xar_ros import XarError
-from xar_ros.resources import resource_path
 from xar_ros.ros.conversions import row_from_ros
 
-NEARBY = (5.5, 3.0)
+PATIENT = {"pose_timeout": 2.0, "executor_timeout": 2.0}
+"""A busy machine must not pass for a lost pose or executor."""
 HELD = 0.5
-"""A state may lag this far behind the robot: the tolerance, and the noise of the pose."""
+"""A state may lag this far behind the robot."""
 
 
 def point(state):
     return tuple(row_from_ros(state).values())
 
 
-class Robot:
-    """The nodes, the stand-in and a client. `parameters` are the bridge's."""
+def route(plan):
+    return [point(plan.start), *(point(step.next_state) for step in plan.steps)]
 
-    def __init__(self, ros, **parameters):
-        self.ros, self.client, self._parameters = ros, ros.client(), parameters
-        self.nav2 = StandIn(ros, self.client)
+
+class Robot:
+    """The nodes, Nav2 and a client. `options` are those of `LiveNav2`."""
+
+    def __init__(self, ros, building, map_file, at, **options):
+        from live_nav2 import LiveNav2
+
+        self.ros, self.client = ros, ros.client()
         self._diagnostics = ros.listen(self.client, DiagnosticArray, "/diagnostics")
         nodes = "world_model", "policy_executor", "user_model", "explainer"
-        ros.start_all(nodes, world=str(resource_path("clinic.yaml")), embedding="spectral")
+        ros.start_all(nodes, world=str(building), embedding="spectral")
+        self.nav2 = LiveNav2(ros, self.client, map_file, at, **options)
 
     def use_bridge(self, **parameters):
         """Start a bridge unless one runs, and wait until it is ready and the executor knows it."""
         if "robot_bridge" not in self.ros.processes:
             episode, plan = self.client.latest["state"].episode, self.client.latest["plan"]
-            self.ros.start("robot_bridge", **self._parameters | parameters)
+            self.ros.start("robot_bridge", **PATIENT | parameters)
             self.client.wait("state", lambda state: state.episode != episode and state.state)
             self.client.wait("plan", lambda again: again.header != plan.header)
-            self.says("ready")
+        self.says("ready")
 
-    def reset(self, place=RECEPTION, goal=NEARBY):
-        self.nav2.order(reset=True, place=place)
-        self.client.wait("state", lambda s: s.state and math.dist(point(s.state), place) < HELD)
+    def put(self, start, goal):
+        """Put the robot at an x, y and yaw, and return its plan from there to a goal."""
+        self.nav2.place(*start)
+        self.nav2.clear_costmaps()
+        self.client.wait("state", lambda s: s.state and math.dist(point(s.state), start[:2]) < HELD)
 
-        def replanned():  # the executor may hear of the new place later than the client
+        def planned():  # the executor may hear of the new place later than the client
             with contextlib.suppress(XarError):
-                return math.dist(point(self.client.set_goal(goal).start), place) < HELD
+                plan = self.client.set_goal(goal)
+                return math.dist(point(plan.start), start[:2]) < HELD and plan
 
-        eventually(replanned)
-        self.nav2.trail.clear()
+        return eventually(planned)
 
-    def set_out(self, **habits):
-        """Call `execute`, and return once Nav2 is at work on a goal that it will never reach."""
-        self.nav2.order(**{"speed": 0, **habits})
+    def set_out(self):
+        """Call `execute`, and return the call once the robot is under way."""
         call = self.client.send("execute")
-        eventually(lambda: self.nav2["active"] or call.outcome)
+        eventually(lambda: self.nav2.speed > 0.2 or call.outcome)
         assert call.outcome is None
         return call
 
-    def says(self, words, node="robot_bridge"):
-        """Wait for a node's next diagnostics with some words."""
+    def says(self, words):
+        """Wait for the bridge's next diagnostics with some words."""
         self._diagnostics.clear()
-        name = f"{self.ros.namespace}/{node}"
+        name = f"{self.ros.namespace}/robot_bridge"
         statuses = lambda: (array.status[0] for array in list(self._diagnostics))  # noqa: E731
         eventually(lambda: any(s.name == name and words in s.message for s in statuses()))
-
-    def was_stopped(self):
-        """Wait until the bridge has canceled its goal, and no other."""
-        eventually(lambda: self.nav2["goals"] and not self.nav2["active"])
-        assert self.nav2["goals"][-1]["status"] == GoalStatus.STATUS_CANCELED
-        assert {cancel["by"] for cancel in self.nav2["cancels"]} == {"bridge"}
-
-    def left_alone(self):
-        """Check, a second or more from now, that the other client's goal still runs."""
-        self.says("ready")
-        self.says("ready")
-        assert self.nav2["active"] == ["other"]
-        assert "other" not in {cancel["by"] for cancel in self.nav2["cancels"]}
-
-    def arrives(self, goal=NEARBY):
-        self.client.execute(60)
-        self.nav2.order()
-        assert math.dist(self.nav2["position"], goal) < 0.5

@@ -1,53 +1,68 @@
+"""The launch file beside real Nav2, which here has no keepout filter."""
+
 import math
-from pathlib import Path
+import signal
+import sys
 
 import pytest
+import yaml
 from diagnostic_msgs.msg import DiagnosticArray
-from nav2_stand_in import StandIn
+from nav2_installed import ABSENT, INSTALLED
+from nav2_robot import PATIENT
 
 from ros_fixtures import eventually
 from xar_ros.resources import resource_path
 
-launch_pytest = pytest.importorskip("launch_pytest", reason="launch_pytest is not among the wheels")
-launch = pytest.importorskip("launch")
+LAUNCH = """
+import sys
+from launch import LaunchDescription, LaunchService
+from launch.actions import IncludeLaunchDescription
 
-ROBOT = Path(__file__).parents[2] / "launch" / "robot.launch.py"
+arguments = [argument.split(":=") for argument in sys.argv[2:]]
+service = LaunchService()
+include = IncludeLaunchDescription(sys.argv[1], launch_arguments=arguments)
+service.include_launch_description(LaunchDescription([include]))
+sys.exit(service.run())
+"""
 
 
-@launch_pytest.fixture
-def robot_launch(ros):
+@pytest.mark.skipif(not INSTALLED, reason=ABSENT)
+def test_it_names_what_is_missing_and_then_keeps_nav2_out_of_a_closed_door(ros, pytestconfig):
+    from live_nav2 import LiveNav2
+
     params = ros.folder / "params.yaml"
-    params.write_text(
-        "/**/robot_bridge: {ros__parameters: {pose_timeout: 5.0, executor_timeout: 5.0}}"
-    )
+    params.write_text(yaml.safe_dump({"/**/robot_bridge": {"ros__parameters": PATIENT}}))
     arguments = {
-        "world": str(resource_path("clinic.yaml")),
+        "world": resource_path("clinic.yaml"),
+        "embedding": "spectral",
         "namespace": ros.namespace,
-        "folder": str(ros.folder),
-        "params_file": str(params),
+        "folder": ros.folder,
+        "params_file": params,
         "method": "and2",
     }
-    include = launch.actions.IncludeLaunchDescription(
-        str(ROBOT), launch_arguments=arguments.items()
-    )
-    return launch.LaunchDescription([include, launch_pytest.actions.ReadyToTest()])
+    file = pytestconfig.rootpath / "launch" / "robot.launch.py"
+    words = [f"{name}:={value}" for name, value in arguments.items()]
+    ros.spawn("launch", [sys.executable, "-c", LAUNCH, str(file), *words])
+    try:
+        client = ros.client()
+        heard = ros.listen(client, DiagnosticArray, "/diagnostics")
 
+        def bridge_says(text):
+            statuses = [array.status[0] for array in list(heard)]
+            return any(s.name.endswith("/robot_bridge") and text in s.message for s in statuses)
 
-@pytest.mark.launch(fixture=robot_launch)
-def test_it_names_what_is_missing_and_drives_once_nav2_is_there(ros):
-    client = ros.client()
-    heard = ros.listen(client, DiagnosticArray, "/diagnostics")
-
-    def bridge_says(words):
-        statuses = [array.status[0] for array in list(heard)]
-        return any(s.name.endswith("/robot_bridge") and words in s.message for s in statuses)
-
-    eventually(lambda: bridge_says(f"{ros.namespace}/goal_pose") and bridge_says("DISCOVERY_RANGE"))
-    nav2 = StandIn(ros, client)
-    eventually(lambda: bridge_says("ready"))
-    client.plan()
-    client.set_goal("ward")
-    assert client.latest["estimate"].method == "and2"
-    client.execute(120)
-    nav2.order()
-    assert math.dist(nav2["position"], (10.5, 6.5)) < 0.5
+        eventually(lambda: bridge_says(f"{ros.namespace}/tf") and bridge_says("DISCOVERY_RANGE"))
+        map_file = resource_path("clinic_map.yaml")
+        nav2 = LiveNav2(ros, client, map_file, (11.0, 7.5, math.pi), keepout=False)
+        eventually(lambda: bridge_says("ready"))
+        client.plan()
+        client.set_world({"north door": "open"})
+        client.set_goal((8.0, 10.5))  # the short way is through the staff door
+        assert client.latest["estimate"].method == "and2"
+        client.execute(180)
+        assert math.dist(nav2.position, (8.0, 10.5)) < 0.4
+        assert not [x for _, x, y, _ in nav2.trail if x > 10 and 8.7 < y < 9.3]
+        assert nav2.goals() == {}
+        assert "staff door, which is closed; keeping to the route" in ros.output("launch")
+    finally:
+        ros.kill("launch", signal.SIGINT)

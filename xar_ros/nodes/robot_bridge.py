@@ -10,28 +10,27 @@ from std_msgs.msg import Empty
 from xar_ros.action import Act
 from xar_ros.aliases import Floats, Row
 from xar_ros.atlas import Atlas
+from xar_ros.errors import XarError
 from xar_ros.msg import Plan, Result
 from xar_ros.nodes.robot import RobotNode
 from xar_ros.ros import qos
 from xar_ros.ros.conversions import row_from_ros
-from xar_ros.ros.nav2.connection import Nav2
-from xar_ros.ros.nav2.drive import TAKEN_OVER, Drive
+from xar_ros.ros.nav2.costs import keepout
+from xar_ros.ros.nav2.drive import Drive, Order
+from xar_ros.ros.nav2.fitness import unfit
 from xar_ros.ros.nav2.layout import Layout
 from xar_ros.ros.nav2.limits import Limits
 from xar_ros.ros.nav2.route import Route
 from xar_ros.ros.results import ResultError
 from xar_ros.ros.runner import run
 from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.occupancy import OccupancyMap
 
 _BUSY_SECONDS = 0.05
 _IDLE_SECONDS = 0.5
 _DISCOVERY_SECONDS = 5.0
 _FAREWELL_SECONDS = 0.2
 """Time for the last result to reach the executor."""
-_TURNED = (
-    "the map's origin has a yaw, which Nav2 ignores, so the robot would not drive where the plan "
-    "says; set the yaw to 0, and give the building's points in that frame"
-)
 _WHERE_TO_LOOK = (
     "Is Nav2 running, in this namespace and ROS_DOMAIN_ID? To reach another machine, set "
     "ROS_STATIC_PEERS to its address, or XAR_DISCOVERY_RANGE=SUBNET"
@@ -45,6 +44,10 @@ class RobotBridge(RobotNode):
     """
 
     def __init__(self, **options: Any) -> None:
+        try:
+            from xar_ros.ros.nav2.connection import Nav2
+        except ImportError as error:
+            raise XarError(f"the bridge needs nav2_msgs and tf2_ros installed ({error})") from error
         super().__init__("robot_bridge", **options)
         self._limits = Limits(
             **{
@@ -53,6 +56,7 @@ class RobotBridge(RobotNode):
             }
         )
         self._nav2 = Nav2(self, self._limits, self._update, self._on_path)
+        self._mask: OccupancyMap | None = None
         self._layout: Layout | None = None
         self._state: Row | None = None
         self._last_known: Row | None = None
@@ -75,8 +79,13 @@ class RobotBridge(RobotNode):
         return super().waiting_for()
 
     def details(self) -> dict[str, object]:
-        active = sum(sent.active for sent in self._nav2.tracker.sent)
-        return {"driving": self._drive is not None, "active goals": active}
+        goal = self._drive.wanted if self._drive else None
+        return {
+            "driving": self._drive is not None,
+            "action": goal.action if goal else "",
+            "goal": goal.id if goal else "",
+            "setback": self._setback,
+        }
 
     def on_start(self) -> None:
         self.publish_state(None)  # the new episode ends an `execute` from before a restart
@@ -86,17 +95,17 @@ class RobotBridge(RobotNode):
         self._stop(Result.ABORTED, "the bridge is shutting down")
         return self._stopped
 
+    def on_fault(self, result: Result) -> None:
+        if self._drive:  # the next tick cancels its goal, and `act` ends once the robot stands
+            self._drive.stop(result.code, result.text, time.monotonic())
+
     def on_atlas(self, atlas: Atlas) -> None:
         self._stop(Result.ABORTED, "the atlas has changed")
-        self._layout, self._last_known, self._unfit = None, None, ""
+        self._layout, self._last_known, self._unfit = None, None, unfit(atlas.model)
         self._set_state(None)
-        if isinstance(atlas.model, Building) and atlas.model.map.is_turned:
-            self._unfit = _TURNED
-        elif isinstance(atlas.model, Building):
+        if isinstance(atlas.model, Building) and not self._unfit:
             shared = self.plan.world if self.plan and self.plan.atlas == atlas.hash else []
             self._lay_out(atlas.model, row_from_ros(shared))
-        else:
-            self._unfit = f"the bridge needs a building, and the world is {atlas.model.name}"
         self._update()
 
     def on_plan(self, plan: Plan) -> None:
@@ -111,7 +120,7 @@ class RobotBridge(RobotNode):
             raise ResultError(Result.NOT_READY, obstacle)
         if self._layout is None or self._stopping:
             raise ResultError(Result.NOT_READY, "the bridge is starting or shutting down")
-        if any(sent.active for sent in self._nav2.tracker.sent):
+        if self._nav2.goals.busy:
             raise ResultError(Result.BUSY, "Nav2 has not yet canceled an earlier goal")
         if not goal.steps:
             self.finish_act(Result.OK, "", 0)
@@ -119,11 +128,10 @@ class RobotBridge(RobotNode):
         building = self._layout.building
         rows = [goal.steps[0].state, *(step.next_state for step in goal.steps)]
         cells = [building.state_number(row_from_ros(row)) for row in rows]
-        route = Route(building.points[cells], self._limits.waypoint_spacing)
+        route, nav2 = Route(building.points[cells]), self._nav2
         self._cells, self._steps_done = [building.states[cell] for cell in cells], 0
         self._plan_id = goal.plan_id
-        self._drive = Drive(route, self._nav2, self._limits, self._tell, now)
-        self._tell("")
+        self._drive = Drive(route, nav2.goals, nav2.localization, self._limits, self._tell, now)
         self._update()
 
     def on_cancel(self) -> None:
@@ -135,10 +143,12 @@ class RobotBridge(RobotNode):
 
     def _lay_out(self, building: Building, world: Row) -> None:
         self._layout = Layout(building, world)
-        self._nav2.publish_keepout(self._layout.keepout())
+        self._mask = keepout(self._layout)
+        self._nav2.publish_keepout(self._mask)
 
     def _tell(self, setback: str) -> None:
         self._setback = setback
+        self.get_logger().warning(setback)
 
     def _stop(self, code: int, text: str) -> None:
         if self._drive:
@@ -149,8 +159,8 @@ class RobotBridge(RobotNode):
         self._heartbeat = time.monotonic()
 
     def _on_path(self, path: Floats) -> None:
-        if self._drive and self._layout:
-            self._drive.check_path(path, self._layout, time.monotonic())
+        if self._drive and self._layout and self._cleared(self._drive):
+            self._drive.check_plan(path, self._layout, time.monotonic())
         self._update()
 
     def _idle_tick(self) -> None:
@@ -167,6 +177,7 @@ class RobotBridge(RobotNode):
         """Do what the present situation calls for. Every event ends here."""
         now, drive = time.monotonic(), self._drive
         try:
+            self._nav2.look_up(now)
             self._locate()
             if drive and not drive.verdict:
                 self._steer(drive, now)
@@ -175,10 +186,10 @@ class RobotBridge(RobotNode):
                 raise
             drive.stop(Result.FAILED, self.result_of(error).text, now)
         finally:
-            self._nav2.tend(drive.wanted if drive else [], now)
+            self._nav2.tend(drive.wanted if drive else None, now)
         if drive and (outcome := drive.outcome(now)):
             self._finish(*outcome)
-        busy = self._drive or any(sent.active for sent in self._nav2.tracker.sent)
+        busy = self._drive or self._nav2.goals.busy
         if not busy:
             self._busy.cancel()
         elif self._busy.is_canceled():
@@ -186,20 +197,22 @@ class RobotBridge(RobotNode):
         if self._stopping and not busy and self._farewell.is_canceled():
             self._farewell.reset()
         if now - self._started > _DISCOVERY_SECONDS or self._state:
-            self.report(self._obstacle() or self._setback)
+            self.report(self._obstacle())
 
     def _steer(self, drive: Drive, now: float) -> None:
-        point, silence = self._nav2.localization.point, self._limits.executor_timeout
-        if self._nav2.taken_over(drive.begun):
-            drive.stop(Result.YIELDED, TAKEN_OVER, now)
-        elif obstacle := self._obstacle():
+        nav2, silence = self._nav2, self._limits.executor_timeout
+        if obstacle := self._obstacle():
             drive.stop(Result.LOST, obstacle, now)
-        elif self._nav2.found_at > drive.begun:
+        elif nav2.found_at > drive.begun:
             drive.stop(Result.LOST, "Nav2 has been restarted", now)
         elif self._caught_up - max(self._heartbeat, drive.begun) > silence:
             drive.stop(Result.LOST, f"the executor has been silent for {silence:g} s", now)
-        elif self._cleared(drive) and self._layout and point is not None:
-            drive.advance(point, self._layout, now)
+        elif self._cleared(drive) and self._layout and self._mask:
+            wish = drive.advance(self._layout, self._mask, now, filtered=nav2.takes_keepout())
+            if isinstance(wish, Order):
+                nav2.send(wish)
+            elif wish:
+                nav2.ask(drive, wish, now)
 
     def _cleared(self, drive: Drive) -> bool:
         """Say whether an executor is behind the drive, and both its plan and Nav2 are known."""
@@ -227,12 +240,12 @@ class RobotBridge(RobotNode):
         if layout is None or point is None or localization.trouble(self._caught_up):
             self._set_state(None)
             return
-        steps = drive.route.progress(point, drive.waypoint, tolerance) if drive else None
-        if steps is None:
+        steps = drive.route.progress(point) if drive else 0
+        if drive and drive.route.distance(point) <= tolerance:
+            self._set_state(self._cells[steps])
+        else:
             self._set_state(layout.locate(point, self._last_known, tolerance))
-            return
-        self._set_state(self._cells[steps])
-        if steps != self._steps_done:
+        if drive and steps != self._steps_done:
             self._steps_done = steps
             self.act.feedback(steps_done=steps)
 
@@ -242,13 +255,13 @@ class RobotBridge(RobotNode):
             self.publish_state(state)
 
     def _finish(self, code: int, text: str) -> None:
-        self._drive = None
+        self._drive, self._setback = None, ""
+        self._nav2.goals.release()
         if code == Result.OK:
             self._steps_done = len(self._cells) - 1
             self._set_state(self._cells[-1])
         else:
             self.get_logger().warning(f"stopped: {text}")
-        self._tell("")
         self.finish_act(code, text, self._steps_done)
 
 

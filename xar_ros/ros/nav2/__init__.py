@@ -1,1 +1,1 @@
-"""The parts of `robot_bridge`. Only `nav2` talks to ROS; the others are told the time."""
+"""The parts of `robot_bridge`. Only `connection`, `server` and `transforms` talk to ROS."""

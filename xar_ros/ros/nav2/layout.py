@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike
 
 from xar_ros.aliases import Floats, Row
 from xar_ros.worlds.building import Building
-from xar_ros.worlds.building.occupancy import OCCUPIED, OccupancyMap
 
 _NEAR_PASSAGE = 1.5
 """Metres within which a passage serves to say where the robot is."""
@@ -53,25 +52,6 @@ class Layout:
             if ((enter > 0) & (enter <= np.minimum(leave, 1))).any():
                 return name
         return None
-
-    def keepout(self) -> OccupancyMap:
-        """Return the mask for Nav2's keepout filter.
-
-        The filter ignores a mask's yaw, refreshes only as many cells as the mask has, and is not
-        inflated. So the mask is upright, covers the whole map, and includes the robot's radius,
-        less a pixel that keeps the cells of our own routes free.
-        """
-        resolution, (low, high) = self.building.map.resolution, self.building.map.bounds
-        columns, rows = np.ceil((high - low) / resolution - 1e-6).astype(int)
-        origin = float(low[0]), float(low[1]), 0.0
-        mask = OccupancyMap(np.zeros((rows, columns), np.int8), resolution, origin)
-        margin = max(self.building.robot_radius - resolution, 0)
-        for area in self.closed.values():
-            mask.grid[mask.under(area)] = OCCUPIED
-            pixels = np.column_stack(mask.under(area + np.array([[-margin], [margin]])))
-            within = _gaps(mask.to_points(pixels[:, ::-1] + 0.5), area) < margin
-            mask.grid[tuple(pixels[within].T)] = OCCUPIED
-        return mask
 
     def describe(self, point: Floats) -> str:
         """Give a point, with the name of a passage that is close by."""

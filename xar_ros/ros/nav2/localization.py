@@ -1,108 +1,84 @@
-"""Where the robot is: AMCL's last pose, carried forward by odometry."""
+"""Where the robot is, whether that can be trusted, and whether it stands still."""
 
-import cmath
 import math
-from collections import deque
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from xar_ros.aliases import Floats
 
-_DUE_AFTER = 0.3
-"""Metres after which a new pose is due. Nav2's default `update_min_d` is 0.25."""
-_ODOMETRY_KEPT = 50
+_STILL_SECONDS = 0.3
+_STILL_METRES = 0.01
+_STILL_RADIANS = 0.02
 
 
 class Pose(NamedTuple):
-    """A position, as x + yj, a heading, and when they held, by the robot's clock."""
+    """A position, a heading, and when they held, by the robot's clock."""
 
-    position: complex
+    x: float
+    y: float
     yaw: float
     stamp: float
 
 
 class Localization:
-    """AMCL is silent while the robot stands still, so its silence counts only once a pose is due.
+    """Takes poses as often as they are looked up. One counts as new if its stamp is.
 
-    Attributes:
-        due_since: since when a pose is owed, because the robot has moved or one was asked for.
+    Args:
+        timeout: the seconds without a new pose after which it is lost.
+        max_error: the standard deviation above which it is lost.
     """
 
     def __init__(self, timeout: float, max_error: float) -> None:
-        self.due_since: float | None = None
         self._timeout, self._max_error = timeout, max_error
-        self._fix: Pose | None = None
-        self._flaw = "AMCL has given no pose; set the initial pose"
-        self._odometry: deque[Pose] = deque(maxlen=_ODOMETRY_KEPT)
-        self._at_scan: Pose | None = None
-        self._at_receipt: Pose | None = None
-        self._odometry_heard = -math.inf
+        self._pose: Pose | None = None
+        self._odometry: Pose | None = None
+        self._resting: Pose | None = None
+        self._pose_at = self._odometry_at = self._moved_at = -math.inf
+        self._variance = 0.0
 
-    def hear_pose(self, pose: Pose, variance: float) -> None:
-        """Take a pose in the map frame, with the variance of its position."""
-        if not _finite(pose) or not variance >= 0:
-            self.distrust("AMCL's pose is not a number")
-        elif (error := math.sqrt(variance)) > self._max_error:
-            self.distrust(f"AMCL's pose is uncertain by {error:.1f} m")
-        else:
-            self._fix, self.due_since = pose, None
-            self._at_receipt = self._odometry[-1] if self._odometry else None
-            self._at_scan = _nearest(pose, reversed(self._odometry))
+    def hear_pose(self, pose: Pose, now: float) -> None:
+        """Take the pose in the map frame."""
+        if _is_new(pose, self._pose):
+            self._pose, self._pose_at = pose, now
 
-    def distrust(self, flaw: str) -> None:
-        """Take note of a pose that is of no use."""
-        self._fix, self._flaw = None, flaw
+    def hear_variance(self, variance: float) -> None:
+        """Take the variance of the position."""
+        self._variance = variance
 
     def hear_odometry(self, pose: Pose, now: float) -> None:
-        """Take a pose in the odometry's frame."""
-        if not _finite(pose):
+        """Take the pose in the odometry's frame, where it does not jump."""
+        if not _is_new(pose, self._odometry):
             return
-        self._odometry.append(pose)
-        self._odometry_heard, self._at_receipt = now, self._at_receipt or pose
-        if self._fix:
-            self._at_scan = _nearest(self._fix, [self._at_scan or pose, pose])
-        if self.travelled > _DUE_AFTER:
-            self.expect(now)
-
-    def expect(self, now: float) -> None:
-        """Make a new pose due."""
-        if self.due_since is None:
-            self.due_since = now
-
-    @property
-    def travelled(self) -> float:
-        """How far the robot has come since the last pose arrived."""
-        then = self._at_receipt
-        return abs(self._odometry[-1].position - then.position) if then else 0.0
+        self._odometry, self._odometry_at, rest = pose, now, self._resting
+        if (
+            rest is None
+            or math.dist(pose[:2], rest[:2]) > _STILL_METRES
+            or abs(math.remainder(pose.yaw - rest.yaw, math.tau)) > _STILL_RADIANS
+        ):
+            self._resting, self._moved_at = pose, now
 
     @property
     def point(self) -> Floats | None:
-        """The best guess of x and y."""
-        if self._fix is None:
-            return None
-        position, then = self._fix.position, self._at_scan
-        if then:
-            turn = cmath.rect(1, self._fix.yaw - then.yaw)
-            position += (self._odometry[-1].position - then.position) * turn
-        return np.array([position.real, position.imag])
+        """The last x and y in the map frame."""
+        return None if self._pose is None else np.array(self._pose[:2])
+
+    def has_rested(self, since: float) -> bool:
+        """Say whether the robot stands still, by what the odometry has shown since some time."""
+        return self._odometry_at - max(self._moved_at, since) >= _STILL_SECONDS
 
     def trouble(self, now: float) -> str:
         """Say why the pose is lost; empty if it is not."""
-        if self._fix is None:
-            return self._flaw
-        if now - self._odometry_heard > self._timeout:
-            return "the odometry is silent"
-        if self.due_since is not None and now - self.due_since > self._timeout:
-            return "AMCL has stopped giving poses"
+        if now - self._odometry_at > self._timeout:
+            return "tf has no fresh odometry"
+        if self._pose is None:
+            return "tf does not place the robot on the map; set the initial pose"
+        if now - self._pose_at > self._timeout:
+            return "tf has stopped placing the robot on the map"
+        if not 0 <= self._variance <= self._max_error**2:
+            return f"AMCL's pose is uncertain by {math.sqrt(abs(self._variance)):.1f} m"
         return ""
 
 
-def _nearest(fix: Pose, odometry: Iterable[Pose]) -> Pose | None:
-    """Return the odometry of the scan behind a pose, which reaches us only some time later."""
-    return min(odometry, key=lambda pose: abs(pose.stamp - fix.stamp), default=None)
-
-
-def _finite(pose: Pose) -> bool:
-    return cmath.isfinite(pose.position) and math.isfinite(pose.yaw)
+def _is_new(pose: Pose, last: Pose | None) -> bool:
+    return all(map(math.isfinite, pose)) and (last is None or pose.stamp != last.stamp)
