@@ -61,17 +61,16 @@ def bare_building(map_file: Path, points: np.ndarray, folder: Path) -> Path:
 
 
 def trips(robot: Robot, points: np.ndarray, options: argparse.Namespace, seed: Any) -> Iterator:
-    """Yield random starts, each with a goal whose route has one of the lengths asked for."""
+    """Yield random starts and goals, facing along a route that has one of the lengths asked for."""
     random, (shortest, longest) = np.random.default_rng(seed), options.metres
     for _ in range(100 * options.trips):
         start, goal = random.choice(points, 2)
         if not shortest / 2 <= math.dist(start, goal) <= longest:
             continue
-        pose = (*start.tolist(), random.uniform(-math.pi, math.pi))
-        plan = robot.put(pose, tuple(goal.tolist()))
-        cells = np.array(route(plan))
+        cells = np.array(route(robot.put(start.tolist(), tuple(goal.tolist()))))
         if shortest <= np.hypot(*np.diff(cells, axis=0).T).sum() <= longest:
-            yield pose, Route(cells).end.tolist()
+            heading = float(Route(cells[::-1]).end[2]) + math.pi
+            yield (*start.tolist(), heading), Route(cells).end.tolist()
 
 
 def stops(trail: list, goal: list[float]) -> int:
@@ -125,7 +124,8 @@ def compare(map_file: Path, controller: str, options: argparse.Namespace, seed: 
             order = (plainly, bridged) if number % 2 else (bridged, plainly)
             runs = {drive: run(robot, drive, *trip) for drive in order}
             pairs.append((runs[bridged], runs[plainly]))
-            print("trip", map_file.stem, controller, np.round(trip, 2), *pairs[-1], flush=True)
+            ends, load = np.round(trip, 2).tolist(), round(os.getloadavg()[0], 1)
+            print("trip", map_file.stem, controller, ends, *pairs[-1], "load", load, flush=True)
     ours, plain = (Run(*np.array(runs).T) for runs in zip(*pairs, strict=True))
     ratios = ours.seconds / plain.seconds
     return [
