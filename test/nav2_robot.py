@@ -3,8 +3,6 @@
 import contextlib
 import math
 
-from diagnostic_msgs.msg import DiagnosticArray
-
 from ros_fixtures import eventually
 from xar_ros import XarError
 from xar_ros.ros.conversions import row_from_ros
@@ -30,7 +28,7 @@ class Robot:
         from live_nav2 import LiveNav2
 
         self.ros, self.client = ros, ros.client()
-        self._diagnostics = ros.listen(self.client, DiagnosticArray, "/diagnostics")
+        self._says = ros.diagnostics(self.client)
         nodes = "world_model", "policy_executor", "user_model", "explainer"
         ros.start_all(nodes, world=str(building), embedding="spectral")
         self.nav2 = LiveNav2(ros, self.client, map_file, at, **options)
@@ -66,7 +64,4 @@ class Robot:
 
     def says(self, words):
         """Wait for the bridge's next diagnostics with some words."""
-        self._diagnostics.clear()
-        name = f"{self.ros.namespace}/robot_bridge"
-        statuses = lambda: (array.status[0] for array in list(self._diagnostics))  # noqa: E731
-        eventually(lambda: any(s.name == name and words in s.message for s in statuses()))
+        self._says("robot_bridge", words)

@@ -5,10 +5,9 @@ import sys
 
 import pytest
 from building_files import write_building, write_map
-from diagnostic_msgs.msg import DiagnosticArray
 from nav2_installed import ABSENT, INSTALLED
 
-from ros_fixtures import eventually, refused
+from ros_fixtures import refused
 from xar_ros import XarError
 from xar_ros.msg import Result
 from xar_ros.nodes.robot_bridge import RobotBridge
@@ -27,10 +26,10 @@ def test_it_never_drives_on_a_map_that_nav2_would_not_turn(ros):
     world = write_building(ros.folder, "##### #<.># #####", places=places)
     write_map(ros.folder, None, origin=[4, 4, math.pi / 2])
     client = ros.client()
-    heard = ros.listen(client, DiagnosticArray, "/diagnostics")
+    says = ros.diagnostics(client)
     nodes = "world_model", "policy_executor", "user_model", "robot_bridge"
     ros.start_all(nodes, world=str(world), embedding="spectral")
 
-    eventually(lambda: any("origin has a yaw" in a.status[0].message for a in list(heard)))
+    says("robot_bridge", "origin has a yaw")
     with refused(Result.NOT_READY):
         client.execute(30)

@@ -6,11 +6,9 @@ import sys
 
 import pytest
 import yaml
-from diagnostic_msgs.msg import DiagnosticArray
 from nav2_installed import ABSENT, INSTALLED
 from nav2_robot import PATIENT
 
-from ros_fixtures import eventually
 from xar_ros.resources import resource_path
 
 LAUNCH = """
@@ -45,16 +43,11 @@ def test_it_names_what_is_missing_and_then_keeps_nav2_out_of_a_closed_door(ros, 
     ros.spawn("launch", [sys.executable, "-c", LAUNCH, str(file), *words])
     try:
         client = ros.client()
-        heard = ros.listen(client, DiagnosticArray, "/diagnostics")
-
-        def bridge_says(text):
-            statuses = [array.status[0] for array in list(heard)]
-            return any(s.name.endswith("/robot_bridge") and text in s.message for s in statuses)
-
-        eventually(lambda: bridge_says(f"{ros.namespace}/tf") and bridge_says("DISCOVERY_RANGE"))
+        says = ros.diagnostics(client)
+        says("robot_bridge", f"{ros.namespace}/tf. Is Nav2 running")
         map_file = resource_path("clinic_map.yaml")
         nav2 = LiveNav2(ros, client, map_file, (11.0, 7.5, math.pi), keepout=False)
-        eventually(lambda: bridge_says("ready"))
+        says("robot_bridge", "ready")
         client.plan()
         client.set_world({"north door": "open"})
         client.set_goal((8.0, 10.5))  # the short way is through the staff door

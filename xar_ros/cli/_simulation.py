@@ -23,7 +23,8 @@ _PATIENCE_SECONDS = 2.0
 @contextmanager
 def simulation(namespace: str, settings: dict[str, Any]) -> Iterator[Runner]:
     """Run a simulated robot. Each node takes the `settings` that are parameters of its own."""
-    with Runner(["--ros-args", "--log-level", "fatal", "-r", f"__ns:={namespace}"]) as runner:
+    args = ["--ros-args", "--log-level", "fatal", "-r", f"__ns:={namespace}"]
+    with Runner(args, own_process=True) as runner:
         for node in (WorldModel, SimEnv, PolicyExecutor, UserModel, Explainer):
             runner.add(node, settings=settings)
         yield runner
@@ -35,8 +36,8 @@ def watch(runner: Runner, done: Callable[[], bool]) -> None:
         if runner.fault:
             raise runner.fault
         for node in runner.nodes:
-            if isinstance(node, XarNode) and node.problem:
-                raise XarError(node.problem)
+            if isinstance(node, XarNode) and (node.problem or node.fault):
+                raise XarError(node.problem or node.fault)
         time.sleep(_WATCH_SECONDS)
 
 

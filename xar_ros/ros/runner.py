@@ -18,10 +18,12 @@ from rclpy.signals import SignalHandlerOptions
 
 from xar_ros.errors import XarError
 from xar_ros.ros.base import XarNode
-from xar_ros.ros.discovery import choose_profile, keep_discovery_local
+from xar_ros.ros.discovery import Discovery
 
 _Node = TypeVar("_Node", bound=Node)
 _STOP_SECONDS = 2.0
+_LAST_CALLBACKS = 20
+"""Enough for the results of the goals that have ended to go out."""
 _SETUP_ERRORS = (
     NameValidationException,
     ParameterException,
@@ -33,24 +35,31 @@ _SETUP_ERRORS = (
 class Runner:
     """A ROS context of its own, whose nodes spin on one background thread until it is closed.
 
-    An exception in a callback is logged and kept as `fault`, and the nodes carry on.
+    An exception in a callback is a fault of its node, and is kept as `fault`. The nodes spin on.
+
+    `Discovery` says what `own_process` and `patient` mean.
     """
 
     def __init__(
-        self, args: Sequence[str] = (), domain_id: int | None = None, *, patient: bool = False
+        self,
+        args: Sequence[str] = (),
+        domain_id: int | None = None,
+        *,
+        own_process: bool = False,
+        patient: bool = False,
     ) -> None:
-        keep_discovery_local()
-        choose_profile(patient=patient)
+        self._discovery = Discovery(own_process=own_process, patient=patient)
         self.nodes: list[Node] = []
         self.fault: Exception | None = None
         self._context = rclpy.Context()
         try:
-            rclpy.init(
-                args=list(args),
-                context=self._context,
-                domain_id=domain_id,
-                signal_handler_options=SignalHandlerOptions.NO,
-            )
+            with self._discovery.for_context():
+                rclpy.init(
+                    args=list(args),
+                    context=self._context,
+                    domain_id=domain_id,
+                    signal_handler_options=SignalHandlerOptions.NO,
+                )
         except _SETUP_ERRORS as error:
             raise XarError(f"cannot start ROS: {error}") from error
         self._executor = SingleThreadedExecutor(context=self._context)
@@ -61,7 +70,8 @@ class Runner:
     def add(self, make: Callable[..., _Node], *args: Any, **options: Any) -> _Node:
         """Make a node in this context, and start it."""
         try:
-            node = make(*args, context=self._context, **options)
+            with self._discovery.for_node(self._context.get_domain_id()):
+                node = make(*args, context=self._context, **options)
         except _SETUP_ERRORS as error:
             raise XarError(str(error)) from error
         self.nodes.append(node)
@@ -110,13 +120,27 @@ class Runner:
 
     def _spin(self) -> None:
         while not self._closed:
-            try:
-                self._executor.spin_once()
-            except XarError as error:
-                self.nodes[0].get_logger().warning(f"ignored a message: {error}")
-            except Exception as error:  # noqa: BLE001
-                self.fault = error
-                self.nodes[0].get_logger().error(traceback.format_exc())
+            self._spin_once(None)
+        for _ in range(_LAST_CALLBACKS):
+            self._spin_once(0.0)
+
+    def _spin_once(self, seconds: float | None) -> None:
+        try:
+            self._executor.spin_once(seconds)
+        except Exception as error:  # noqa: BLE001
+            self.fault = error
+            self._blame(error)
+
+    def _blame(self, error: Exception) -> None:
+        """Tell the node whose callback has raised an exception; if that is unclear, all."""
+        frames = traceback.walk_tb(error.__traceback__)
+        callers = (frame.f_locals.get("self") for frame, _ in frames)
+        found = [caller for caller in callers if isinstance(caller, XarNode)][:1]
+        ours = found or [node for node in self.nodes if isinstance(node, XarNode)]
+        for node in ours:
+            node.fail(error)
+        if not ours:
+            self.nodes[0].get_logger().error(traceback.format_exc())
 
 
 def wait_for_signal() -> None:
@@ -135,9 +159,12 @@ def wait_for_signal() -> None:
 
 
 def run(make: Callable[..., XarNode], *, patient: bool = True) -> int:
-    """Be the `main` of one node's executable. `choose_profile` says what `patient` means."""
+    """Be the `main` of one node's executable. `Discovery` says what `patient` means."""
     try:
-        with contextlib.suppress(KeyboardInterrupt), Runner(sys.argv, patient=patient) as runner:
+        with (
+            contextlib.suppress(KeyboardInterrupt),
+            Runner(sys.argv, own_process=True, patient=patient) as runner,
+        ):
             runner.add(make)
             wait_for_signal()
     except XarError as error:
