@@ -19,15 +19,19 @@
           </topics>
           <topics publish="ALLOW">
             <topic>/rosout</topic>
-            <topic>goal_pose</topic>
           </topics>
           <topics subscribe="ALLOW">
             <topic>/clock</topic>
             <topic>amcl_pose</topic>
-            <topic>odom</topic>
+            <topic>tf</topic>
+            <topic>tf_static</topic>
             <topic>plan</topic>
             <topic>navigate_to_pose/_action/status</topic>
             <topic>navigate_through_poses/_action/status</topic>
+            <topic>follow_path/_action/status</topic>
+            <topic>spin/_action/status</topic>
+            <topic>backup/_action/status</topic>
+            <topic>drive_on_heading/_action/status</topic>
           </topics>
           <services reply="ALLOW" request="ALLOW">
             <service>xar/*</service>
@@ -37,8 +41,14 @@
             <service>~/get_type_description</service>
           </services>
           <services request="ALLOW">
-            <service>navigate_to_pose/_action/cancel_goal</service>
-            <service>request_nomotion_update</service>
+            <service>navigate_to_pose/_action/*</service>
+            <service>follow_path/_action/*</service>
+            <service>compute_path_to_pose/_action/*</service>
+            <service>navigate_through_poses/_action/cancel_goal</service>
+            <service>spin/_action/cancel_goal</service>
+            <service>backup/_action/cancel_goal</service>
+            <service>drive_on_heading/_action/cancel_goal</service>
+            <service>global_costmap/get_costmap</service>
           </services>
         </profile>
       </profiles>

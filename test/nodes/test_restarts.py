@@ -131,8 +131,14 @@ def test_a_drive_ends_for_its_client_and_its_robot_when_the_executor_is_killed(r
 
     client.query(0, "pickup")
     feedback.clear()
-    drive = client.send("execute", feedback.append)
-    eventually(lambda: feedback)
+
+    def waiting_drive():
+        call = client.send("execute", feedback.append)
+        eventually(lambda: feedback or call.outcome)
+        assert feedback or call.outcome.result.code == Result.NOT_READY  # it may lack the atlas yet
+        return feedback and call
+
+    drive = eventually(waiting_drive)
     assert ros.kill("policy_executor", signal.SIGINT) == 0
     with refused(Result.ABORTED, "shutting down"):
         client.result(drive)

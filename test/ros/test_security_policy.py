@@ -48,6 +48,8 @@ def forbidden(node, enclave):
 
 @pytest.mark.parametrize("kind", NODES)
 def test_the_robots_enclave_allows_all_that_a_node_does(ros, kind):
+    if kind is RobotBridge:
+        pytest.importorskip("nav2_msgs")
     settings = {"port": 0, "explore": False, "world": "doorkey-5"}
     with Runner() as runner:
         node = runner.add(kind, namespace=ros.namespace, settings=settings)

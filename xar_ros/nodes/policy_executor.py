@@ -334,6 +334,7 @@ class PolicyExecutor(XarNode):
     def _finish(self, code: int, text: str) -> None:
         if self._call:
             self._call.cancel()
+            text += "; the robot may still be moving"
         result = Result(code=code, text=text)
         self._drive.finish(result, state=self._robot.state, steps_done=self._steps_done)
 

@@ -1,12 +1,11 @@
-"""A building in the world that the robot plans in: where it may be, and where Nav2 may not go."""
+"""A building in the world that the robot plans in: where it may be, and what is closed."""
 
 import numpy as np
 import shapely
 
 from xar_ros.aliases import Floats, Row
 from xar_ros.worlds.building import Building
-from xar_ros.worlds.building.area import bounds, distances, shape
-from xar_ros.worlds.building.occupancy import OCCUPIED, OccupancyMap
+from xar_ros.worlds.building.area import distances, shape
 
 _NEAR_PASSAGE = 1.5
 """Metres within which a passage serves to say where the robot is."""
@@ -53,25 +52,6 @@ class Layout:
             if (outside & shapely.intersects(passage, steps)).any():
                 return name
         return None
-
-    def keepout(self) -> OccupancyMap:
-        """Return the mask for Nav2's keepout filter.
-
-        The filter ignores a mask's yaw, refreshes only as many cells as the mask has, and is not
-        inflated. So the mask is upright, covers the whole map, and includes the robot's radius,
-        less a pixel that keeps the cells of our own routes free.
-        """
-        resolution, (low, high) = self.building.map.resolution, self.building.map.bounds
-        columns, rows = np.ceil((high - low) / resolution - 1e-6).astype(int)
-        origin = float(low[0]), float(low[1]), 0.0
-        mask = OccupancyMap(np.zeros((rows, columns), np.int8), resolution, origin)
-        margin = max(self.building.robot_radius - resolution, 0)
-        for area in self.closed.values():
-            mask.grid[mask.under(area)] = OCCUPIED
-            pixels = np.column_stack(mask.under(bounds(area) + np.array([[-margin], [margin]])))
-            within = distances(area, mask.to_points(pixels[:, ::-1] + 0.5)) < margin
-            mask.grid[tuple(pixels[within].T)] = OCCUPIED
-        return mask
 
     def describe(self, point: Floats) -> str:
         """Give a point, with the name of a passage that is close by."""
