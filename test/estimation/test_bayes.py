@@ -4,6 +4,7 @@ from small_worlds import NONE, Tables, doorkey, fork, scores, state, world
 
 from xar_ros import Atlas, Dialogue, Person, SimulatedUser
 from xar_ros.dialogue.trials import draw_trial
+from xar_ros.estimation import Observation
 from xar_ros.estimation.prior import EARLIER
 
 MISTAKE, SILENT = Person().mistake, Person().silent
@@ -140,3 +141,13 @@ def test_probes_end_on_the_persons_own_mistakes(robot, user, start, seed, wrong)
     differences = dialogue.explain().differences
     assert differences == [(f, v, robot[f]) for f, v in user.items() if v != robot[f]]
     assert len(differences) == wrong
+
+
+def test_a_person_who_acts_is_expected_to_follow_a_trained_policy(monkeypatch):
+    atlas, chances = fork(), np.array([0.9, 0.1, 0.5, 0.0])
+    monkeypatch.setattr(Atlas, "is_learned", True)
+    monkeypatch.setattr(Observation, "support", lambda *_: chances)
+    dialogue = Dialogue(atlas)
+    dialogue.observe({"at": 0}, "b")
+    aside = Person().aside
+    assert scores(dialogue) == normalised(PRIOR * ((1 - aside) * chances + aside / 2))

@@ -35,7 +35,7 @@ class Bayes(Estimator):
             afresh = np.logaddexp.reduce(scores, axis=1, keepdims=True) + self._log_prior
             scores = np.logaddexp(np.log1p(-model.drift) + scores, np.log(model.drift) + afresh)
         judged = judge(answer, setting, self.atlas.worlds.codes)
-        scores = scores + log_likelihood(answer, judged, setting.person, len(model.place_names))
+        scores = scores + log_likelihood(answer, judged, setting.person, model)
         return np.asarray(scores - scores.max())
 
     def scores(self, answers: Sequence[Answer]) -> Floats:

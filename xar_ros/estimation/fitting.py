@@ -47,7 +47,7 @@ class Testimony:
 
     def __init__(self, setting: Setting, answers: Sequence[Answer], world: Row | None) -> None:
         model, self._answers = setting.atlas.model, standing(answers)
-        self._setting, self._subjects = setting, len(model.place_names)
+        self._model = model
         self._log_prior: Callable[[Person], Floats]
         if world is not None:
             worlds, self._log_prior = model.features.encode(world)[None], lambda _: np.zeros(1)
@@ -67,7 +67,7 @@ class Testimony:
         """Return how probable the answers are under a model of a person."""
         logs = person.manners + self._log_prior(person)
         for answer, judged in zip(self._answers, self._judged, strict=True):
-            logs = logs + log_likelihood(answer, judged, person, self._subjects)
+            logs = logs + log_likelihood(answer, judged, person, self._model)
         return float(np.logaddexp.reduce(logs, axis=None))
 
 

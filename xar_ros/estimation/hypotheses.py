@@ -96,7 +96,7 @@ class Splitter:
             judged = self._judged[answer]
             if new := [i for i, key in enumerate(keys) if key not in judged]:
                 found = judge(answer, self._setting, self.worlds(wrong[new]))
-                logs = log_likelihood(answer, found, person, len(self._model.place_names))
+                logs = log_likelihood(answer, found, person, self._model)
                 rows = zip(logs.T, found.touched, strict=True)
                 judged.update(zip((keys[i] for i in new), rows, strict=True))
             total = total + np.array([judged[key][0] for key in keys]).T

@@ -13,6 +13,7 @@ from xar_ros.estimation.estimator import Setting
 from xar_ros.estimation.evidence import Answer, Observation, Query, Tell, Via
 from xar_ros.estimation.person import Person
 from xar_ros.policies.path_planner import Regrets
+from xar_ros.worlds import WorldModel
 
 _STRAY = 0.002
 """The chance of a wish in a state that one's world lacks, or from which it has no route."""
@@ -29,6 +30,8 @@ class Judgement:
         touched: the features (worlds, features) that could alter it. Only floors mark any.
         passed: the steps that the person let pass.
         choice: the actions at the state of a query or an observation, or the ways of a `Via`.
+        habit: for an observation, the chance of that action under the robot's trained policy, which
+            then stands in for the person's, as in the second paper.
         stranded: whether the world lets the robot start, but has no route.
         holds: for a `Tell`, whether the world is as they said.
     """
@@ -38,6 +41,7 @@ class Judgement:
     choice: Regrets | None = None
     stranded: Bools | bool = False
     holds: Bools | None = None
+    habit: Floats | None = None
 
 
 def judge(answer: Answer, setting: Setting, worlds: Ints) -> Judgement:
@@ -55,6 +59,8 @@ def judge(answer: Answer, setting: Setting, worlds: Ints) -> Judgement:
         return Judgement(touched, holds=worlds[:, column] == told)
 
     worlds, own = _as_told(answer, setting, worlds), features.encode(answer.planned_in)
+    if isinstance(answer, Observation) and atlas.is_learned and not atlas.model.from_map:
+        return Judgement(touched, habit=answer.support(atlas)[atlas.worlds.numbers_of(worlds)])
     passed = choice = None
     stranded: Bools | bool = False
     if len(answer.accepted):
@@ -74,18 +80,21 @@ def judge(answer: Answer, setting: Setting, worlds: Ints) -> Judgement:
     return Judgement(touched, passed, choice, stranded)
 
 
-def log_likelihood(answer: Answer, judged: Judgement, person: Person, subjects: int) -> Floats:
+def log_likelihood(answer: Answer, judged: Judgement, person: Person, model: WorldModel) -> Floats:
     """Return log P(answer | manner, world), with the answer's weight: 2 manners by worlds.
 
     Args:
         answer: what the person said or did.
         judged: what `judge` made of it.
         person: the model of a person.
-        subjects: how many places and passages there are to be curious about.
+        model: gives the actions, and the places that there are to be curious about.
     """
+    subjects = len(model.place_names)
     chances = np.ones((2, len(judged.touched))) * np.where(judged.stranded, _STRAY, 1.0)
     if judged.holds is not None:
         chances *= np.where(judged.holds, 1 - person.misreport, person.misreport)
+    if judged.habit is not None:
+        chances *= (1 - person.aside) * judged.habit + person.aside / len(model.actions)
     if judged.passed is not None:
         chances *= _letting_pass(judged.passed, person)
         if subjects:  # on a map, they neither wondered aloud nor preferred a detour
