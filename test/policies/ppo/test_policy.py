@@ -78,7 +78,7 @@ def test_costs_decide_the_route_and_unavailable_actions_get_no_probability(detou
 def test_a_barely_trained_network_leaves_graphs_and_plans_whole(brief, source):
     learned, exact = (Atlas.learn(source, name, "spectral") for name in ("ppo", "planner"))
     assert learned.recipe["coverage"] == 1
-    assert learned.family.derived or 0 < learned.recipe["policy_coverage"] < 0.1
+    assert learned.model.from_map or 0 < learned.recipe["policy_coverage"] < 0.1
     assert np.array_equal(learned.family.experience, exact.family.experience)
     assert learned.plan() == exact.plan()
 
