@@ -6,6 +6,7 @@ import shapely
 from building_files import write_building, write_description, write_map
 
 from xar_ros import Atlas, Dialogue, XarError
+from xar_ros.ros.nav2.costs import keepout
 from xar_ros.ros.nav2.layout import Layout
 from xar_ros.ui.rviz_layout import rviz_layout
 from xar_ros.worlds import load_model
@@ -64,7 +65,7 @@ def test_a_polygon_takes_what_the_boxes_that_make_it_up_take(tmp_path):
     assert np.array_equal(one, other)
     assert np.array_equal(whole.closed_mask({}), parts.closed_mask({}))
     assert whole.closed_mask({}).sum() == 500
-    masks = [Layout(each, {}).keepout().grid for each in (whole, parts)]
+    masks = [keepout(Layout(each, {})).grid for each in (whole, parts)]
     assert np.array_equal(*masks)
 
 
