@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from xar_ros.aliases import Bools, Floats
 from xar_ros.observation.lines import NOWHERE, distances
+from xar_ros.worlds.groups import linked_groups
 
 REMEMBERED_SECONDS = 30.0
 """What comes back to the same spot within this time is the same obstacle."""
@@ -119,7 +118,6 @@ def _clusters(points: Floats) -> list[Floats]:
         return []
     spots, which = np.unique(np.round(points / _COARSE), axis=0, return_inverse=True)
     pairs = KDTree(spots).query_pairs(_JOINED / _COARSE, output_type="ndarray")
-    links = coo_array((np.ones(len(pairs)), pairs.T), shape=(len(spots),) * 2)
-    found, labels = connected_components(links, directed=False)
+    found, labels = linked_groups(len(spots), *pairs.T)
     labels = labels[which.ravel()]
     return [points[labels == label] for label in range(found)]

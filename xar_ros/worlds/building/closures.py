@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from xar_ros.aliases import Bools, Floats, Index, Ints
 from xar_ros.worlds.building.area import Area, frame
 from xar_ros.worlds.building.floor import MOVES, STANDING, Floor
 from xar_ros.worlds.building.search import CellSearch
+from xar_ros.worlds.groups import linked_groups
 from xar_ros.worlds.tables import UNAVAILABLE, Tables
 
 _BARRED = np.where(
@@ -101,8 +100,7 @@ class Closures:
         links = CellSearch(self.floor, cells, moves).graph
         rows, columns = np.nonzero(np.isfinite(links.data).reshape(moves.shape))
         targets = links.indices.reshape(moves.shape)[rows, columns]
-        joined = csr_array((np.ones(len(rows)), (rows, targets)), links.shape)
-        sides = np.where(bits < STANDING, connected_components(joined, directed=False)[1], -1)
+        sides = np.where(bits < STANDING, linked_groups(len(cells), rows, targets)[1], -1)
         if len(parts := np.unique(sides[sides >= 0])) > 2:
             axes, (low, high) = frame(self._areas[passage])
             for part in parts:

@@ -8,12 +8,12 @@ corridor, is cut further into tiles, so that no room needs many searches.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from xar_ros.aliases import Bools, Ints
 from xar_ros.worlds.building.closures import Closures
 from xar_ros.worlds.building.floor import MOVES, Floor
+from xar_ros.worlds.groups import linked_groups
 from xar_ros.worlds.steps import step_graph
 from xar_ros.worlds.tables import UNAVAILABLE
 
@@ -90,8 +90,7 @@ def _adjoining(kinds: Ints, cells: Ints, moves: Ints) -> Ints:
     wanted = (keys - keys % len(moves))[:, None] + neighbours
     found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
     rows, columns = np.nonzero((neighbours >= 0) & (keys[found] == wanted))
-    links = coo_array((np.ones(len(rows)), (rows, found[rows, columns])), (len(keys),) * 2)
-    return np.asarray(connected_components(csr_array(links), directed=False)[1][owners])
+    return linked_groups(len(keys), rows, found[rows, columns])[1][owners]
 
 
 def _numbered(*columns: Ints) -> Ints:

@@ -81,13 +81,11 @@ def _undisputed(facts: _Facts, linking: int) -> Ints:
 
     Joined one by one, the pieces of a large world could pass the limit on worlds before they meet.
     """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+    from xar_ros.worlds.groups import linked_groups
 
     count, links = int(facts.graph.max()) + 1, facts.question < linking
-    ends = facts.graph[links].astype(np.int32), (count + facts.question[links]).astype(np.int32)
-    meetings = coo_array((links[links], ends), shape=(count + linking,) * 2)
-    sets = connected_components(meetings, directed=False)[1][:count]
+    ends = facts.graph[links], count + facts.question[links]
+    sets = linked_groups(count + linking, *ends)[1][:count]
     disputed = np.isin(sets, sets[facts.graph[facts.weight > _LEAST_WEIGHT]])
     return numbered(sets, np.where(disputed, np.arange(count), 0))[0]
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.necks import Neck
 from xar_ros.worlds.building.annotation.space import Space
+from xar_ros.worlds.groups import linked_groups
 
 _NARROWEST, _WIDEST = 0.7, 4.2
 _WIDEST_AISLE = 8.0
@@ -93,8 +92,7 @@ def _stretches(pixels: Ints, ways: Floats, reach: float) -> list[Ints]:
     """Group pixels (n, 2) that are within reach and have nearly parallel ways to a wall (n, 2)."""
     pairs = KDTree(pixels).query_pairs(reach, output_type="ndarray")
     pairs = pairs[np.abs(ways[pairs].prod(axis=1).sum(axis=1)) > _STRAIGHT]
-    links = coo_array((np.ones(len(pairs)), pairs.T), (len(pixels),) * 2)
-    count, groups = connected_components(links, directed=False)
+    count, groups = linked_groups(len(pixels), *pairs.T)
     return [pixels[groups == group] for group in range(count)]
 
 
