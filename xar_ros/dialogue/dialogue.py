@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 from xar_ros.aliases import Floats, Goal, Row, Step, Value
 from xar_ros.atlas import Atlas
-from xar_ros.dialogue.adoption import adopted_way, steps_along
+from xar_ros.dialogue.adoption import adopted_way
 from xar_ros.dialogue.evidence import Evidence, read
 from xar_ros.dialogue.log import Log
 from xar_ros.dialogue.options import Options, PersonSource, Prior, checked_prior
@@ -250,6 +250,8 @@ class Dialogue:
 
     def follow(self, path: Sequence[Sequence[float]], *, request: str | None = None) -> Plan:
         """Share another planner's path, as points (x, y) up to the goal, as the robot's plan."""
+        from xar_ros.dialogue.map_paths import steps_along  # only buildings pay for this import
+
         start, steps = steps_along(self.atlas, self.robot, path)
         return self.adopt(steps, start=start, request=request)
 
