@@ -26,3 +26,4 @@ float64 extra              # that way's cost with the blockers lifted, less the 
 string follow_up_feature   # "Did you think that this feature had this value?"; empty for none.
 string follow_up_value     # The service tell takes the reply.
 string[] told              # the true values that the text gives, as "name=value" entries
+uint32[] way               # the way asked about, as the numbers of its states in the atlas; may be empty
