@@ -33,6 +33,8 @@ class Explanation:
             is no such way, and infinite where only one of the two exists.
         follow_up: the (feature, value) that the robot asks about; `Dialogue.tell` answers it.
         told: each feature whose true value the text gives, with that value.
+        way: the way asked about, as the numbers of its states in `atlas.model.states`; empty if
+            there is none, or if it is the plan.
     """
 
     text: str
@@ -45,11 +47,13 @@ class Explanation:
     extra: float | None = None
     follow_up: tuple[str, Value] | None = None
     told: dict[str, Value] = field(default_factory=dict)
+    way: tuple[int, ...] = field(default=(), repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.text
 
     def as_json(self) -> dict[str, Any]:
-        """Return the fields as JSON data, which has no infinity: such an `extra` is null."""
+        """Return the fields as JSON data, but for `way`. An infinite `extra` is null."""
         finite = self.extra is not None and np.isfinite(self.extra)
-        return {**vars(self), "extra": self.extra if finite else None}
+        fields = {name: value for name, value in vars(self).items() if name != "way"}
+        return fields | {"extra": self.extra if finite else None}
