@@ -90,6 +90,7 @@ class Facts:
             subject=next(iter(changed)) if len(changed) == 1 else None,
             blockers=blockers,
             extra=extra,
+            way=self._ways.states_on(way, world) if way.exists else (),
         )
 
     def _step(self, state: int, action: int, known: Collection[str]) -> Explanation:
@@ -109,7 +110,8 @@ class Facts:
             return WayFacts(self._atlas, world, state, own).barred(compared, known)
         extra = gap(way.cost, own.cost)
         margin = self._phrases.margin(extra, "my plan")
-        return verdict(f"{capitalised(step)} there would be {margin}.", extra, extra)
+        fact = verdict(f"{capitalised(step)} there would be {margin}.", extra, extra)
+        return replace(fact, way=self._ways.states_on(way))
 
     def _leads_nowhere(self, state: int, action: int) -> Explanation:
         steps, wording = self._atlas.model.world(self._world), self._wording

@@ -43,7 +43,7 @@ class WayFacts:
         elif way.changes:
             fact = self.barred(way, known, subject, name)
         else:
-            fact = self._compared(way, passage, name)
+            fact = replace(self._compared(way, passage, name), way=self.states_on(way))
         if passage and fact.kind != "fact":
             fact = replace(fact, told=self._phrases.values([passage]) | fact.told)
         return replace(fact, subject=subject)
@@ -84,7 +84,13 @@ class WayFacts:
             blockers=blockers,
             extra=extra,
             told=told | phrases.values(mentioned),
+            way=self.states_on(way),
         )
+
+    def states_on(self, way: Way, world: Row | None = None) -> tuple[int, ...]:
+        """Return the states that a way visits, once it is cleared or else in another `world`."""
+        steps = self._model.world(world or {**self._world, **way.changes})
+        return tuple(way.route.visited(steps, self._start).tolist())
 
     def landmark(self, way: Way, world: Row, *, of_plan: bool = False) -> str | None:
         """Name what tells a way in another world from the plan, or the plan from that way."""
