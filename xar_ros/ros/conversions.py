@@ -227,6 +227,9 @@ def explanation_to_ros(said: explanation.Explanation) -> Explanation:
         blockers=[str(name) for name in said.blockers],
         extra=_or_nan(said.extra),
         told=row_to_ros(said.told),
+        choices=[str(name) for name in said.choices],
+        offered_world=row_to_ros(said.offered_world),
+        offered_goal=str(said.offered_goal or ""),
     )
     if said.follow_up:
         feature, value = said.follow_up
@@ -251,6 +254,9 @@ def explanation_from_ros(message: Explanation) -> explanation.Explanation:
         extra=_or_none(message.extra),
         follow_up=(asked, value_from_ros(message.follow_up_value)) if asked else None,
         told=row_from_ros(message.told),
+        choices=list(message.choices),
+        offered_world=row_from_ros(message.offered_world),
+        offered_goal=message.offered_goal or None,
     )
 
 
