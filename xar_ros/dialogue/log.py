@@ -42,6 +42,11 @@ def logs_in(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
+def stamped(atlas: Atlas, header: Event) -> Event:
+    """Return a new log's whole header: the time, the format and the atlas, and then `header`."""
+    return {"time": time.time(), "format": FORMAT, "version": VERSION, "atlas": atlas.hash} | header
+
+
 def _line(event: Event) -> bytes:
     try:
         return json.dumps(event, allow_nan=False).encode() + b"\n"
@@ -69,9 +74,8 @@ class Log:
     @classmethod
     def create(cls, path: Path, atlas: Atlas, header: Event) -> "Log":
         """Begin a new log, and keep a copy of its atlas."""
-        now = time.time()
-        stamp = {"time": now, "format": FORMAT, "version": VERSION, "atlas": atlas.hash}
-        line = _line(stamp | header)
+        header = stamped(atlas, header)
+        line = _line(header)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with open_alone(path, "ab"):
@@ -83,7 +87,7 @@ class Log:
                 write_atomically(path, line)
         except OSError as error:
             raise XarError(f"{path}: cannot be written: {error.strerror}") from error
-        return cls(path, line, now)
+        return cls(path, line, header["time"])
 
     @classmethod
     def reopen(cls, path: Path, events: list[Event]) -> "Log":

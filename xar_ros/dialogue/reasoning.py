@@ -43,18 +43,19 @@ class Reasoning:
         history = self._history
         if history.own is not None and history.confirmed is history.own:
             return True
-        return self.belief.settled({*history.known, *self._fact().told})
+        return self.belief.settled({*history.known, *self.fact().told})
 
     def explanation(self) -> Explanation:
         """Return the answer to the last question, in the style "contrast"."""
         history = self._history
         moment = *history.answers[-1:], history.last_plan
         if moment not in self._explanations:
-            said = explain(self._fact(), self.belief, history.known, follow_ups=self._follow_ups)
+            said = explain(self.fact(), self.belief, history.known, follow_ups=self._follow_ups)
             self._explanations = {moment: said}
         return self._explanations[moment]
 
-    def _fact(self) -> Explanation:
+    def fact(self) -> Explanation:
+        """Return the certain part of the answer to the last question."""
         moment = tuple(self._history.answers[-1:])
         if moment not in self._facts:
             self._facts = {moment: self._answer(self._history.known)}

@@ -1,6 +1,6 @@
 """From a log back to its dialogue."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,9 +32,22 @@ def replay(
             us import code, so a dialogue that used a class of your own needs it here.
     """
     lines = read_log(log)
+    with naming(f"{log}, line {lines[0][0]}"):
+        atlas = atlas or Atlas.load(atlas_folder(log, str(lines[0][1].get("atlas"))))
+    return _replayed(log, lines, atlas, method), [event for _, event in lines]
+
+
+def replay_events(events: Sequence[Event], atlas: Atlas, method: Method | None = None) -> Dialogue:
+    """Return the dialogue that a log's header and events describe. See `replay` for `method`."""
+    return _replayed("the log", list(enumerate(events, start=1)), atlas, method)
+
+
+def _replayed(
+    log: object, lines: list[tuple[int, Event]], atlas: Atlas, method: Method | None
+) -> Dialogue:
     line, header = lines[0]
     try:
-        dialogue = _begin(log, header, atlas, method)
+        dialogue = _begin(header, atlas, method)
         for line, event in lines:  # noqa: B007
             number(event["time"], "time")
             if event is not header:
@@ -45,7 +58,7 @@ def replay(
         raise XarError(
             f"{log}, line {line}: a field is missing or wrong: {quoted(error)}"
         ) from error
-    return dialogue, [event for _, event in lines]
+    return dialogue
 
 
 def replay_all(
@@ -95,8 +108,7 @@ def resume(log: Path, atlas: Atlas | None, method: Method | None) -> Dialogue:
     return dialogue
 
 
-def _begin(log: Path, header: Event, atlas: Atlas | None, method: Method | None) -> Dialogue:
-    atlas = atlas or Atlas.load(atlas_folder(log, header["atlas"]))
+def _begin(header: Event, atlas: Atlas, method: Method | None) -> Dialogue:
     if atlas.hash != header["atlas"]:
         raise XarError(f"the dialogue used the atlas {quoted(header['atlas'])}, not {atlas.hash}")
     options = dict(header["options"])

@@ -1,1 +1,1 @@
-"""Studies with participants: their design, their progress and the page that runs them."""
+"""Studies with participants: the design, the records, the pages, the pilot and the report."""
