@@ -371,6 +371,10 @@ class Dialogue:
         said, believed = self._reasoning.explanation(), self.belief.believed()
         return restyled(said, style or self.options.style, self.atlas, self.robot, believed)
 
+    def fact(self) -> Explanation:
+        """Return the fact of `preview` alone, with no guess at what the person has wrong."""
+        return self._reasoning.fact()
+
     def said(self, text: str, told: Row) -> None:
         """Note that the person has heard a text, which gave the true values of some features."""
         history, model = self._history, self.atlas.model
