@@ -27,3 +27,7 @@ string follow_up_feature   # "Did you think that this feature had this value?"; 
 string follow_up_value     # The service tell takes the reply.
 string[] told              # the true values that the text gives, as "name=value" entries
 uint32[] way               # the way asked about, as the numbers of its states in the atlas; may be empty
+
+string[] choices           # the names among which the robot asks "which do you mean?"
+string[] offered_world     # a correction that a sentence suggests, as "name=value" entries, and
+string offered_goal        # a place to go to. Neither is made: pass them to set_world or set_goal.

@@ -21,12 +21,14 @@ class Explanation:
             - "just_as_good", "better", "worse": how the way asked about compares with the plan;
             - "fact": something bars that way, or the answer is to a `what_if`;
             - "no_route": the goal cannot be reached;
-            - "unexplained": the step asked for leads nowhere, whatever one believes;
+            - "unexplained": the step asked for leads nowhere, whatever one believes; or a
+              sentence was not understood;
             - "agreed": there is nothing to explain.
         differences: the beliefs that it corrects, as (feature, believed, actual).
         confidence: the probability that the person held them all or, if there are none, that they
             need no correction beyond what is said. None if the method gives no probabilities.
         question: what it answers: "why_not", "belief", "what_if" or, if nothing is asked, "status".
+            A sentence may also be "why", "why_stopped", "why_slow", "where" or "unclear".
         subject: the passage, place or feature that was asked about, as its file spells it.
         blockers: the names of all that bars the way asked about, the subject included.
         extra: that way's cost with the blockers lifted, less the plan's. It is None where there
@@ -35,6 +37,10 @@ class Explanation:
         told: each feature whose true value the text gives, with that value.
         way: the way asked about, as the numbers of its states in `atlas.model.states`; empty if
             there is none, or if it is the plan.
+        choices: the names among which the robot asks "which do you mean?".
+        offered_world: a correction of the robot's world that a sentence suggests. It is not made:
+            whoever has the right passes it to `set_world`.
+        offered_goal: the same for a place that the robot was asked to go to, and `set_goal`.
     """
 
     text: str
@@ -48,6 +54,9 @@ class Explanation:
     follow_up: tuple[str, Value] | None = None
     told: dict[str, Value] = field(default_factory=dict)
     way: tuple[int, ...] = field(default=(), repr=False, compare=False)
+    choices: list[str] = field(default_factory=list)
+    offered_world: dict[str, Value] = field(default_factory=dict)
+    offered_goal: str | None = None
 
     def __str__(self) -> str:
         return self.text
