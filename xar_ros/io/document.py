@@ -1,10 +1,10 @@
 """YAML files that people write by hand, with errors that name the file and the field."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, NoReturn, Self, cast
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -50,35 +50,70 @@ def beside(file: Path, name: str) -> Path:
     return file.parent / (Path.home() / name[2:] if name.startswith("~/") else name)
 
 
-class _Loader(yaml.CBaseLoader):  # type: ignore[misc]
-    """Leaves all scalars as text, so a room called 007 keeps its name, and takes no key twice."""
+def read_yaml(path: Path, limit: int = SIZE_LIMIT) -> object:
+    """Return the mappings, lists and texts of a YAML file of at most `limit` bytes.
 
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        mapping, seen = super().construct_mapping(node, deep), set()
-        for key, _ in node.value:
-            if key.value in seen:
-                problem = f"duplicate key {quoted(key.value)}"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            seen.add(key.value)
-        return mapping
+    All scalars stay text, so a room called 007 keeps its name, and no key is taken twice.
+    """
+    text = read_text(path, limit).replace("\N{NO-BREAK SPACE}", " ")
+    with naming(path):
+        try:
+            return _built(yaml.CBaseLoader(text).get_event)
+        except yaml.MarkedYAMLError as error:
+            line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+            raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
+        except (yaml.YAMLError, ValueError) as error:
+            raise XarError(f"not valid YAML: {quoted(str(error))}") from error
 
 
-def _parsed(text: str) -> object:
-    """Return the mappings, lists and texts of a YAML document."""
-    try:
-        depth = 0
-        for event in yaml.parse(text, _Loader):  # deep nesting would overflow the loader's C stack
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > _DEEPEST:
-                problem = f"nested more than {_DEEPEST} deep"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
-        return yaml.load(text, _Loader)  # noqa: S506  # it makes no objects
-    except yaml.MarkedYAMLError as error:
-        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
-    except (yaml.YAMLError, ValueError) as error:
-        raise XarError(f"not valid YAML: {quoted(str(error))}") from error
+def _built(next_event: Callable[[], Any]) -> object:
+    """Build a document from the parser's events.
+
+    PyYAML's own loader takes several times as long on a large building, and deep nesting would
+    overflow its C stack.
+    """
+    anchors: dict[str, object] = {}
+
+    def node(event: Any, depth: int) -> object:
+        kind, built = type(event), cast(Any, None)
+        if kind is yaml.ScalarEvent:
+            built = event.value
+        elif kind is yaml.AliasEvent:
+            if event.anchor not in anchors:
+                _refuse("an undefined or recursive alias", event)
+            return anchors[event.anchor]
+        elif depth >= _DEEPEST:
+            _refuse(f"nested more than {_DEEPEST} deep", event)
+        elif kind is yaml.SequenceStartEvent:
+            built = []
+            while type(item := next_event()) is not yaml.SequenceEndEvent:
+                built.append(node(item, depth + 1))
+        else:
+            built = {}
+            while type(item := next_event()) is not yaml.MappingEndEvent:
+                if not isinstance(key := node(item, depth + 1), str) or key in built:
+                    fault = "duplicate" if isinstance(key, str) else "unhashable"
+                    _refuse(f"{fault} key {quoted(key)}", item)
+                built[key] = node(next_event(), depth + 1)
+        if event.anchor:
+            anchors[event.anchor] = built
+        return built
+
+    return _only_document(next_event, node)
+
+
+def _only_document(next_event: Callable[[], Any], node: Callable[[Any, int], object]) -> object:
+    next_event()  # the stream starts
+    if type(next_event()) is yaml.StreamEndEvent:
+        return None
+    document, _, following = node(next_event(), 0), next_event(), next_event()
+    if type(following) is not yaml.StreamEndEvent:
+        _refuse("a second document begins", following)
+    return document
+
+
+def _refuse(problem: str, event: Any) -> NoReturn:
+    raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
 
 
 class Document(BaseModel):
@@ -91,9 +126,9 @@ class Document(BaseModel):
     @classmethod
     def read(cls, path: Path) -> Self:
         """Read and check a YAML file."""
-        text = read_text(path, SIZE_LIMIT).replace("\N{NO-BREAK SPACE}", " ")
+        content = read_yaml(path)
         with naming(path):
-            return cls.checked(_parsed(text))
+            return cls.checked(content)
 
     @classmethod
     def checked(cls, content: object) -> Self:
