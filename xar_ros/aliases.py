@@ -19,6 +19,9 @@ Difference = tuple[str, Value, Value]
 Goal = str | tuple[float, float]
 """A named place or a point."""
 
+Point = tuple[float, float] | tuple[float, float, str]
+"""A point of a drawn line: x and y in metres, and perhaps the name of its level."""
+
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]

@@ -4,12 +4,15 @@ import difflib
 import math
 import reprlib
 from collections.abc import Collection, Mapping
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
-from xar_ros.aliases import Goal
+from xar_ros.aliases import Goal, Point
 from xar_ros.errors import XarError
 
+MOST_POINTS = 10_000
+_FARTHEST = 1e9
 _LISTED = 20
 _QUOTER = reprlib.Repr()
 _QUOTER.maxstring = _QUOTER.maxother = 80
@@ -55,6 +58,28 @@ def whole_number(value: object, noun: str, low: int = 0) -> int:
     if not isinstance(value, Integral) or int(value) < low:
         raise XarError(f"{noun} must be a whole number, at least {low}; got {quoted(value)}")
     return int(value)
+
+
+def line(value: Any) -> tuple[Point, ...]:
+    """Return a drawn line as tuples. A point is x, y and perhaps a level, in order or by name."""
+    try:
+        points = () if isinstance(value, str) else tuple(islice(value, MOST_POINTS + 1))
+    except TypeError:
+        points = ()
+    if not 2 <= len(points) <= MOST_POINTS:
+        raise XarError(f"a route is 2 to {MOST_POINTS:,} points (x, y); got {quoted(value)}")
+    return tuple(map(_point, points))
+
+
+def _point(value: Any) -> Point:
+    try:
+        if isinstance(value, Mapping):
+            value = value["x"], value["y"], value.get("level")
+        x, y, level = (*value, None) if len(value) == 2 else value
+        point = number(x, "x", -_FARTHEST, _FARTHEST), number(y, "y", -_FARTHEST, _FARTHEST)
+    except (KeyError, TypeError, ValueError, XarError):
+        raise XarError(f"a point is (x, y) or (x, y, level); got {quoted(value)}") from None
+    return point if level in (None, "") else (*point, str(level))
 
 
 def place(value: Any) -> Goal:

@@ -10,7 +10,7 @@ from xar_ros.estimation.and_search import And1, And2
 from xar_ros.estimation.bayes import Bayes
 from xar_ros.estimation.cav import BinaryCav, Cav
 from xar_ros.estimation.estimator import Estimator, Setting
-from xar_ros.estimation.evidence import Acceptance, Answer, Observation, Query, Tell, Via
+from xar_ros.estimation.evidence import Acceptance, Answer, Drawn, Observation, Query, Tell, Via
 from xar_ros.estimation.person import Person
 from xar_ros.estimation.probability import Probability
 
@@ -19,6 +19,7 @@ __all__ = [
     "METHODS",
     "Acceptance",
     "Answer",
+    "Drawn",
     "Estimator",
     "Method",
     "Observation",

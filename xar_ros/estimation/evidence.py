@@ -8,9 +8,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Floats, Goal, Ints, Row, Value
+from xar_ros.aliases import Bools, Floats, Goal, Ints, Point, Row, Value
 from xar_ros.atlas import Atlas
 from xar_ros.policies import Policy, Route
+from xar_ros.policies.change_search import Found
+from xar_ros.policies.path_planner import Change, DrawnWay
 from xar_ros.policies.route import NO_STEPS
 
 
@@ -119,6 +121,29 @@ class Via(Answer):
         """Say where an optimal route passes the region."""
         passed = atlas.toward(self.goal).planner.passed(self.start)
         return np.asarray(passed[:, self.region].any(axis=1))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Drawn(Answer):
+    """The person would go from `start` along a `line`, which means the way `drawn`."""
+
+    objects = True
+
+    line: tuple[Point, ...]
+    start: int
+    drawn: DrawnWay
+    remedy: Found[Change]
+    """What would make that way the best in the robot's world."""
+    avoided: Route | None = None
+    """The plan that they set it against; None if they drew just that."""
+
+    def applies(self, atlas: Atlas) -> Bools:
+        """Say which worlds have the start."""
+        return atlas.family.has(atlas.family.all_worlds, self.start)
+
+    def granted(self, atlas: Atlas, *, exact: bool = False) -> Bools:
+        """Say where no way is better."""
+        return np.asarray(self.drawn.regrets(atlas.worlds.codes).extra.sum(axis=1) == 0)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

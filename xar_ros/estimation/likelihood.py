@@ -10,9 +10,9 @@ import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.estimation.estimator import Setting
-from xar_ros.estimation.evidence import Answer, Observation, Query, Tell, Via
+from xar_ros.estimation.evidence import Answer, Drawn, Observation, Query, Tell, Via
 from xar_ros.estimation.person import Person
-from xar_ros.policies.path_planner import Regrets
+from xar_ros.policies.path_planner import PathPlanner, Regrets
 from xar_ros.worlds import WorldModel
 
 _STRAY = 0.002
@@ -69,6 +69,8 @@ def judge(answer: Answer, setting: Setting, worlds: Ints) -> Judgement:
         choice = planner.step_regrets(worlds, np.array([answer.state]))
     elif isinstance(answer, Via) and answer.avoided is not None:
         choice = planner.way_regrets(worlds, answer.start, answer.place, answer.avoided, own)
+    elif isinstance(answer, Drawn) and answer.avoided is not None:
+        choice = _drawn_regrets(answer, planner, worlds, own)
     if isinstance(answer, Query) and not atlas.model.from_map:
         family, numbers = atlas.family, atlas.worlds.numbers_of(worlds)
         stuck = np.isinf(atlas.planner.costs_to_go(numbers, setting.start))
@@ -99,13 +101,24 @@ def log_likelihood(answer: Answer, judged: Judgement, person: Person, model: Wor
         chances *= _letting_pass(judged.passed, person)
         if subjects:  # on a map, they neither wondered aloud nor preferred a detour
             chances *= (1 - person.curiosity) * (1 - person.detours)
-    if judged.choice is not None and isinstance(answer, Via):
+    if judged.choice is not None and isinstance(answer, Via | Drawn):
         chances *= _asking_for_way(judged.choice, person, subjects)
     elif judged.choice is not None and isinstance(answer, Query):
         chances *= _objecting(answer, _liking(judged.choice, person)[:, 0], person)
     elif judged.choice is not None and isinstance(answer, Observation):
         chances *= _acting(answer, _liking(judged.choice, person)[:, 0], person)
     return np.asarray(answer.weight * np.log(chances))
+
+
+def _drawn_regrets(answer: Drawn, planner: PathPlanner, worlds: Ints, own: Ints) -> Regrets:
+    """Judge a drawn way, and the plan beside it: `extra` is worlds by these two."""
+    way, extra = answer.drawn.regrets(worlds), np.full((len(worlds), 2), np.inf)
+    extra[:, 0], touched, best = way.extra.sum(axis=1), way.touched, way.best[:, :1]
+    if answer.avoided:
+        plan = planner.route_regrets(worlds, answer.avoided, own)
+        extra[:, 1] = plan.extra.sum(axis=1)
+        touched = None if touched is None or plan.touched is None else touched | plan.touched
+    return Regrets(extra, best, best, touched)
 
 
 def _as_told(answer: Answer, setting: Setting, worlds: Ints) -> Ints:

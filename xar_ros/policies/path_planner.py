@@ -9,17 +9,24 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Floats, Goal, Ints, Row, Value
+from xar_ros.aliases import Bools, Floats, Goal, Ints, Point, Row, Value
 from xar_ros.errors import XarError
+from xar_ros.policies.change_search import Found
 from xar_ros.policies.route import NO_STEPS, Route
 from xar_ros.worlds import WorldModel
 
 TIE = 1e-9
 """Costs closer than this share of their size are equal."""
+
+Change = tuple[str, Value]
+"""A feature, and another value for it."""
+Weigh = Callable[[str, Value], float]
+"""Says what a change counts for: the less, the likelier a person is to believe it. Above 0."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,28 @@ class Regrets:
     ties: Ints | int = 0
 
 
+class DrawnWay(ABC):
+    """The way that a person means by a rough line, in the robot's world.
+
+    Attributes:
+        way: that way, with what bars it.
+        parts_at: where no way follows the line, if anywhere. `way` is then the nearest one.
+        too_narrow: the opening there, as a passage or a point, if the robot does not fit it.
+    """
+
+    way: Way
+    parts_at: tuple[float, float] | None = None
+    too_narrow: Goal | None = None
+
+    @abstractmethod
+    def changes(self, weigh: Weigh, seconds: float) -> Found[Change]:
+        """Return the lightest changes that make it the best way, searching for some `seconds`."""
+
+    @abstractmethod
+    def regrets(self, worlds: Ints) -> Regrets:
+        """Judge it in some worlds (worlds, features): `extra` is worlds by its parts."""
+
+
 class PathPlanner(ABC):
     """Finds ways to the goal of a world model."""
 
@@ -117,6 +146,10 @@ class PathPlanner(ABC):
     def way_regrets(self, worlds: Ints, start: int, place: Goal, plan: Route, own: Ints) -> Regrets:
         """Judge the way by a place, and the plan beside it: `extra` is worlds by these two."""
         raise XarError(f"{self.model.name} has no places")
+
+    def way_along(self, world: Row, start: int, line: Sequence[Point]) -> DrawnWay:
+        """Return the way that a person means by a rough line."""
+        raise XarError(f"{self.model.name} has no map to draw a route on")
 
     def way_after(self, world: Row, state: int, action: int) -> Way:
         """Return the best way that begins with one step. None does if the step leads nowhere."""

@@ -1,0 +1,73 @@
+"""The fact for "I would go this way": how that way stands, and what would make it the best."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from xar_ros.aliases import Row
+from xar_ros.atlas import Atlas
+from xar_ros.estimation import Drawn
+from xar_ros.explanation.explanation import Explanation
+from xar_ros.explanation.phrases import Phrases, gap, verdict
+from xar_ros.explanation.way_facts import WayFacts
+from xar_ros.policies import Way
+
+
+class DrawnFacts:
+    """Sets drawn ways beside the robot's `plan`, which leads from `start` in its own `world`."""
+
+    def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
+        self._model, self._plan = atlas.model, plan
+        self._phrases = Phrases(atlas.model, world, plan)
+        self._ways = WayFacts(atlas, world, start, plan)
+
+    def about(self, asked: Drawn, known: Collection[str]) -> Explanation:
+        """Answer a drawn route, to a person who knows the `known` features."""
+        way, chosen = asked.drawn.way, asked.remedy.chosen
+        if asked.drawn.too_narrow is not None:
+            return self._ways.by(asked.drawn.too_narrow, known)
+        changes = dict(sorted(chosen or (), key=lambda c: (c[0] not in way.changes, c[0])))
+        fact = (
+            self._ways.barred(way, known) if way.changes else self._compared(way, chosen == set())
+        )
+        sentences = [self._caveat(asked), fact.text, self._remedy(asked, changes, fact)]
+        return replace(
+            fact,
+            text=" ".join(filter(None, sentences)),
+            way=() if fact.kind == "agreed" else self._ways.states_on(way),
+            changes=None if chosen is None else changes,
+            proven=asked.remedy.proven,
+        )
+
+    def _compared(self, way: Way, is_best: bool) -> Explanation:
+        if np.array_equal(way.route.states, self._plan.route.states):
+            return Explanation("We agree: that is my route.", "agreed", extra=0.0)
+        extra, longer = gap(way.cost, self._plan.cost), self._phrases.longer(way)
+        text = f"That way is {self._phrases.margin(longer, 'my route')}"
+        if longer < 0 <= extra:
+            text += ", but it would cost me more." if extra else ", but it would save me nothing."
+            return Explanation(text, "just_as_good" if is_best else "worse", extra=extra)
+        return verdict(f"{text}.", longer, extra)
+
+    def _caveat(self, asked: Drawn) -> str:
+        if (spot := asked.drawn.parts_at) is None:
+            return ""
+        where = self._model.wording.place(spot)
+        return f"I know of no way through at {where}, so I take the nearest way to your line."
+
+    def _remedy(self, asked: Drawn, changes: Row, fact: Explanation) -> str:
+        """Say what would make the robot take the way, and whether that is surely the least."""
+        remedy = asked.remedy
+        if not self._plan.exists or fact.kind == "better":
+            return ""
+        if remedy.chosen is None and remedy.proven:
+            return "Nothing that could be otherwise would make it my best way."
+        if remedy.chosen is None:
+            return "In the time I had, I found nothing that would make it my best way."
+        if not changes:
+            return ""
+        if changes == asked.drawn.way.changes:
+            return "Then I would take it."
+        text = f"I would take it if {self._phrases.supposition(changes)}."
+        return text if remedy.proven else f"{text} Less might do; I had no time to make sure."
