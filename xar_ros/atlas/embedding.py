@@ -3,17 +3,25 @@
 from collections.abc import Callable
 from importlib import import_module
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from xar_ros.aliases import Floats, Progress, silent
+from xar_ros.atlas.graphs import world_graph
 from xar_ros.atlas.labels import label_bags
+from xar_ros.checks import known_name, quoted
+from xar_ros.errors import XarError
+from xar_ros.plugins import imported, name_of, names_code
 from xar_ros.worlds import Family
 
 EMBEDDINGS = ("graph2vec", "spectral")
 """Each is a module of this package, with a WL `DEPTH`, its `DIMENSIONS` and a function `fit`."""
+
+Embedding = str | Callable[[list[Any], int], Any]
+"""One of `EMBEDDINGS`, or a function from the worlds' graphs and a seed to a vector for each."""
 
 RADIUS = 4.0
 """The root mean square distance of the vectors from their mean: unit variance in 16 dimensions.
@@ -24,8 +32,41 @@ _COMMONEST_ON_MAPS = 0.75
 that a world's labels grow with its mistakes and not with the number of passages."""
 
 
-def embed(family: Family, name: str, seed: int, progress: Progress = silent) -> Floats:
-    """Return the centred vectors of all worlds. Worlds with the same graph get the same vector."""
+def checked_embedding(embedding: Embedding) -> tuple[Embedding, str]:
+    """Return a user's embedding, imported if it is `module:function`, and its name for a recipe."""
+    found = imported(embedding, "embedding") if names_code(embedding) else embedding
+    if callable(found):
+        return found, name_of(found)
+    name = known_name(found, EMBEDDINGS, "embedding")
+    return name, name
+
+
+def embed(family: Family, embedding: Embedding, seed: int, progress: Progress = silent) -> Floats:
+    """Return the centred vectors of all worlds. A name never makes this import a user's code."""
+    if callable(embedding):
+        vectors = _own_vectors(family, embedding, seed)
+    else:
+        vectors = _fitted(family, known_name(embedding, EMBEDDINGS, "embedding"), seed, progress)
+    vectors -= vectors.mean(axis=0)
+    return np.asarray(vectors * (RADIUS / (np.sqrt((vectors**2).sum(axis=1).mean()) or 1)))
+
+
+def _own_vectors(family: Family, embedding: Callable[[list[Any], int], Any], seed: int) -> Floats:
+    given = embedding([world_graph(family, world) for world in family.worlds], seed)
+    try:
+        vectors = np.array(given, float)
+    except (TypeError, ValueError):
+        vectors = np.empty(0)
+    if vectors.ndim != 2 or len(vectors) != len(family.worlds) or not np.isfinite(vectors).all():
+        raise XarError(
+            f"the embedding {name_of(embedding)} must return {len(family.worlds)} vectors of "
+            f"finite numbers, all of one length; got {quoted(given)}"
+        )
+    return vectors
+
+
+def _fitted(family: Family, name: str, seed: int, progress: Progress) -> Floats:
+    """Apply one of `EMBEDDINGS`. Worlds with the same graph get the same vector."""
     method = import_module(f"xar_ros.atlas.{name}")
     bags = label_bags(
         family, method.DEPTH, _COMMONEST_ON_MAPS if family.from_map else 1.0, progress
@@ -40,9 +81,7 @@ def embed(family: Family, name: str, seed: int, progress: Progress = silent) -> 
         return np.zeros((len(family.worlds), method.DIMENSIONS))
     fit: Callable[[csr_array, int, Progress], Floats] = method.fit
     with threadpool_limits(1):  # sums then round alike, whatever the number of cores
-        vectors = balanced(fit(bags[distinct], seed, progress).astype(np.float64))[position]
-    vectors -= vectors.mean(axis=0)
-    return np.asarray(vectors * (RADIUS / np.sqrt((vectors**2).sum(axis=1).mean())))
+        return balanced(fit(bags[distinct], seed, progress).astype(np.float64))[position]
 
 
 def balanced(vectors: Floats) -> Floats:

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from xar_ros.aliases import Ints, Row
-from xar_ros.worlds import UNAVAILABLE, WorldModel
-from xar_ros.worlds.steps import step_graph
+from xar_ros.worlds import WorldModel
 from xar_ros.worlds.tables import Tables
 
 if TYPE_CHECKING:
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
 
 def adjacency(tables: Tables, worlds: Ints, states: Ints) -> csr_array:
     """Return the undirected graphs of these worlds, without loops, as one matrix of ones."""
-    table = tables.successors(worlds[:, None], states)
-    steps = step_graph(np.where(table == states[:, None], UNAVAILABLE, table))
+    steps = tables.links(worlds, states)
     joined = steps + steps.T
     joined.data = np.ones(joined.nnz, np.uint64)
     return joined

@@ -6,7 +6,7 @@ Each phase writes a report with tables and plots. Both need the extra `rl`.
 import argparse
 from pathlib import Path
 
-from xar_ros.cli._progress import progress_bar
+from xar_ros.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

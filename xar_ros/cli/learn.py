@@ -3,14 +3,18 @@
 import argparse
 from pathlib import Path
 
-from xar_ros.cli._progress import progress_bar
+from xar_ros.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("world", help="doorkey, doorkey-N, blocks, a building .yaml or a .csv")
+    parser.add_argument(
+        "world", help="doorkey, doorkey-N, blocks, a building .yaml, a .csv or module:function"
+    )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument("--policy", default="planner", help="planner (default), ppo or dqn")
-    parser.add_argument("--embedding", default="graph2vec", help="graph2vec (default) or spectral")
+    parser.add_argument(
+        "--embedding", default="graph2vec", help="graph2vec (default), spectral or module:function"
+    )
     parser.add_argument("--seed", type=int, default=0)
 
 
@@ -33,5 +37,10 @@ def run(args: argparse.Namespace) -> None:
         )
     if "policy_coverage" in recipe and not model.from_map:
         print(f"{recipe['policy']} tried {recipe['policy_coverage']:.1%} of the transitions")
-    print(f"{recipe['coverage']:.1%} of the transitions are known")
+    if "explored" in recipe:
+        from xar_ros.atlas.environment import summary
+
+        print(summary(recipe["explored"]))
+    else:
+        print(f"{recipe['coverage']:.1%} of the transitions are known")
     print(f"saved atlas {atlas.hash} in {args.output}")

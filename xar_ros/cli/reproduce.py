@@ -15,7 +15,7 @@ Beyond the paper (1,000 trials each):
 import argparse
 from pathlib import Path
 
-from xar_ros.cli._progress import progress_bar
+from xar_ros.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

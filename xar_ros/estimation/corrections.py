@@ -54,7 +54,7 @@ class Corrector:
         if len(new):
             family, route = self._atlas.family, self._route
             judged = np.append(new, self._robot)[:, None]
-            reached = route.pick(family.successors(judged, route.states))
+            reached = family.reached(judged, route.states, route.actions)
             optimal = route.pick(self._atlas.planner.endorses(judged, route.states))
             end = int(reached[-1, -1]) if len(route) else self._start
             same = ((reached == reached[-1]) & (optimal >= optimal[-1]))[:-1].all(axis=1)

@@ -14,6 +14,7 @@ from xar_ros.atlas import Atlas
 from xar_ros.atlas.storage import FILE_NAME
 from xar_ros.errors import XarError
 from xar_ros.msg import AtlasInfo, Result, Transitions
+from xar_ros.plugins import names_code
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalServer
 from xar_ros.ros.atlas_feed import IN_PROCESS
@@ -37,12 +38,15 @@ class WorldModel(XarNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("world_model", **options)
-        self._source = self.parameter("world", "doorkey", "A family, a file or an atlas folder.")
+        self._source = self.parameter(
+            "world", "doorkey", "A family, a file, an atlas folder or module:function."
+        )
         self._recipe: dict[str, Any] = {
             "policy": self.parameter("policy", "planner", "The policy to learn."),
             "embedding": self.parameter("embedding", "graph2vec", "How graphs become vectors."),
             "seed": self.parameter("atlas_seed", 0, "The seed for learning.", (0, 2**31 - 1)),
         }
+        self._own_code = {self._source, self._recipe["embedding"]}
         self._explore = self.parameter(
             "explore", True, "Learn at start-up. If false, wait for transitions and `learn`."
         )
@@ -115,6 +119,11 @@ class WorldModel(XarNode):
             "seed": self._recipe["seed"] if goal.seed == -1 else goal.seed,
         }
         source = goal.source or self._source
+        if (
+            code := {text for text in (source, recipe["embedding"]) if names_code(text)}
+            - self._own_code
+        ):
+            raise XarError(f"{code.pop()} is code, which only the node's parameters may name")
         if not goal.from_transitions:
             self._begin(partial(Atlas.cached, source, **recipe), source, self._store)
         elif source != self._source:

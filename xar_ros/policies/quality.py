@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xar_ros.aliases import Floats, Ints
-from xar_ros.policies.optimal import OptimalPolicy
+from xar_ros.policies.listed import optimal_policy
 from xar_ros.policies.policy import Policy
 
 
@@ -30,7 +30,7 @@ def route_costs(policy: Policy, worlds: Ints, starts: Ints) -> Floats:
 
 def quality(policy: Policy) -> Quality:
     """Follow the policy from every start of every world."""
-    family, planner = policy.family, OptimalPolicy(policy.family)
+    family, planner = policy.family, optimal_policy(policy.family)
     starts = solved = 0
     spent = needed = 0.0
     for batch in family.batches():

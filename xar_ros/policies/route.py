@@ -41,7 +41,7 @@ class Route:
 
     def reached(self, world: World) -> Ints:
         """Return the state that each step leads to in a world; negative where it fails."""
-        return self.pick(world.successors(self.states)).astype(np.intp)
+        return world.tables.reached(world.number, self.states, self.actions).astype(np.intp)
 
     def visited(self, world: World, start: int) -> Ints:
         """Return all states from `start` to where the last step leads."""

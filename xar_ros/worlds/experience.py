@@ -51,7 +51,8 @@ class Experience:
         w, a = real.number, model.action_number(action)
         known = UNTRIED if model.from_map else int(self._table[w, s, a])
         expected = known if known >= 0 else int(real.successors(s)[a])
-        if expected != reached and (expected >= 0 or model.from_map):
+        possible = expected == reached or real.tables.may_lead(w, s, a, reached)
+        if not possible and (expected >= 0 or model.from_map):
             outcome = quoted(model.states[expected]) if expected >= 0 else "nowhere"
             raise XarError(
                 f"in world {quoted(world)}, {action} from {quoted(state)} leads to {outcome}, "

@@ -6,11 +6,11 @@ import copy
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Floats, Index, Ints, Row, Value
+from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Row, Value
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 from xar_ros.worlds.model import WorldModel
@@ -24,11 +24,17 @@ class Family(WorldModel, Tables):
     """A list of worlds with their tables: what policies learn on, and an `Estimator` scores.
 
     A subclass sets `worlds`, `states` and `actions`, and gives the rules in `_successors`, `_has`
-    and `is_goal`.
+    and `is_goal`. One of your own needs no more: an atlas keeps it as tables.
     """
 
+    kind = "own"
+    name = "your worlds"
+    default_start = 0
+    is_sampled: ClassVar[bool] = False
+    """Whether the steps are known from samples, and plans go by their expected return."""
+
     worlds: Space
-    default_robot: int
+    default_robot: int = 0
     """The number of `default_world`."""
     experience: Ints | None = None
     """The successors seen so far (worlds, states, actions), which then stand in for the rules."""
@@ -111,6 +117,19 @@ class Family(WorldModel, Tables):
             for seen, rows in zip(family._seen, table, strict=True):
                 seen[rows[rows >= 0]] = True
         return family
+
+    def picture(self, world: Row, state: int) -> bytes | None:
+        """Return a PNG of a state of a whole world, if there is one."""
+        return None
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        """Only the package's own kinds store themselves; see `store_model`."""
+        raise NotImplementedError
+
+    @classmethod
+    def restore(cls, spec: dict[str, Any], arrays: Arrays) -> WorldModel:
+        """Only the package's own kinds are restored, since a file never names code to run."""
+        raise NotImplementedError
 
     @cached_property
     def all_states(self) -> Ints:

@@ -87,6 +87,15 @@ class Space(Variables, Sequence[dict[str, Value]]):
         space.values, space.codes = variables.values, codes
         return space
 
+    @classmethod
+    def restore(cls, noun: str, stored: Mapping[str, Any]) -> Self:
+        """Undo `stored`."""
+        return cls(noun, stored["names"], map(tuple, stored["rows"]))
+
+    def stored(self) -> dict[str, Any]:
+        """Return the names and the rows as JSON data."""
+        return {"names": self.names, "rows": self.rows}
+
     def __len__(self) -> int:
         return len(self.rows)
 

@@ -11,7 +11,8 @@ from xar_ros.worlds.model import WorldModel
 class TableEnv(gymnasium.Env[int, int]):
     """One world of a model.
 
-    Actions: the model's, by number. One that is not available leaves the state as it is.
+    Actions: the model's, by number. One that is not available leaves the state as it is, and a
+    random one has each outcome as often as it was seen.
     Observation: the state's number; `info["state"]` is the state itself.
     Reward: minus the step's cost.
     Termination: a goal is reached.
@@ -37,7 +38,7 @@ class TableEnv(gymnasium.Env[int, int]):
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         """Take one action."""
         cost = float(self._steps.costs(self._state)[action])
-        reached = int(self._steps.successors(self._state)[action])
+        reached = self._steps.tables.draw(self._steps.number, self._state, action, self.np_random)
         if reached >= 0:
             self._state = reached
         done = bool(self._steps.is_goal(self._state))

@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from xar_ros.aliases import Bools, Floats, Index, Ints
+from xar_ros.worlds.steps import step_graph
 
 UNAVAILABLE = -1
 """In a table: the action cannot be taken in this state."""
@@ -18,6 +20,9 @@ class Tables(ABC):
 
     Each method takes world numbers and state numbers that broadcast against each other.
     """
+
+    is_random = False
+    """Whether a step may have other outcomes than the one that `successors` gives."""
 
     @abstractmethod
     def successors(self, worlds: Index, states: Index) -> Ints:
@@ -37,6 +42,29 @@ class Tables(ABC):
     @abstractmethod
     def is_goal(self, worlds: Index, states: Index) -> Bools:
         """Say whether each state is a goal of its world."""
+
+    def reached(self, worlds: Index, states: Ints, actions: Ints) -> Ints:
+        """Return where each step of a route leads (the last axis).
+
+        A random step leads to the route's next state, if it can.
+        """
+        return np.asarray(self.successors(worlds, states)[..., np.arange(len(states)), actions])
+
+    def may_lead(self, worlds: Index, states: Index, actions: Index, reached: Index) -> Bools:
+        """Say whether each step can have the outcome `reached`."""
+        successors, chosen = np.broadcast_arrays(
+            self.successors(worlds, states), np.expand_dims(actions, -1)
+        )
+        return np.asarray(np.take_along_axis(successors, chosen, -1)[..., 0] == reached)
+
+    def draw(self, world: int, state: int, action: int, rng: np.random.Generator) -> int:
+        """Return where one step leads this time, or what `successors` gives for none."""
+        return int(self.successors(world, state)[action])
+
+    def links(self, worlds: Ints, states: Ints) -> csr_array:
+        """Return the directed graph of all moves between all `states`, as `step_graph` has it."""
+        table = self.successors(worlds[:, None], states)
+        return step_graph(np.where(table == states[:, None], UNAVAILABLE, table))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from xar_ros.aliases import Bools, Goal, Ints, Row, Value
 from xar_ros.worlds.space import Space
@@ -47,7 +47,7 @@ class Refusal:
 class Wording:
     """Plain phrases that suit any world model."""
 
-    tells_mishaps: ClassVar[bool] = True
+    tells_mishaps: bool = True
     """Whether a correction goes on to say what the person's own route would meet."""
 
     def __init__(self, model: WorldModel) -> None:
@@ -69,6 +69,10 @@ class Wording:
     def destination(self) -> str:
         """Name the goal, after "I cannot get to"."""
         return self.place(self.model.goal) if isinstance(self.model.goal, str) else "my goal"
+
+    def failure(self) -> str:
+        """Say what happens where the goal is lost for good, after "I would"."""
+        return "fail"
 
     def cost(self, cost: float) -> str:
         """Give an amount of cost its unit, to stand before "longer" or "shorter"."""

@@ -34,6 +34,11 @@ class Ppo(NetworkPolicy):
     def learn(cls, experience: Experience, seed: int, progress: Progress) -> Arrays:
         """Train, or go on from this family and seed's checkpoint, and return the actor's layers."""
         family = experience.family
+        if family.is_random:
+            raise XarError(
+                f"the steps of {family.name} are random, and ppo trains only on sure ones; train "
+                "on the environment itself, and give the model to Atlas.from_env"
+            )
         if len(family.worlds) * len(family.states) > PAIR_LIMIT:
             raise XarError(
                 f"{family.name} has {len(family.worlds):,} worlds of {len(family.states):,} "

@@ -11,7 +11,7 @@ import numpy as np
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints
 from xar_ros.worlds.family import Family
 from xar_ros.worlds.recorded.reader import read_transitions
-from xar_ros.worlds.recorded.transitions import Transitions, check_size
+from xar_ros.worlds.recorded.transitions import Transitions, check_size, labelled_groups
 from xar_ros.worlds.recorded.wording import RecordedWording
 from xar_ros.worlds.space import Space
 from xar_ros.worlds.tables import UNAVAILABLE
@@ -64,9 +64,7 @@ class Recorded(Family):
     @cached_property
     def groups(self) -> dict[str, tuple[str, ...]]:
         """Each feature, and the `world` label only if the features leave two worlds alike."""
-        names = self.worlds.names
-        telling = len(names) > 1 and len({row[1:] for row in self.worlds.rows}) == len(self.worlds)
-        return {name: (name,) for name in names[telling:]}
+        return labelled_groups(self.worlds)
 
     @property
     def wording(self) -> RecordedWording:
@@ -89,16 +87,13 @@ class Recorded(Family):
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Return the names and the transitions, so that an atlas needs no CSV file."""
-        spaces = {s.noun: {"names": s.names, "rows": s.rows} for s in (self.worlds, self.states)}
+        spaces = {space.noun: space.stored() for space in (self.worlds, self.states)}
         return {"name": self.name, "actions": self.actions, **spaces}, self._steps._asdict()
 
     @classmethod
     def restore(cls, spec: dict[str, Any], arrays: Arrays) -> Recorded:
         """Rebuild the family from its stored names and transitions."""
-        worlds, states = (
-            Space(noun, spec[noun]["names"], map(tuple, spec[noun]["rows"]))
-            for noun in ("world", "state")
-        )
+        worlds, states = (Space.restore(noun, spec[noun]) for noun in ("world", "state"))
         return cls(spec["name"], worlds, states, tuple(spec["actions"]), Transitions(**arrays))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.errors import XarError
+from xar_ros.worlds.space import Space
 
 MOST_WORLDS = 10_000
 MOST_ACTIONS = 1_000
@@ -33,6 +34,14 @@ def check_size(worlds: int, states: int, actions: int) -> None:
             f"{MOST_WORLDS:,} worlds, {MOST_ACTIONS:,} actions and {MOST_ENTRIES:,} for the "
             "product of the three"
         )
+
+
+def labelled_groups(worlds: Space) -> dict[str, tuple[str, ...]]:
+    """Make each feature a group; a `world` label only if the others leave two worlds alike."""
+    names = worlds.names
+    labelled = len(names) > 1 and names[0] == "world"
+    needless = labelled and len({row[1:] for row in worlds.rows}) == len(worlds)
+    return {name: (name,) for name in names[needless:]}
 
 
 def numbered(*columns: Ints) -> tuple[Ints, Ints]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xar_ros.aliases import Row
+from xar_ros.aliases import Row, Value
 from xar_ros.worlds.family import Family
 from xar_ros.worlds.wording import Refusal, Wording
 
@@ -50,3 +50,33 @@ class RecordedWording(Wording):
         if reached == state:
             return super().mishap(believed, actual, state, action)
         return f"go astray at '{self.model.actions[action]}' {self.where(state)}"
+
+
+class SampledWording(RecordedWording):
+    """Also speaks of failure. Where steps are random, no one route can be said to go wrong.
+
+    Args:
+        model: the worlds.
+        failure: the researcher's own words for failing, if they gave any.
+        dead_ends: two of the states from which no step is known, or all if there are fewer.
+        unit_costs: whether each step costs 1.
+    """
+
+    def __init__(
+        self, model: Family, failure: str, dead_ends: list[tuple[Value, ...]], *, unit_costs: bool
+    ) -> None:
+        super().__init__(model, unit_costs=unit_costs)
+        self.tells_mishaps = not model.is_random
+        names = [value for row in dead_ends for value in row]
+        named = len(names) == 1 and isinstance(names[0], str) and not names[0].endswith(")")
+        self._failure = failure or (f"end up in the {names[0]}" if named else super().failure())
+
+    def failure(self) -> str:
+        return self._failure
+
+    def mishap(self, believed: Row, actual: Row, state: int, action: int) -> str:
+        real = self.model.world(actual)
+        reached = int(real.successors(state)[action])
+        if reached >= 0 and not real.is_goal(reached) and (real.successors(reached) < 0).all():
+            return f"{self._failure} at '{self.model.actions[action]}' {self.where(state)}"
+        return super().mishap(believed, actual, state, action)

@@ -1,0 +1,86 @@
+"""What `Atlas.from_env` does: explore a researcher's environments, and ask their policy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from xar_ros.aliases import Arrays, Progress
+from xar_ros.checks import number, quoted, whole_number
+from xar_ros.errors import XarError
+from xar_ros.policies import policy_class
+from xar_ros.policies.expected_return import OwnPolicy, answer_as_chances
+from xar_ros.worlds import Family
+from xar_ros.worlds.environment import survey
+from xar_ros.worlds.environment.driver import observed
+from xar_ros.worlds.recorded.sampled import Task
+
+
+def explored(
+    make: Callable[[Any], Any],
+    worlds: Any,
+    policy: Any,
+    progress: Progress,
+    *,
+    state: Any,
+    discount: float,
+    failure: str,
+    tries: int,
+    budget: int,
+    **options: Any,
+) -> tuple[Family, Arrays, dict[str, Any]]:
+    """Check the arguments of `Atlas.from_env`, and explore.
+
+    Returns:
+        The worlds; the table of the researcher's policy, if they gave one; and the report.
+    """
+    for name, function in (("state", state), ("goal", options["goal"])):
+        if function is not None and not callable(function):
+            raise XarError(
+                f"`{name}` must be a function (env, observation); got {quoted(function)}"
+            )
+    ask = _asking(policy)
+    found = survey(
+        make,
+        worlds,
+        Task(number(discount, "discount", 0.01, 1), failure=str(failure)),
+        state=state or observed,
+        ask=ask and (lambda world, seen, actions: answer_as_chances(ask(world, seen), actions)),
+        tries=whole_number(tries, "tries", 1),
+        budget=whole_number(budget, "budget", 1),
+        progress=progress,
+        **options,
+    )
+    return found.model, OwnPolicy.weights(found.model, found.answers) if ask else {}, found.report
+
+
+def _asking(policy: Any) -> Callable[[Any, Any], Any] | None:
+    """Return a researcher's policy as a function (world, observation); None for one of ours."""
+    if isinstance(policy, str):
+        policy_class(policy)
+        return None
+    if hasattr(policy, "predict"):
+        return lambda world, observation: _predicted(policy, observation)
+    if not callable(policy):
+        raise XarError(
+            "`policy` must be a name, a function (world, observation) or a model with `predict`; "
+            f"got {quoted(policy)}"
+        )
+    return policy  # type: ignore[no-any-return]
+
+
+def _predicted(model: Any, observation: Any) -> Any:
+    """Ask as stable-baselines3 is asked, which also returns a recurrent state."""
+    answer = model.predict(observation, deterministic=True)
+    return answer[0] if isinstance(answer, tuple) else answer
+
+
+def summary(report: dict[str, Any]) -> str:
+    """Put the report of exploring into words."""
+    text = (
+        f"{report['steps']:,} steps tried {report['coverage']:.1%} of the actions in the states "
+        f"that they met, each {report['fewest_tries']:,} or more times; "
+        f"{report['random']:,} had several outcomes"
+    )
+    spent = report["out_of_budget"]
+    return text + (f"; the budget ran out in {spent:,} of the worlds" if spent else "")

@@ -1,0 +1,244 @@
+"""Worlds that are known from samples of their steps, which may be random and may earn rewards."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Row
+from xar_ros.worlds.family import Family
+from xar_ros.worlds.recorded.outcomes import DecisionProblem, Outcomes
+from xar_ros.worlds.recorded.pictures import Pictures
+from xar_ros.worlds.recorded.transitions import check_size, labelled_groups
+from xar_ros.worlds.recorded.wording import SampledWording
+from xar_ros.worlds.space import Space
+from xar_ros.worlds.tables import UNAVAILABLE
+
+DISCOUNT = 0.99
+_MOST_PATIENT = 1 - 1e-6
+"""Stands in for a discount of 1, under which waiting for ever would be as good as arriving."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the robot plans for.
+
+    Attributes:
+        discount: the factor by which each step lessens all later rewards.
+        by_cost: there are no rewards. A goal is worth 1, and a step of the mean cost discounts it
+            once, so that without chance the cheapest way is the best.
+        failure: what happens in a dead end, to follow "I would".
+    """
+
+    discount: float = DISCOUNT
+    by_cost: bool = False
+    failure: str = ""
+
+
+class Sampled(Family):
+    """Worlds whose steps have the outcomes, and those as often, as were seen.
+
+    `successors` gives each step's hoped-for outcome: a goal if it can reach one, and otherwise the
+    commonest that leaves the state. `problem` gives them all.
+
+    Args:
+        name: what to call the worlds.
+        worlds, states, actions: what the numbers in the arrays stand for.
+        outcomes: all that was seen.
+        goals: which states are goals: worlds by states.
+        ends: the same for all states in which an episode is known to end.
+        starts: each world's usual start.
+        task: what the robot plans for.
+        pictures: what the states look like, if that is known.
+    """
+
+    kind = "sampled"
+    is_sampled = True
+    default_robot = 0
+
+    def __init__(
+        self,
+        name: str,
+        worlds: Space,
+        states: Space,
+        actions: tuple[str, ...],
+        outcomes: Outcomes,
+        *,
+        goals: Bools,
+        ends: Bools,
+        starts: Ints,
+        task: Task,
+        pictures: Pictures | None = None,
+    ) -> None:
+        self._shape = len(worlds), len(states), len(actions)
+        check_size(*self._shape)
+        self.name, self.worlds, self.states, self.actions = name, worlds, states, actions
+        self.task, self.pictures, self.default_start = task, pictures, int(starts[0])
+        self._goals, self._ends, self._starts = goals, ends, starts
+        outcomes = outcomes.only(~goals[outcomes.world, outcomes.state])
+        self.outcomes = seen = outcomes.only(np.lexsort(outcomes[3::-1]))
+        self._steps = self._step_number(seen.world, seen.state, seen.action)
+        self._keys = self._steps * len(states) + seen.reached
+        _, step, widths = np.unique(self._steps, return_inverse=True, return_counts=True)
+        self._tries = np.bincount(step, seen.times).astype(np.int64)[step]
+        self.is_random = bool(widths.max() > 1)
+        self._present = np.zeros(self._shape[:2], bool)
+        self._present[seen.world, seen.state] = self._present[seen.world, seen.reached] = True
+        at_goal, moves = goals[seen.world, seen.reached], seen.reached != seen.state
+        hoped = np.lexsort((seen.times, moves, at_goal, step))[np.cumsum(widths) - 1]
+        self._table = np.full(self._shape, UNAVAILABLE, np.int32)
+        self._table.flat[self._steps[hoped]] = seen.reached[hoped]
+        self._costs = np.broadcast_to(1.0, self._shape)
+        if (seen.cost != 1).any():
+            self._costs = np.ones(self._shape)
+            shares = seen.cost * seen.times / self._tries
+            self._costs.flat[self._steps[hoped]] = np.bincount(step, shares)
+
+    @cached_property
+    def groups(self) -> dict[str, tuple[str, ...]]:
+        """Each feature, and a `world` label only if the features leave two worlds alike."""
+        return labelled_groups(self.worlds)
+
+    @cached_property
+    def wording(self) -> SampledWording:
+        """How to speak of these worlds."""
+        stuck = self._present & ~self._goals & (self._table < 0).all(axis=-1)
+        dead_ends = [self.states.rows[state] for state in np.flatnonzero(stuck.any(axis=0))[:2]]
+        unit_costs = bool((self.outcomes.cost == 1).all())
+        return SampledWording(self, self.task.failure, dead_ends, unit_costs=unit_costs)
+
+    @cached_property
+    def discount(self) -> float:
+        """The discount of a usual step."""
+        return min(self.task.discount, _MOST_PATIENT)
+
+    @cached_property
+    def usual_cost(self) -> float:
+        """The mean cost of a step."""
+        return float(self.outcomes.cost.mean())
+
+    @cached_property
+    def usual_reward(self) -> float:
+        """The commonest reward of a step that ends no episode, such as 0 or -1."""
+        seen = self.outcomes
+        rewards = np.append(seen.reward[~self._ends[seen.world, seen.reached]], 0.0)
+        values, counts = np.unique(rewards[: max(1, len(rewards) - 1)], return_counts=True)
+        return float(values[counts.argmax()] if counts.max() > 1 else np.median(values))
+
+    def problem(self, worlds: Ints) -> DecisionProblem:
+        """Return the decision problem of some distinct worlds."""
+        spans = np.searchsorted(self.outcomes.world, [worlds, worlds + 1]).T
+        rows = np.concatenate([np.arange(*span) for span in spans])
+        seen, tries = self.outcomes.only(rows), self._tries[rows]
+        first = np.repeat(np.arange(len(worlds)) * len(self.states), spans[:, 1] - spans[:, 0])
+        goal = (self._goals[worlds] & self._present[worlds]).ravel()
+        # Where nothing was tried, the robot is taken to be stuck, and to pay for each step.
+        stuck = min(0.0, self.usual_reward) / (1 - self.discount)
+        ended = self._ends[worlds].ravel()
+        final = np.where(ended, 0.0, stuck) + goal * self.task.by_cost
+        return DecisionProblem(
+            first + seen.state,
+            seen.action,
+            first + seen.reached,
+            seen.times / tries,
+            tries,
+            seen.reward,
+            seen.variance,
+            seen.cost,
+            self.discount ** (seen.cost / self.usual_cost if self.task.by_cost else seen.cost**0),
+            goal,
+            ended,
+            final,
+            len(self.actions),
+        )
+
+    def as_cost(self, returns: Floats) -> Floats:
+        """Turn expected returns into what a plan minimises.
+
+        That is minus the return or, where steps have costs instead of rewards, the cost of a sure
+        way that would be just as good.
+        """
+        if not self.task.by_cost:
+            return 0.0 - returns
+        with np.errstate(divide="ignore"):
+            return np.asarray(self.usual_cost * np.log(returns.clip(0)) / np.log(self.discount))
+
+    def _successors(self, worlds: Index, states: Index) -> Ints:
+        return np.asarray(self._table[worlds, states])
+
+    def _has(self, worlds: Index, states: Index) -> Bools:
+        return np.asarray(self._present[worlds, states])
+
+    def is_goal(self, worlds: Index, states: Index) -> Bools:
+        return np.asarray(self._goals[worlds, states])
+
+    def is_start(self, worlds: Index, states: Index) -> Bools:
+        return np.asarray((self._table[worlds, states] >= 0).any(axis=-1))
+
+    def costs(self, worlds: Index, states: Index) -> Floats:
+        return np.asarray(self._costs[worlds, states])
+
+    def reached(self, worlds: Index, states: Ints, actions: Ints) -> Ints:
+        hoped, following = super().reached(worlds, states, actions), np.append(states, -1)[1:]
+        return np.where(self.may_lead(worlds, states, actions, following), following, hoped)
+
+    def may_lead(self, worlds: Index, states: Index, actions: Index, reached: Index) -> Bools:
+        keys = self._step_number(worlds, states, actions) * len(self.states) + reached
+        found = self._keys[self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)]
+        return np.asarray((found == keys) & (np.asarray(reached) >= 0))
+
+    def links(self, worlds: Ints, states: Ints) -> csr_array:
+        problem = self.problem(worlds)
+        moves = problem.source != problem.target
+        ends = problem.source[moves], problem.target[moves]
+        return csr_array((np.ones(moves.sum()), ends), shape=(problem.nodes,) * 2)
+
+    def draw(self, world: int, state: int, action: int, rng: np.random.Generator) -> int:
+        step = self._step_number(world, state, action)
+        seen = self.outcomes.only(slice(*self._steps.searchsorted([step, step + 1])))
+        if not len(seen.times):
+            return UNAVAILABLE
+        return int(rng.choice(seen.reached, p=seen.times / seen.times.sum()))
+
+    def picture(self, world: Row, state: int) -> bytes | None:
+        return self.pictures.of(self.worlds.find(world), state) if self.pictures else None
+
+    def start_in(self, world: Row, state: Row | None = None) -> int:
+        """Each world has a usual start of its own."""
+        return super().start_in(world, state or self.states[self._starts[self.worlds.find(world)]])
+
+    def with_experience(self, table: Ints | None) -> Self:
+        """The samples are all the experience that there is."""
+        return self
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        """Return the names, the outcomes and the pictures, which need no code to be read."""
+        spaces = {space.noun: space.stored() for space in (self.worlds, self.states)}
+        spec = {"name": self.name, "actions": self.actions, "task": asdict(self.task), **spaces}
+        marks: Arrays = {"goals": self._goals, "ends": self._ends, "starts": self._starts}
+        pictures = self.pictures._asdict() if self.pictures else {}
+        return spec, self.outcomes._asdict() | marks | pictures
+
+    @classmethod
+    def restore(cls, spec: dict[str, Any], arrays: Arrays) -> Sampled:
+        pictures = [arrays[name] for name in Pictures._fields if name in arrays]
+        return cls(
+            spec["name"],
+            Space.restore("world", spec["world"]),
+            Space.restore("state", spec["state"]),
+            tuple(spec["actions"]),
+            Outcomes._make(arrays[name] for name in Outcomes._fields),
+            goals=arrays["goals"],
+            ends=arrays["ends"],
+            starts=arrays["starts"],
+            task=Task(**spec["task"]),
+            pictures=Pictures._make(pictures) if pictures else None,
+        )
+
+    def _step_number(self, worlds: Index, states: Index, actions: Index) -> Ints:
+        nodes = np.asarray(worlds, np.int64) * self._shape[1] + states
+        return np.asarray(nodes * self._shape[2] + actions)
