@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
@@ -14,21 +15,25 @@ import numpy as np
 from xar_ros.aliases import Arrays, Floats, Goal, Progress, Row, Step, Value, silent
 from xar_ros.atlas import storage
 from xar_ros.atlas.cache import cache_folder
-from xar_ros.atlas.embedding import EMBEDDINGS, carried_vectors, embed
+from xar_ros.atlas.embedding import EMBEDDINGS, Embedding, carried_vectors, checked_embedding, embed
 from xar_ros.atlas.graphs import world_graph
 from xar_ros.atlas.words import Words
-from xar_ros.checks import known_name, quoted, whole_number
+from xar_ros.checks import quoted, whole_number
 from xar_ros.errors import XarError
 from xar_ros.io.files import read_bytes, write_atomically
 from xar_ros.policies import PATH_PLANNERS, OptimalPolicy, PathPlanner, Policy, Way, policy_class
-from xar_ros.policies.table_planner import TablePlanner
+from xar_ros.policies.listed import optimal_policy, table_planner
+from xar_ros.progress import progress_bar, reporting_to
 from xar_ros.worlds import Family, Space, WorldModel, load_model, restore_model
 from xar_ros.worlds.candidates import Candidates, listed
 from xar_ros.worlds.experience import Experience
-from xar_ros.worlds.sources import Source
+from xar_ros.worlds.sources import Source, is_code, made_by, store_model
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from xar_ros.worlds.environment.driver import GoalTest, StateOf
+    from xar_ros.worlds.environment.survey import Actions, Worlds
 
 _GOALS_KEPT = 8
 
@@ -36,8 +41,8 @@ _GOALS_KEPT = 8
 class Atlas:
     """A world model with its planner, and the graphs, vectors and policy of its listed worlds.
 
-    Make one with `learn`, `cached` or `load`. It never changes, so dialogues can share it. On a
-    map, the list of worlds and all that rests on it are made when something first asks for them.
+    Make one with `learn`, `from_env`, `cached` or `load`. It never changes, so dialogues can share
+    it. On a map, the list of worlds and all that rests on it are made when first asked for.
 
     Attributes:
         model: the worlds as the robot knows them.
@@ -63,20 +68,88 @@ class Atlas:
         cls,
         source: Source,
         policy: str = "planner",
-        embedding: str = "graph2vec",
+        embedding: Embedding = "graph2vec",
         seed: int = 0,
         progress: Progress = silent,
     ) -> Atlas:
-        """Train the policy, explore what it left untried, and embed the worlds' graphs."""
+        """Train the policy, explore what it left untried, and embed the worlds' graphs.
+
+        A source `module:function` may return an atlas, which keeps its own policy and embedding
+        unless others than the defaults are asked for.
+        """
+        if is_code(source):
+            with reporting_to(progress):
+                made = made_by(str(source))
+            if isinstance(made, Atlas) and policy in (OptimalPolicy.name, made.recipe["policy"]):
+                return made if embedding == EMBEDDINGS[0] else made.with_embedding(embedding)
+            source = made.model if isinstance(made, Atlas) else made
         experience = Experience(load_model(source))
         return cls.from_experience(experience, policy, embedding, seed, progress, explore=True)
+
+    @classmethod
+    def from_env(
+        cls,
+        make: Callable[[Any], Any],
+        worlds: Worlds = ({},),
+        state: StateOf | None = None,
+        actions: Actions | None = None,
+        policy: Any = "planner",
+        discount: float = 0.99,
+        *,
+        goal: GoalTest | None = None,
+        failure: str = "",
+        tries: int = 20,
+        budget: int = 500_000,
+        embedding: Embedding = "graph2vec",
+        seed: int = 0,
+        progress: Progress | None = None,
+    ) -> Atlas:
+        """Explore a discrete Gymnasium environment in each world, by `reset` and `step` alone.
+
+        Args:
+            make: given a world, returns its environment. With `render_mode="rgb_array"`, the atlas
+                also keeps a picture of each state.
+            worlds: mappings of features to values, the robot's first; or one mapping of each
+                feature to a list of values, for all their mixes.
+            state: given the environment and its observation, returns names with integers or names
+                that decide what happens next. By default, the observation itself.
+            actions: names for the first actions, or a mapping of names to what `step` takes.
+            policy: "planner"; a function (world, observation) that returns an action or each
+                action's probability; or a model with `predict`, as stable-baselines3 has.
+            discount: the factor by which each step lessens all later rewards.
+            goal: given the environment and its observation, says whether the goal is reached. By
+                default, the goals are the ends with `info["is_success"]` or else a reward above 0;
+                if no end has either, those with the highest reward.
+            failure: what any other end is, to follow "I would", as in "slip into the hole".
+            tries: how often to try each step; 25 times as often in a world where any is random.
+            budget: the most steps to take in one world.
+            embedding: as for `learn`. One of ours is applied when a method first needs vectors.
+            seed: of the environments and the embedding.
+            progress: told how far the work is. By default, a terminal shows a bar.
+
+        Returns:
+            The atlas. Its `recipe["explored"]` says how well the worlds are known.
+        """
+        from xar_ros.atlas.environment import explored
+
+        (embedding, name), seed = checked_embedding(embedding), whole_number(seed, "seed")
+        task = {"state": state, "actions": actions, "goal": goal, "failure": failure}
+        effort = {"discount": discount, "tries": tries, "budget": budget, "seed": seed}
+        with contextlib.nullcontext(progress) if progress else progress_bar() as told:
+            model, weights, report = explored(make, worlds, policy, told, **task, **effort)
+            learner = policy_class("own" if weights else policy)
+            weights = weights or learner.learn(Experience(model), seed, told)
+            vectors = embed(model, embedding, seed, told) if callable(embedding) else None
+        recipe = {"policy": learner.name, "embedding": name, "seed": seed}
+        recipe |= {"coverage": report["coverage"], "explored": report}
+        return cls(model, vectors, recipe, weights)
 
     @classmethod
     def from_experience(
         cls,
         experience: Experience,
         policy: str = "planner",
-        embedding: str = "graph2vec",
+        embedding: Embedding = "graph2vec",
         seed: int = 0,
         progress: Progress = silent,
         *,
@@ -84,16 +157,17 @@ class Atlas:
     ) -> Atlas:
         """Learn from the transitions gathered so far, to which training and exploring add."""
         learner, seed = policy_class(policy), whole_number(seed, "seed")
-        embedding = known_name(embedding, EMBEDDINGS, "embedding")
+        embedding, name = checked_embedding(embedding)
         weights = learner.learn(experience, seed, progress)
-        recipe: dict[str, Any] = {"policy": learner.name, "embedding": embedding, "seed": seed}
+        recipe: dict[str, Any] = {"policy": learner.name, "embedding": name, "seed": seed}
         if weights:
             recipe["policy_coverage"] = experience.coverage()
         if explore:
             experience.explore(progress)
         recipe["coverage"] = experience.coverage()
         model = experience.known()
-        vectors = embed(model, embedding, seed, progress) if isinstance(model, Family) else None
+        now = isinstance(model, Family) or callable(embedding)  # a file never names code to run
+        vectors = embed(listed(model), embedding, seed, progress) if now else None
         return cls(model, vectors, recipe, weights)
 
     @classmethod
@@ -101,17 +175,19 @@ class Atlas:
         cls,
         source: Source,
         policy: str = "planner",
-        embedding: str = "graph2vec",
+        embedding: Embedding = "graph2vec",
         seed: int = 0,
         progress: Progress = silent,
     ) -> Atlas:
         """Like `learn`, but only once: the user's cache keeps the result. A folder is loaded."""
         if not isinstance(source, WorldModel) and os.path.isfile(Path(source, storage.FILE_NAME)):  # noqa: PTH113
             return cls.load(source)
+        if is_code(source) or callable(checked_embedding(embedding)[0]):  # the code may change
+            return cls.learn(source, policy, embedding, seed, progress)
         model = load_model(source)
         if model.from_map and policy == OptimalPolicy.name:  # there is nothing to learn or to keep
             return cls.learn(model, policy, embedding, seed, progress)
-        folder = cache_folder(model, policy, embedding, whole_number(seed, "seed"))
+        folder = cache_folder(model, policy, str(embedding), whole_number(seed, "seed"))
         with contextlib.suppress(XarError):
             return cls.load(folder)
         atlas = cls.learn(model, policy, embedding, seed, progress)
@@ -141,7 +217,7 @@ class Atlas:
     @cached_property
     def planner(self) -> OptimalPolicy:
         """The exact policy of the listed worlds, which judges what is optimal."""
-        return OptimalPolicy(self.family)
+        return optimal_policy(self.family)
 
     @cached_property
     def policy(self) -> Policy:
@@ -152,7 +228,7 @@ class Atlas:
     def path_planner(self) -> PathPlanner:
         """Gives ways and their costs in any world."""
         if isinstance(self.model, Family):
-            return TablePlanner(self.planner)
+            return table_planner(self.planner, self.policy)
         planner: PathPlanner = resolve_name(PATH_PLANNERS[self.model.kind])(self.model)
         return planner
 
@@ -225,13 +301,13 @@ class Atlas:
                 return self.path_planner.measure(world, start, route)
         return self.path_planner.plan(world, start)
 
-    def with_embedding(self, embedding: str, progress: Progress = silent) -> Atlas:
+    def with_embedding(self, embedding: Embedding, progress: Progress = silent) -> Atlas:
         """Return the same graphs and policy with the vectors of another embedding."""
-        embedding = known_name(embedding, EMBEDDINGS, "embedding")
+        embedding, name = checked_embedding(embedding)
         if embedding == self.recipe["embedding"]:
             return self
         vectors = embed(listed(self.model), embedding, self.recipe["seed"], progress)
-        return Atlas(self.model, vectors, self.recipe | {"embedding": embedding}, self._weights)
+        return Atlas(self.model, vectors, self.recipe | {"embedding": name}, self._weights)
 
     def toward(self, goal: Goal | None) -> Atlas:
         """Return the same worlds and vectors with another goal; None keeps the goal."""
@@ -288,13 +364,13 @@ class Atlas:
     def _stored(self) -> tuple[dict[str, Any], Arrays]:
         """The header and the arrays of the file. Vectors that are made on demand are left out."""
         model = self.model
-        spec, model_arrays = model.stored()
+        kind, spec, model_arrays = store_model(model)
         arrays: Arrays = {} if self._given_vectors is None else {"vectors": self._given_vectors}
         if isinstance(model, Family) and model.experience is not None:
             arrays["experience"] = model.experience
         arrays |= {f"family/{name}": array for name, array in model_arrays.items()}
         arrays |= {f"policy/{name}": array for name, array in self._weights.items()}
-        return {"kind": model.kind, "family": spec, "recipe": self.recipe}, arrays
+        return {"kind": kind, "family": spec, "recipe": self.recipe}, arrays
 
     def _alone(self, world: Row) -> Family:
         return Candidates(self.model, self.model.features.encode(world)[None])

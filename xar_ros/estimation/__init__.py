@@ -1,9 +1,5 @@
 """All inference: evidence, the model of a person, beliefs, and the choice of a question."""
 
-import sys
-from pathlib import Path
-from pkgutil import resolve_name
-
 from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.estimation.and_search import And1, And2
@@ -13,6 +9,7 @@ from xar_ros.estimation.estimator import Estimator, Setting
 from xar_ros.estimation.evidence import Acceptance, Answer, Drawn, Observation, Query, Tell, Via
 from xar_ros.estimation.person import Person
 from xar_ros.estimation.probability import Probability
+from xar_ros.plugins import imported, name_of
 
 __all__ = [
     "DEFAULT_METHOD",
@@ -51,12 +48,7 @@ def estimator_class(method: Method) -> type[Estimator]:
     if isinstance(method, str):
         if ":" not in method:
             return METHODS[known_name(method, METHODS, "method")]
-        if (here := str(Path.cwd())) not in sys.path:
-            sys.path.append(here)  # last, so that the user's folder shadows nothing
-        try:
-            found = resolve_name(method)
-        except (ImportError, AttributeError, ValueError) as error:
-            raise XarError(f"cannot import the method {quoted(method)}: {error}") from error
+        found = imported(method, "method")
     if not (isinstance(found, type) and issubclass(found, Estimator)):
         raise XarError(f"the method {quoted(method)} is not a subclass of xar_ros.Estimator")
     return found
@@ -66,4 +58,4 @@ def method_name(method: Method) -> str:
     """Return the text that `estimator_class` turns back into this method."""
     found = estimator_class(method)
     ours = [name for name, estimator in METHODS.items() if estimator is found]
-    return ours[0] if ours else f"{found.__module__}:{found.__qualname__}"
+    return ours[0] if ours else name_of(found)

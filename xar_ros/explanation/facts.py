@@ -10,6 +10,7 @@ from xar_ros.aliases import Goal, Row, Value
 from xar_ros.atlas import Atlas
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.explanation.phrases import Phrases, gap, verdict
+from xar_ros.explanation.risk_facts import changed_route, step_beside_plan
 from xar_ros.explanation.way_facts import WayFacts
 from xar_ros.policies import Way
 from xar_ros.worlds.wording import capitalised
@@ -73,6 +74,8 @@ class Facts:
             outcome = f"I {'' if self._plan.exists else 'still '}could not get to {goal}"
         elif not self._plan.exists:
             outcome = f"I could get to {goal} in {self._wording.cost(way.length)}"
+        elif way.prospect and self._plan.prospect:
+            outcome = changed_route(self._wording, way, self._plan)
         elif extra == 0:
             outcome = "my route would be no longer and no shorter than it is now"
         else:
@@ -99,12 +102,15 @@ class Facts:
         if len(on_plan) and route.actions[on_plan[0]] == action:
             return Explanation(f"We agree: {step} there is my plan.", "agreed", extra=0.0)
         way = planner.way_after(world, state, action)
-        if not (way.exists or way.changes):
+        if not (way.exists or way.changes or way.prospect):
             return self._leads_nowhere(state, action)
         if len(on_plan):
             own = planner.measure(world, state, route[on_plan[0] :])
         else:
-            own = planner.plan(world, state)
+            own = self._atlas.way(world, state)
+        if way.prospect:
+            fact = step_beside_plan(self._wording, action, way, own)
+            return replace(fact, way=self._ways.states_on(way) if way.exists else ())
         if way.changes:
             compared = way if own.exists or not self._plan.exists else Way(changes=way.changes)
             return WayFacts(self._atlas, world, state, own).barred(compared, known)

@@ -14,6 +14,7 @@ POLICIES = {
     "planner": "xar_ros.policies.optimal:OptimalPolicy",
     "ppo": "xar_ros.policies.ppo:Ppo",
     "dqn": "xar_ros.policies.dqn:Dqn",
+    "own": "xar_ros.policies.expected_return:OwnPolicy",
 }
 PATH_PLANNERS = {"building": "xar_ros.policies.floor_planner:FloorPlanner"}
 """For each kind of world model that is not a listed family."""

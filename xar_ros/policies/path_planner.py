@@ -17,6 +17,7 @@ import numpy as np
 from xar_ros.aliases import Bools, Floats, Goal, Ints, Point, Row, Value
 from xar_ros.errors import XarError
 from xar_ros.policies.change_search import Found
+from xar_ros.policies.prospect import Prospect
 from xar_ros.policies.route import NO_STEPS, Route
 from xar_ros.worlds import WorldModel
 
@@ -48,6 +49,7 @@ class Way:
         changes: the features that bar the way, each with the value that would clear it.
         turns_back: whether it enters a dead end and comes out again.
         narrow: the opening that rules the way out, if that is why there is none.
+        prospect: its risk and its return, where steps are known from samples.
     """
 
     route: Route = NO_STEPS
@@ -56,6 +58,7 @@ class Way:
     changes: dict[str, Value] = field(default_factory=dict)
     turns_back: bool = False
     narrow: TooNarrow | None = None
+    prospect: Prospect | None = None
 
     @property
     def exists(self) -> bool:
