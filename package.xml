@@ -42,6 +42,7 @@
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-platformdirs</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-pyproj</exec_depend>
   <exec_depend>python3-shapely</exec_depend>
   <exec_depend>python3-skimage</exec_depend>
   <exec_depend>python3-sklearn</exec_depend>
