@@ -31,3 +31,6 @@ uint32[] way               # the way asked about, as the numbers of its states i
 string[] choices           # the names among which the robot asks "which do you mean?"
 string[] offered_world     # a correction that a sentence suggests, as "name=value" entries, and
 string offered_goal        # a place to go to. Neither is made: pass them to set_world or set_goal.
+bool has_changes           # whether a drawn route can be made the best, by ...
+string[] changes           # ... these "name=value" entries; none if it is the best already
+bool proven true           # false if the search for likelier changes ran out of time

@@ -9,7 +9,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from xar_ros.aliases import Floats, Goal, Row, Step, Value
+from xar_ros.aliases import Floats, Goal, Point, Row, Step, Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue.adoption import adopted_way
 from xar_ros.dialogue.evidence import Evidence, read
@@ -288,6 +288,18 @@ class Dialogue:
         """Hear "why not this way?", of a passage, a place or a point."""
         asked = Evidence("query_via", place=place, weight=weight, plan_id=plan_id)
         self.hear(asked, request=request)
+
+    def query_route(
+        self,
+        points: Sequence[Point],
+        weight: float = 1.0,
+        *,
+        plan_id: str | None = None,
+        request: str | None = None,
+    ) -> None:
+        """Hear "I would go this way", of a rough line through points (x, y) or (x, y, level)."""
+        drawn = Evidence("query_route", points=points, weight=weight, plan_id=plan_id)
+        self.hear(drawn, request=request)
 
     def accept(self, *, plan_id: str | None = None, request: str | None = None) -> None:
         """Hear that there is no objection to the plan last shared, or to `plan_id`."""

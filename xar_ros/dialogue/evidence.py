@@ -1,21 +1,24 @@
 """What a person said or did, as plain data, and its reading in the light of the plans shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from xar_ros import checks
-from xar_ros.aliases import Goal, Row, Value
+from xar_ros.aliases import Goal, Point, Row, Value
+from xar_ros.dialogue.drawn_routes import drawn_answer
 from xar_ros.dialogue.options import LARGEST_FACTOR
 from xar_ros.errors import XarError
-from xar_ros.estimation import Acceptance, Answer, Observation, Query, Setting, Tell, Via
+from xar_ros.estimation import Acceptance, Answer, Drawn, Observation, Query, Setting, Tell, Via
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.history import Plan
 
 FIELDS = {
     "query": ("state", "action", "weight", "plan_id"),
     "query_via": ("place", "weight", "plan_id"),
+    "query_route": ("points", "weight", "plan_id"),
     "accept": ("plan_id",),
     "observe": ("state", "action"),
     "tell": ("feature", "value"),
@@ -35,6 +38,7 @@ class Evidence:
     value: Value = ""
     weight: float = 1.0
     plan_id: str | None = None
+    points: Sequence[Point] = ()
 
     def as_json(self) -> dict[str, Any]:
         """Return the fields of its kind."""
@@ -84,6 +88,8 @@ def _asked_about(answer: Answer, setting: Setting) -> list[str]:
     model, world = setting.atlas.model, setting.robot_world
     if isinstance(answer, Via):
         return [str(answer.place)]
+    if isinstance(answer, Drawn):
+        return list(answer.drawn.way.changes)
     if not isinstance(answer, Query):
         return []
     stays = model.world(world).successors(answer.state)[answer.action] == answer.state
@@ -120,6 +126,11 @@ def _query_via(evidence: Evidence, belief: Belief, plan: Plan | None) -> Reading
     return Reading(replace(evidence, place=place), via, plan)
 
 
+def _query_route(evidence: Evidence, belief: Belief, plan: Plan | None) -> Reading:
+    points = checks.line(evidence.points)
+    return Reading(replace(evidence, points=points), drawn_answer(points, belief, plan), plan)
+
+
 def _accept(evidence: Evidence, belief: Belief, plan: Plan | None) -> Reading:
     if plan is None:
         raise XarError("no plan has been shared, so there is none to accept")
@@ -146,6 +157,7 @@ def _tell(evidence: Evidence, belief: Belief, plan: Plan | None) -> Reading:
 _READERS = {
     "query": _query,
     "query_via": _query_via,
+    "query_route": _query_route,
     "accept": _accept,
     "observe": _observe,
     "tell": _tell,

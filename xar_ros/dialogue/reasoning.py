@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from xar_ros.aliases import Row
 from xar_ros.dialogue.options import Options
-from xar_ros.estimation import Acceptance, Query, Setting, Tell, Via
+from xar_ros.estimation import Acceptance, Drawn, Query, Setting, Tell, Via
 from xar_ros.estimation.bayes import Bayes
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.factored_belief import FactoredBelief
@@ -73,6 +73,8 @@ class Reasoning:
             return self.facts.about_step(asked.state, asked.action, known)
         if isinstance(asked, Via):
             return self._facts_from(asked.start).about_place(asked.place, known)
+        if isinstance(asked, Drawn):
+            return self._facts_from(asked.start).about_route(asked, known)
         if isinstance(asked, Tell):
             return self._about_belief(asked, known)
         return self.facts.status(accepted)

@@ -41,6 +41,9 @@ class Explanation:
         offered_world: a correction of the robot's world that a sentence suggests. It is not made:
             whoever has the right passes it to `set_world`.
         offered_goal: the same for a place that the robot was asked to go to, and `set_goal`.
+        changes: for a drawn route, the likeliest changes that would make it the best: none if it
+            is so already, and None if no changes were found.
+        proven: whether no likelier `changes` exist. It is False if the search ran out of time.
     """
 
     text: str
@@ -57,6 +60,8 @@ class Explanation:
     choices: list[str] = field(default_factory=list)
     offered_world: dict[str, Value] = field(default_factory=dict)
     offered_goal: str | None = None
+    changes: dict[str, Value] | None = None
+    proven: bool = True
 
     def __str__(self) -> str:
         return self.text

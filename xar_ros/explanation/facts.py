@@ -8,6 +8,8 @@ import numpy as np
 
 from xar_ros.aliases import Goal, Row, Value
 from xar_ros.atlas import Atlas
+from xar_ros.estimation import Drawn
+from xar_ros.explanation.drawn_facts import DrawnFacts
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.explanation.phrases import Phrases, gap, verdict
 from xar_ros.explanation.risk_facts import changed_route, step_beside_plan
@@ -43,6 +45,11 @@ class Facts:
     def about_place(self, place: Goal, known: Collection[str]) -> Explanation:
         """Answer "why not this way?"."""
         return self._answering("why_not", self._ways.by(place, known))
+
+    def about_route(self, asked: Drawn, known: Collection[str]) -> Explanation:
+        """Answer "I would go this way"."""
+        facts = DrawnFacts(self._atlas, self._world, self._start, self._plan)
+        return self._answering("why_not", facts.about(asked, known))
 
     def about_step(self, state: int, action: int, known: Collection[str]) -> Explanation:
         """Answer "why not do this here?", for a numbered state and action."""

@@ -18,6 +18,7 @@ from xar_ros.ros.base import XarNode
 from xar_ros.ros.conversions import (
     estimate_to_ros,
     explanation_to_ros,
+    line_from_ros,
     moves_from_ros,
     place_from_ros,
     plan_to_ros,
@@ -286,15 +287,18 @@ class UserModel(XarNode):
 
 def _query(dialogue: Dialogue, request: Ask.Request) -> None:
     via = place_from_ros(Place(name=request.via, point=request.via_point))
-    if [request.step != -1, bool(request.state), via is not None].count(True) != 1:
-        raise XarError("give exactly one of step, state, via and via_point")
+    given = [request.step != -1, bool(request.state), via is not None, bool(request.route)]
+    if given.count(True) != 1:
+        raise XarError("give exactly one of step, state, via, via_point and route")
     about = {"weight": request.weight, "plan_id": request.plan_id}
-    if via is None:
+    if via is None and not request.route:
         asked = Evidence(
             "query", row_from_ros(request.state) or request.step, request.action, **about
         )
     elif request.action:
-        raise XarError("a via takes no action")
+        raise XarError("a via takes no action, and nor does a route")
+    elif via is None:
+        asked = Evidence("query_route", points=line_from_ros(request.route), **about)
     else:
         asked = Evidence("query_via", place=via, **about)
     dialogue.hear(asked, request=request.request_id)

@@ -1,14 +1,15 @@
 """The path planner of a building: exact searches over cells, guided by the door graph."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Floats, Goal, Ints, Row
+from xar_ros.aliases import Bools, Floats, Goal, Ints, Point, Row
 from xar_ros.policies.door_routes import DoorRoutes
 from xar_ros.policies.floor_ways import FloorWays, exact_route
-from xar_ros.policies.path_planner import TIE, PathPlanner, Regrets, TooNarrow, Way
+from xar_ros.policies.path_planner import TIE, DrawnWay, PathPlanner, Regrets, TooNarrow, Way
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import OPEN
@@ -68,6 +69,11 @@ class FloorPlanner(PathPlanner):
             self._opening(found.lifted),
             found.turns_back and isinstance(place, str) and place in self._site.passages,
         )
+
+    def way_along(self, world: Row, start: int, line: Sequence[Point]) -> DrawnWay:
+        from xar_ros.policies.drawn_floor_way import DrawnFloorWay  # it loads Shapely
+
+        return DrawnFloorWay(self, world, start, line)
 
     def way_after(self, world: Row, state: int, action: int) -> Way:
         barring = self._site.closures.barring(np.array([state]), np.array([action]))

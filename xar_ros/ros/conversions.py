@@ -13,13 +13,13 @@ from functools import lru_cache
 from numbers import Integral
 
 from xar_ros import explanation
-from xar_ros.aliases import Goal, Row, Value
+from xar_ros.aliases import Goal, Point, Row, Value
 from xar_ros.aliases import Step as Move
 from xar_ros.atlas import Atlas
 from xar_ros.checks import quoted
 from xar_ros.dialogue import Dialogue
 from xar_ros.errors import XarError
-from xar_ros.estimation import Answer, Observation, Query, Tell, Via, method_name
+from xar_ros.estimation import Answer, Drawn, Observation, Query, Tell, Via, method_name
 from xar_ros.estimation.listed_belief import ListedBelief
 from xar_ros.estimation.ranking import Candidate
 from xar_ros.msg import (
@@ -33,6 +33,7 @@ from xar_ros.msg import (
     Plan,
     Situation,
     Step,
+    Waypoint,
 )
 from xar_ros.policies import Way
 from xar_ros.worlds import WorldModel
@@ -120,6 +121,16 @@ def place_from_ros(place: Place) -> Goal | None:
     return place.point[0], place.point[1]
 
 
+def line_to_ros(line: Iterable[Point]) -> list[Waypoint]:
+    """Write a drawn line."""
+    return [Waypoint(x=float(x), y=float(y), level="".join(level)) for x, y, *level in line]
+
+
+def line_from_ros(line: Iterable[Waypoint]) -> list[Point]:
+    """Read a drawn line."""
+    return [(at.x, at.y, at.level) if at.level else (at.x, at.y) for at in line]
+
+
 def step_from_ros(step: Step) -> tuple[Row, str, Row]:
     """Read a step as its state, its action and the state it leads to."""
     return row_from_ros(step.state), step.action, row_from_ros(step.next_state)
@@ -151,6 +162,8 @@ def evidence_to_ros(model: WorldModel, answer: Answer) -> Evidence:
     evidence = Evidence(kind=Evidence.ACCEPT, weight=float(answer.weight))
     if isinstance(answer, Via):
         evidence.kind, evidence.via = Evidence.VIA, place_to_ros(answer.place)
+    elif isinstance(answer, Drawn):
+        evidence.kind, evidence.route = Evidence.ROUTE, line_to_ros(answer.line)
     elif isinstance(answer, Tell):
         evidence.kind, evidence.feature = Evidence.TELL, str(answer.feature)
         evidence.value = value_to_ros(answer.value)
@@ -230,6 +243,9 @@ def explanation_to_ros(said: explanation.Explanation) -> Explanation:
         choices=[str(name) for name in said.choices],
         offered_world=row_to_ros(said.offered_world),
         offered_goal=str(said.offered_goal or ""),
+        has_changes=said.changes is not None,
+        changes=row_to_ros(said.changes),
+        proven=bool(said.proven),
     )
     if said.follow_up:
         feature, value = said.follow_up
@@ -257,6 +273,8 @@ def explanation_from_ros(message: Explanation) -> explanation.Explanation:
         choices=list(message.choices),
         offered_world=row_from_ros(message.offered_world),
         offered_goal=message.offered_goal or None,
+        changes=row_from_ros(message.changes) if message.has_changes else None,
+        proven=message.proven,
     )
 
 
