@@ -1,7 +1,7 @@
 """YAML files that people write by hand, with errors that name the file and the field."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NoReturn, Self, cast
@@ -64,6 +64,26 @@ def read_yaml(path: Path, limit: int = SIZE_LIMIT) -> object:
             raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
         except (yaml.YAMLError, ValueError) as error:
             raise XarError(f"not valid YAML: {quoted(str(error))}") from error
+
+
+def top_level_keys(path: Path, limit: int, until: str) -> set[str]:
+    """Return the keys of a YAML file's own mapping, reading no further than the key `until`.
+
+    They are `folded`. Those of a faulty file end at the fault, which its reader will report.
+    """
+    keys: set[str] = set()
+    depth = nodes = 0
+    with suppress(yaml.YAMLError, ValueError):
+        for event in yaml.parse(read_text(path, limit), yaml.CBaseLoader):
+            if depth == 1 and isinstance(event, yaml.NodeEvent):
+                if nodes % 2 == 0:
+                    keys.add(folded(getattr(event, "value", "")))
+                nodes += 1
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if until in keys or depth > _DEEPEST:
+                break
+    return keys
 
 
 def _built(next_event: Callable[[], Any]) -> object:

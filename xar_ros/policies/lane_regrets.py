@@ -1,0 +1,205 @@
+"""How much worse a step, a route or a way is than the best, in many worlds of a lane graph.
+
+On a small graph the costs are exact. On a large one, the worlds are first searched near the ways
+in question, and only those whose costs may then be more than 3% off are searched in full.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.policies.lane_searches import Crossings, Searches, Trip, as_key, from_key
+from xar_ros.policies.path_planner import TIE, Regrets
+from xar_ros.worlds.lanes.network import Network
+
+_NEAR_ARCS = 3_000
+"""A graph with more arcs than twice this is large, and about so many count as near."""
+_SHORTCUTS = 6
+"""How many of the best shortcuts through a restriction are near, wherever they lie."""
+_TOLERANCE = 1.03
+_BATCH = 500_000
+"""Worlds times arcs in one search."""
+_KEPT = 16
+_NO_CROSSINGS = Crossings(*np.empty((3, 0), np.intp))
+
+
+@dataclass(frozen=True, eq=False)
+class _Question:
+    """What is wanted of each world: the costs to the goal from `ends`, and by some crossings.
+
+    The first end is the start.
+    """
+
+    network: Network
+    goal: int
+    ends: Ints
+    crossings: Crossings
+
+    def answer(self, worlds: Ints) -> tuple[Floats, Bools]:
+        """Search some worlds (worlds, features).
+
+        Returns:
+            The cost from each end, then of the best way by a crossing, and last of that way were
+            no crossing barred (worlds, ends + 2); and the features that bear on them.
+        """
+        size = max(1, _BATCH // len(self.network.arcs))
+        parts = [self._batch(worlds[i : i + size]) for i in range(0, len(worlds), size)]
+        return np.vstack([costs for costs, _ in parts]), np.vstack([marks for _, marks in parts])
+
+    def _batch(self, worlds: Ints) -> tuple[Floats, Bools]:
+        network, crossings, count = self.network, self.crossings, len(worlds)
+        costs = network.costs(worlds)
+        trip = Trip.search(network.arcs, costs, int(self.ends[0]), self.goal)
+        remaining, by = trip.onward.reached[:, self.ends], np.full((count, 2), np.inf)
+        marks = costs > network.free_costs
+        marks &= trip.through_each(network.free_costs) < remaining[:, :1] * (1 - TIE)
+        ends = np.tile(self.ends, (count, 1))
+        if len(crossings.arcs):
+            across = trip.across(crossings)
+            unbarred = trip.across(crossings, network.unbarred_costs(worlds))
+            by = np.column_stack([across.min(axis=1), unbarred.min(axis=1)])
+            choice = np.where(np.isfinite(by[:, 0]), across.argmin(1), unbarred.argmin(1))[:, None]
+            ends = np.hstack([ends, crossings.exits[choice]])
+            marks |= trip.there.on_paths(crossings.entries[choice])
+            marks[:, crossings.arcs[crossings.arcs >= 0]] = True
+        marks |= trip.onward.on_paths(ends)
+        return np.hstack([remaining, by]), network.bearing_on(marks)
+
+
+@dataclass(frozen=True, eq=False)
+class _Scope:
+    """A question, put to the part of the network that is near.
+
+    Attributes:
+        features: the columns that the part keeps; None if it is the whole.
+        limits: the most that each cost can be, for the part to be enough.
+        hoped: the part's features on the best ways where nothing, or nothing passing, bars them.
+    """
+
+    whole: _Question
+    near: _Question
+    features: Ints | None
+    limits: Floats
+    hoped: Bools
+
+
+class LaneRegrets:
+    """Judges choices towards one goal. Worlds are codes (worlds, features)."""
+
+    def __init__(self, searches: Searches) -> None:
+        self._searches, self._model = searches, searches.model
+        self._network = searches.model.network
+        self._scope = lru_cache(_KEPT)(self._new_scope)
+
+    def of_steps(self, worlds: Ints, states: Ints) -> Regrets:
+        """See `PathPlanner.step_regrets`."""
+        arcs = self._model.moves.arc_at[states]
+        real = arcs[arcs >= 0]
+        ends = (*states[:1].tolist(), *self._network.arcs.heads[real].tolist())
+        costs, touched = self._costs(worlds, worlds[0], ends)
+        after, steps = (
+            np.full((len(worlds), *arcs.shape), np.inf),
+            self._along(worlds, real, touched),
+        )
+        after[:, arcs >= 0] = steps + costs[:, 1:-2]
+        best = after.min(axis=2, keepdims=True)
+        best[:, states == self._model.goal_state] = np.inf
+        span = float(self._network.free_costs[real].mean()) if len(real) else 1.0
+        return Regrets(_beyond(after, best), best, span, touched)
+
+    def of_route(self, worlds: Ints, arcs: Ints, own: Ints) -> Regrets:
+        """See `PathPlanner.route_regrets`. The whole route is one part."""
+        worlds, graph = np.vstack([worlds, own]), self._network.arcs
+        costs, touched = self._costs(worlds, own, self._ends(int(graph.tails[arcs[0]]), arcs))
+        taken = self._along(worlds, arcs, touched).sum(axis=1) + costs[:, -3]
+        best = costs[:-1, :1]
+        extra = _beyond(_less_own_excess(taken, costs[-1, 0])[:, None], best)
+        return Regrets(np.where(np.isinf(best), np.inf, extra), best, best, touched[:-1])
+
+    def of_way(self, worlds: Ints, start: int, subject: str, plan: Ints, own: Ints) -> Regrets:
+        """See `PathPlanner.way_regrets`."""
+        worlds = np.vstack([worlds, own])
+        costs, touched = self._costs(worlds, own, self._ends(start, plan), subject)
+        planned = self._along(worlds, plan, touched).sum(axis=1) + costs[:, -3]
+        planned = _less_own_excess(planned if len(plan) else planned + np.inf, costs[-1, 0])
+        best = costs[:-1, :1]
+        extra = _beyond(np.column_stack([costs[:-1, -2], planned]), best)
+        return Regrets(extra, best, best, touched[:-1])
+
+    def _ends(self, start: int, arcs: Ints) -> tuple[int, int]:
+        return start, int(self._network.arcs.heads[arcs[-1]]) if len(arcs) else start
+
+    def _along(self, worlds: Ints, arcs: Ints, touched: Bools) -> Floats:
+        """Return the costs of some arcs (worlds, arcs), and mark their features as `touched`."""
+        touched[:, self._network.barring(arcs)] = touched[:, self._network.slowing(arcs)] = True
+        return self._network.costs_of(arcs, worlds)
+
+    def _costs(
+        self, worlds: Ints, own: Ints, ends: tuple[int, ...], subject: str | None = None
+    ) -> tuple[Floats, Bools]:
+        """Return what `_Question.answer` does, for worlds that are much like `own`."""
+        scope = self._scope(as_key(own), ends, subject)
+        if scope.features is None:
+            costs, touched = scope.whole.answer(worlds)
+            return costs, touched | scope.hoped
+        costs, near = scope.near.answer(worlds[:, scope.features])
+        touched = np.zeros(worlds.shape, bool)
+        touched[:, scope.features] = near | scope.hoped
+        if len(doubtful := np.flatnonzero((costs > scope.limits).any(axis=1))):
+            costs[doubtful], touched[doubtful] = scope.whole.answer(worlds[doubtful])
+        return costs, touched
+
+    def _new_scope(self, own: bytes, ends: tuple[int, ...], subject: str | None) -> _Scope:
+        model, network, codes = self._model, self._network, from_key(own)
+        crossings = _NO_CROSSINGS if subject is None else Crossings.of(model, subject)
+        whole = _Question(network, model.goal_state, np.array(ends), crossings)
+        hopes = np.array([codes * 0, codes * ~model.layout.is_closure], np.int8)
+        if len(network.arcs) <= 2 * _NEAR_ARCS:
+            return _Scope(whole, whole, None, np.empty(0), whole.answer(hopes)[1].any(axis=0))
+        arcs, margin = self._near_arcs(whole, codes)
+        must = np.concatenate([[whole.goal], ends, crossings.entries, crossings.exits]).astype(int)
+        part, vertices, features = network.part(arcs, must)
+        near = _Question(
+            part,
+            int(np.searchsorted(vertices, whole.goal)),
+            np.searchsorted(vertices, ends),
+            Crossings(
+                *np.searchsorted(vertices, [crossings.entries, crossings.exits]),
+                np.where(crossings.arcs < 0, -1, np.searchsorted(arcs, crossings.arcs)),
+            ),
+        )
+        costs, touched = near.answer(np.vstack([codes, hopes])[:, features])
+        limits = costs[0] * _TOLERANCE + margin
+        limits[-2] = np.inf  # a barred subject is barred however far one looks
+        return _Scope(whole, near, features, limits, touched[1:].any(axis=0))
+
+    def _near_arcs(self, question: _Question, own: Ints) -> tuple[Ints, float]:
+        """Return the arcs around the ways in question, and what any other adds at least."""
+        network, graph, crossings = self._network, self._network.arcs, question.crossings
+        trip = self._searches.trip(own, int(question.ends[0]))
+        best, through = (
+            trip.onward.reached[0, question.ends[0]],
+            trip.through_each(network.free_costs)[0],
+        )
+        shortcuts = np.flatnonzero((trip.there.costs[0] > network.free_costs) & (through < best))
+        shortcuts = shortcuts[np.argsort(through[shortcuts], kind="stable")[:_SHORTCUTS]]
+        entries = np.append(graph.tails[shortcuts], crossings.entries)
+        exits = np.concatenate([graph.heads[shortcuts], crossings.exits, question.ends])
+        near = (trip.there.on_paths(entries[None]) | trip.onward.on_paths(exits[None]))[0]
+        near[shortcuts] = near[crossings.arcs[crossings.arcs >= 0]] = True
+        near = graph.widened(near, _NEAR_ARCS)
+        outside = through[~near & np.isfinite(trip.there.costs[0])].min(initial=np.inf)
+        return np.flatnonzero(near), max(0.0, outside - best) if np.isfinite(best) else 0.0
+
+
+def _less_own_excess(costs: Floats, best: float) -> Floats:
+    """Take off what a route costs beyond the `best` in its own world, which is the last."""
+    return costs[:-1] - (max(0.0, costs[-1] - best) if np.isfinite(costs[-1]) else 0.0)
+
+
+def _beyond(costs: Floats, best: Floats) -> Floats:
+    """Return what each cost adds to the best; NaN where nothing leads to the goal."""
+    best = np.where(np.isfinite(best), best, np.nan)
+    return np.where(costs <= best * (1 + TIE), 0.0, costs - best)

@@ -1,0 +1,97 @@
+"""The features of a lane graph. Each is a restriction, which is in force (code 1) or not (0)."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from xar_ros.aliases import Ints, Row, Value
+from xar_ros.worlds.space import Variables
+
+OPEN, CLOSED, RESERVED = "open", "closed", "reserved"
+TWO_WAY, ONE_WAY = "two-way", "one-way"
+SERVED, SKIPPED = "served", "skipped"
+NO_LIMIT = "none"
+
+
+class Kind(Enum):
+    """What a restriction does."""
+
+    LANE = "closes a lane"
+    DOOR = "bars a door"
+    LIFT = "takes a lift out of service"
+    STOP = "keeps a lift from a level that it usually serves"
+    NO_STOP = "stands for a level that a lift does not serve"
+    DIRECTION = "makes a lane one-way"
+    FLEET = "keeps a lane or a lift for other fleets"
+    SPEED = "limits the speed on a lane"
+
+
+CLOSURES = (Kind.LANE, Kind.DOOR, Kind.LIFT, Kind.STOP)
+"""The kinds that come and go. The others are in force unless a world lifts them."""
+
+_VALUES: dict[Kind, list[Value]] = {
+    Kind.DIRECTION: [TWO_WAY, ONE_WAY],
+    Kind.FLEET: [OPEN, RESERVED],
+    Kind.STOP: [SERVED, SKIPPED],
+    Kind.NO_STOP: [SERVED, SKIPPED],
+}
+_OPEN_OR_CLOSED: list[Value] = [OPEN, CLOSED]
+
+
+class Restriction(NamedTuple):
+    """One feature.
+
+    Attributes:
+        subject: the lane, door or lift that it is about.
+        level: for a lift's stop.
+        limit: for a speed limit.
+    """
+
+    name: str
+    kind: Kind
+    subject: str
+    level: str = ""
+    limit: float = 0.0
+
+    @property
+    def values(self) -> list[Value]:
+        """Its value while it is lifted, and while it is in force."""
+        if self.kind is Kind.SPEED:
+            return [NO_LIMIT, self.limit]
+        return _VALUES.get(self.kind, _OPEN_OR_CLOSED)
+
+
+class RestrictionValues(Variables):
+    """Features of two values each, coded a whole array at a time, since a site may have 100,000."""
+
+    def __init__(self, restrictions: Sequence[Restriction]) -> None:
+        super().__init__("world", {each.name: each.values for each in restrictions})
+        self._table = np.array(list(self.values.values()), object)
+        self._lifted = dict(zip(self.names, self._table[:, 0].tolist(), strict=True))
+        self._latest: tuple[list[Value], Ints] = [], np.empty(0, np.int8)
+
+    def encode(self, row: Row) -> Ints:
+        given = list(row.values()) if tuple(row) == self.names else [row[n] for n in self.names]
+        values, codes = self._latest
+        if given != values:
+            codes = (np.array(given, object) != self._table[:, 0]).view(np.int8)
+            self._latest = given, codes
+        return codes.copy()
+
+    def decode(self, codes: Ints) -> dict[str, Value]:
+        row, in_force = self._lifted.copy(), np.flatnonzero(codes)
+        names = map(self.names.__getitem__, in_force.tolist())
+        row.update(zip(names, self._table[in_force, 1].tolist(), strict=True))
+        return row
+
+    def cleaned(self, row: object) -> dict[str, Value]:
+        if (
+            isinstance(row, dict)
+            and tuple(row) == self.names
+            and set(map(type, row.values())) <= {str, float}
+            and (decoded := self.decode(self.encode(row))) == row
+        ):
+            return decoded
+        return super().cleaned(row)

@@ -1,0 +1,263 @@
+"""How to speak of lanes, doors, lifts, seconds and metres."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from xar_ros.aliases import Goal, Ints, Row, Value
+from xar_ros.worlds.lanes.layout import Layout
+from xar_ros.worlds.lanes.moves import Moves
+from xar_ros.worlds.lanes.places import Places
+from xar_ros.worlds.lanes.restrictions import ONE_WAY, Kind, Restriction
+from xar_ros.worlds.lanes.text import LEGEND
+from xar_ros.worlds.model import WorldModel
+from xar_ros.worlds.wording import (
+    Refusal,
+    Steps,
+    Wording,
+    capitalised,
+    joined,
+    metres,
+    with_article,
+)
+
+_CONDITIONS = {
+    Kind.LANE: ("open", "closed"),
+    Kind.DOOR: ("open to me", "closed to me"),
+    Kind.LIFT: ("in service", "out of service"),
+    Kind.STOP: ("able to stop on {level}", "unable to stop on {level}"),
+    Kind.NO_STOP: ("able to stop on {level}", "unable to stop on {level}"),
+    Kind.DIRECTION: ("two-way", "one-way"),
+    Kind.FLEET: ("open to me", "kept for other fleets"),
+    Kind.SPEED: ("free of a speed limit", "limited to {limit}"),
+}
+"""After "is", while a restriction is lifted and while it is in force."""
+_NOTICED = 0.5
+"""Metres. A smaller difference in length is not mentioned beside one in cost."""
+_MOST_DESCRIBED = 2
+"""So many numbered lanes in one clause are each given a place that they are near."""
+_MOST_LISTED = 3
+"""More numbered lanes than this in one clause become "lanes 1, 2, 3 and 4"."""
+
+
+class LanesWording(Wording):
+    """A way is judged by its cost, which for RMF is seconds, and its metres are given beside it."""
+
+    tells_mishaps = False
+    goes_by_length = False
+    legend = LEGEND
+    uses = "takes"
+
+    def __init__(self, model: WorldModel, layout: Layout, places: Places, moves: Moves) -> None:
+        super().__init__(model)
+        self._layout, self._places, self._moves = layout, places, moves
+
+    def row(self, row: Row) -> str:
+        """Give a state by its name, a world by what is unusual in it, and part of one in full."""
+        if set(row) == {"at"}:
+            return str(row["at"])
+        if len(row) == len(self._layout.restrictions):
+            usual = self.model.features.decode(~self._layout.is_closure)
+            row = {name: value for name, value in row.items() if value != usual[name]}
+        return ", ".join(f"{name} {value}" for name, value in row.items()) or "nothing is closed"
+
+    def where(self, state: int) -> str:
+        return f"at {self._spoken(self._layout.vertex_names[state])}"
+
+    def place(self, place: Goal) -> str:
+        """Name a place, a door, a lift or a lane. A lane's number comes with where it is."""
+        name = str(self.model.place(place))
+        if name not in self._layout.things:
+            return self._spoken(name)
+        return self._thing(name) + (
+            self._whereabouts(name) if self._places.is_numbered(name) else ""
+        )
+
+    def destination(self) -> str:
+        return self._spoken(str(self.model.goal))
+
+    def cost(self, cost: float) -> str:
+        if self._layout.graph.in_seconds:
+            return f"{cost:.0f} s" if cost >= 10 else f"{cost:.2g} s"
+        return metres(cost) if self._layout.costs_metres else f"{_figure(cost)} in cost"
+
+    def extent(self, cost: float, length: float) -> str:
+        if self._layout.graph.in_seconds:
+            return f"{self.cost(cost)} ({metres(length)})"
+        return metres(length)
+
+    def margin(self, longer: float, farther: float | None, than: str) -> str:
+        """Give both, as in "12 s slower than my route, though 3 m shorter"."""
+        timed, plain = (
+            self._layout.graph.in_seconds,
+            farther is not None and abs(longer - farther) < 1e-4,
+        )
+        if not timed and (plain or self._layout.costs_metres):
+            return super().margin(longer, farther, than)
+        if longer == 0:
+            cost = f"just as {'fast' if timed else 'good'} as {than}"
+        elif timed:
+            cost = f"{self.cost(abs(longer))} {'slower' if longer > 0 else 'faster'}"
+        else:
+            cost = f"{_figure(abs(longer))} {'higher' if longer > 0 else 'lower'} in cost"
+        if farther is None or abs(farther) < _NOTICED:
+            return f"{cost} than {than}" if longer else cost
+        length = f"{metres(abs(farther))} {'longer' if farther > 0 else 'shorter'}"
+        if longer * farther > 0:
+            return f"{cost} and {length} than {than}"
+        return f"{cost} than {than}, though {length}" if longer else f"{cost}, though {length}"
+
+    def step(self, action: int) -> str:
+        heading, _, later = self.model.actions[action].partition(" ")
+        return f"taking way {later} {heading}" if later else f"going {heading}"
+
+    def thing(self, feature: str) -> str:
+        return self.place(self._restriction(feature).subject)
+
+    def condition(self, feature: str, value: Value) -> str:
+        restriction = self._restriction(feature)
+        condition = _CONDITIONS[restriction.kind][restriction.values.index(value)]
+        return condition.format(level=_level(restriction.level), limit=self._limit(restriction))
+
+    def barriers(self, features: Row) -> str:
+        return self.statements(features, one_way="one-way, against me")
+
+    def statements(self, features: Row, one_way: str = ONE_WAY) -> str:
+        """Say how some things are, as in "lane 12 and lane 31 are closed"."""
+        subjects: dict[tuple[str, str], list[str]] = {}
+        for name, value in features.items():
+            predicate = self._predicate(name, value)
+            if value == ONE_WAY:
+                predicate = f"is {one_way}", f"are {one_way}"
+            subjects.setdefault(predicate, []).append(self.model.subject_of(name))
+        described = len(features) <= _MOST_DESCRIBED
+        return ", and ".join(
+            f"{self._things(names, described)} {several if len(names) > 1 else one}"
+            for (one, several), names in subjects.items()
+        )
+
+    def supposition(self, changes: Row, *, just_named: bool = False) -> str:
+        subjects: dict[str, list[str]] = {}
+        for name, value in changes.items():
+            restriction, state = self._restriction(name), f"were {self.condition(name, value)}"
+            if restriction.level and value == restriction.values[0]:
+                there = just_named and len(changes) == 1
+                state = f"stopped {'there' if there else f'on {_level(restriction.level)}'}"
+            subjects.setdefault(state, []).append(restriction.subject)
+        things = {subject for names in subjects.values() for subject in names}
+        if just_named and (len(subjects) == 1 or len(things) == 1):
+            return f"{'it' if len(things) == 1 else 'they'} {joined(list(subjects))}"
+        described = not just_named and len(changes) <= _MOST_DESCRIBED
+        return ", and ".join(
+            f"{self._things(n, described)} {state}" for state, n in subjects.items()
+        )
+
+    def refusal(self, world: Row, state: int, action: int) -> Refusal:
+        return Refusal(f"There is no lane for {self.step(action)} there")
+
+    def dead_end(self, amount: str, *, supposed: bool) -> str:
+        mean, add = ("mean", "add") if supposed else ("means", "adds")
+        return f"{mean} turning back, and {add} {amount} to my route"
+
+    def out_of_reach(self, subject: str | None, name: str) -> str:
+        if subject in self._layout.lifts and not self._layout.things[subject]:
+            return f"{capitalised(name)} leads to no other level that has lanes."
+        if subject in self._layout.things and not self._layout.things[subject]:
+            return f"No lane goes through {name}, so I never use it."
+        return f"No lanes lead from here by {name} to {self.destination()}."
+
+    def remarks(self, world: Row, way: Steps, plan: Steps) -> tuple[str, list[str]]:
+        """Name the speed limits and the waits that the way has and the plan has not."""
+        layout, (arcs, own) = self._layout, (self._moves.arc_at[steps] for steps in (way, plan))
+        apart = arcs[~np.isin(arcs, own)]
+        limits = [layout.restrictions[column] for column in layout.network.slowing(apart)]
+        slow = {each.name: each.limit for each in limits if world[each.name] == each.limit}
+        sentences = [f"On that way, {self.statements(slow)}."] if slow else []
+        theirs, mine = self._set_costs(arcs), self._set_costs(own)
+        if theirs > mine + 1e-6 and layout.graph.scoring == "rmf":
+            mine_text = self.cost(mine) if mine > 0 else "none"
+            sentences.append(
+                f"It has {self.cost(theirs)} of waiting, and my route has {mine_text}."
+            )
+        elif theirs > mine + 1e-6:
+            marked = [arc for arc in apart.tolist() if self._set_costs(np.array([arc])) > 0]
+            names = list(dict.fromkeys(layout.lane_names[arc] for arc in marked))
+            has = "has a penalty" if len(names) == 1 else "have penalties"
+            sentences.append(f"{capitalised(self._things(names, described=False))} {has}.")
+        return " ".join(sentences), list(slow)
+
+    def _set_costs(self, arcs: Ints) -> float:
+        """Return what some arcs cost besides their driving: waits, penalties and fixed costs."""
+        graph, total = self._layout.supposed, 0.0
+        for arc in arcs.tolist():
+            lane = graph.lanes[arc]
+            total += lane.delay + max(0.0, lane.fixed_cost - graph.lengths[arc] / graph.speed)
+        return total
+
+    def _restriction(self, feature: str) -> Restriction:
+        return self._layout.restrictions[self.model.features.columns([feature])[0]]
+
+    def _predicate(self, feature: str, value: Value) -> tuple[str, str]:
+        """Say how a feature really is, after one subject and after several."""
+        restriction, truth = self._restriction(feature), self.condition(feature, value)
+        in_force, level = value == restriction.values[1], _level(restriction.level)
+        if restriction.level and not in_force:
+            return f"stops on {level}", f"stop on {level}"
+        if restriction.level:
+            has_doors = restriction.level in self._layout.lifts[restriction.subject].levels
+            for_me = "for me " if restriction.kind is Kind.NO_STOP and has_doors else ""
+            return f"does not stop {for_me}on {level}", f"do not stop {for_me}on {level}"
+        return f"is {truth}", f"are {truth}"
+
+    def _limit(self, restriction: Restriction) -> str:
+        if self._layout.graph.scoring == "distance":
+            return f"{restriction.limit * 100:.3g}% of full speed"
+        return f"{restriction.limit:g} m/s"
+
+    def _things(self, names: Collection[str], described: bool) -> str:
+        """List some lanes, doors or lifts."""
+        numbered = [re.fullmatch(r"lane (\d+)( of graph \d+)?", name) for name in names]
+        graphs = {match[2] or "" if match else None for match in numbered}
+        if len(names) > _MOST_LISTED and len(graphs) == 1 and None not in graphs:
+            return f"lanes {joined([match[1] for match in numbered if match])}{graphs.pop()}"
+        return joined([self.place(name) if described else self._thing(name) for name in names])
+
+    def _thing(self, name: str) -> str:
+        """Say what a door or a lift is, if its name does not."""
+        if name in self._layout.lifts and not re.search("lift|elevator", name, re.IGNORECASE):
+            return f"lift {name.replace('_', ' ')}"
+        is_door = self._restriction(name).kind is Kind.DOOR
+        if is_door and not re.search("door|gate", name, re.IGNORECASE):
+            return self._spoken(f"{name} door")
+        return self._spoken(name)
+
+    def _spoken(self, name: str) -> str:
+        spaced = name.replace("_", " ")
+        return spaced if spaced[-1:].isdigit() else with_article(spaced)
+
+    def _whereabouts(self, name: str) -> str:
+        """Say where a lane is, in brackets, if any name is close enough to say it by."""
+        graph, names = self._layout.supposed, self._layout.vertex_names
+        lane = graph.lanes[self._layout.things[name][0]]
+        start, end = graph.vertices[lane.start], graph.vertices[lane.end]
+        if lift := start.lift or end.lift:
+            way = "in" if start.lift and end.lift else "out of" if start.lift else "into"
+            return f" ({way} {self._thing(lift)})"
+        if lane.door:
+            return f" (through {self._thing(lane.door)})"
+        ends = [("from", lane.start, start), ("to", lane.end, end)]
+        if named := [f"{word} {self._spoken(names[v])}" for word, v, it in ends if it.name]:
+            return f" ({' '.join(named)})"
+        if near := self._places.near(lane.start):
+            return f" (near {self._spoken(near)})"
+        return f" (on {_level(start.level)})" if len(graph.level_names) > 1 else ""
+
+
+def _level(name: str) -> str:
+    spaced = name.replace("_", " ")
+    return spaced if re.search("level|floor", name, re.IGNORECASE) else f"level {spaced}"
+
+
+def _figure(number: float) -> str:
+    return f"{number:.0f}" if number >= 10 else f"{number:.2g}"
