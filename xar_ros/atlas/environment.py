@@ -9,7 +9,7 @@ from xar_ros.aliases import Arrays, Progress
 from xar_ros.checks import number, quoted, whole_number
 from xar_ros.errors import XarError
 from xar_ros.policies import policy_class
-from xar_ros.policies.expected_return import OwnPolicy, answer_as_chances
+from xar_ros.policies.expected_return import BestReturn, OwnPolicy, answer_as_chances
 from xar_ros.worlds import Family
 from xar_ros.worlds.environment import survey
 from xar_ros.worlds.environment.driver import observed
@@ -51,7 +51,19 @@ def explored(
         progress=progress,
         **options,
     )
+    _check_worthwhile(found.model)
     return found.model, OwnPolicy.weights(found.model, found.answers) if ask else {}, found.report
+
+
+def _check_worthwhile(model: Family) -> None:
+    """Refuse rewards under which the best policy reaches the goal from no world's start."""
+    best = BestReturn(model)
+    starts = ((number, model.start_in(world)) for number, world in enumerate(model.worlds))
+    if not any(best.endorses(*start).any() for start in starts):
+        raise XarError(
+            f"by the rewards of {model.name}, it is best never to go to the goal; raise "
+            "`discount`, give the goal a reward in a wrapper, or check `goal`"
+        )
 
 
 def _asking(policy: Any) -> Callable[[Any, Any], Any] | None:

@@ -61,9 +61,11 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.dialogue import Dialogue
     from xar_ros.dialogue.queries import answer_from_file, parse_place
     from xar_ros.estimation import DEFAULT_METHOD
+    from xar_ros.worlds.sources import is_code
 
     top = whole_number(args.top, "--top", low=1)
-    atlas = Atlas.cached(args.atlas) if args.atlas.is_file() else Atlas.load(args.atlas)
+    made = args.atlas.is_file() or is_code(str(args.atlas))
+    atlas = Atlas.cached(str(args.atlas)) if made else Atlas.load(args.atlas)
     dialogue = Dialogue(
         atlas,
         args.robot

@@ -15,6 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "logs", nargs="+", type=Path, metavar="LOG", help="a log, or a folder of .jsonl logs"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE.yaml", help="default: print it")
+    parser.add_argument(
+        "--person", metavar="module:Class", help="the one that the logs name, if any"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -22,8 +25,10 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.dialogue.replay import assigned_world, replay_all
     from xar_ros.estimation import DEFAULT_METHOD, Person
     from xar_ros.estimation.fitting import Testimony, fit_person
+    from xar_ros.estimation.person import checked_person
     from xar_ros.io.files import write_atomically
 
+    checked_person(args.person)
     if args.output and args.output.suffix.lower() not in (".yaml", ".yml"):
         raise XarError(f"-o takes a .yaml file; got {args.output}")
     if args.output and args.output.exists():

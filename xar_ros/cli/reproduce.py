@@ -26,11 +26,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--atlas",
         "--world",
         default="doorkey",
-        help="a folder from `xar learn`, or worlds to learn",
+        help="a folder from `xar learn`, worlds to learn, or module:function",
     )
     add("--policy", help="planner (default) or ppo; a saved atlas has its own")
-    add("--embedding", help="graph2vec (default) or spectral")
+    add("--embedding", help="graph2vec (default), spectral or module:function")
     add("--method", action="append", default=[], help="also compare this one: name or module:Class")
+    add(
+        "--person",
+        action="append",
+        default=[],
+        dest="people",
+        help="also run bayes with this model of a person: a file or module:Class",
+    )
     add("--trials", type=int, help="for each table")
     add("--seed", type=int, default=0)
     add("--jobs", type=int, default=1, help="processes that run trials (default: 1)")
@@ -41,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.experiments import EXPERIMENTS, reproduce
     from xar_ros.experiments.report import FILE_NAME
 
-    names = ("atlas", "policy", "embedding", "trials", "seed", "jobs", "scheduler")
+    names = ("atlas", "policy", "embedding", "people", "trials", "seed", "jobs", "scheduler")
     options = {name: getattr(args, name) for name in names}
     with progress_bar() as progress:
         results = reproduce(

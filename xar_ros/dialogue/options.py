@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,12 +13,12 @@ from xar_ros.atlas import Atlas
 from xar_ros.checks import known_name, number, whole_number
 from xar_ros.errors import XarError
 from xar_ros.estimation import Estimator, Method, Person, estimator_class, method_name
+from xar_ros.estimation.person import checked_person
 from xar_ros.explanation import STYLES
-from xar_ros.io.document import naming
+from xar_ros.plugins import name_of
 from xar_ros.worlds import Space
 
 Prior = Sequence[float] | Floats | Callable[[Row], float]
-PersonSource = Person | Mapping[str, float] | str | os.PathLike[str]
 
 STOPPING_RULES = ("settled", "accepted", "never")
 LARGEST_FACTOR = 1e6
@@ -57,7 +55,7 @@ class Options:
             known_name(given["stop"], STOPPING_RULES, "stopping rule"),
             None if cap is None else whole_number(cap, "max_updates"),
             known_name(given["style"], STYLES, "explanation style"),
-            _checked_person(given["person"]),
+            checked_person(given["person"]),
             None if prior is None else checked_prior(prior, atlas.worlds),
             None if prior is None else atlas.worlds,
             prior if callable(prior) else None,
@@ -84,15 +82,9 @@ class Options:
         return plain | {
             "method": method_name(self.method),
             "prior": prior,
-            "person": dict(self.person),
+            "person": self.person.model_dump(mode="json"),
+            **({} if type(self.person) is Person else {"person_class": name_of(self.person)}),
         }
-
-
-def _checked_person(person: PersonSource | None) -> Person:
-    if isinstance(person, str | os.PathLike):
-        return Person.read(Path(person))
-    with naming("person"):
-        return person if isinstance(person, Person) else Person.checked(person or {})
 
 
 def checked_prior(prior: Prior, worlds: Space) -> Floats:

@@ -1,12 +1,18 @@
 """The model of a person: nearly rational, sometimes curious, and now and then careless."""
 
+import os
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from xar_ros.aliases import Floats
-from xar_ros.io.document import Document
+from xar_ros.checks import quoted
+from xar_ros.errors import XarError
+from xar_ros.io.document import Document, naming
+from xar_ros.plugins import imported, name_of, names_code
 
 Chance = Annotated[float, Field(gt=0, lt=1)]
 """Never 0 or 1, so that no answer rules a world out for good."""
@@ -21,6 +27,7 @@ class Person(Document):
     """How `bayes` expects people to believe and to answer. `xar fit` fits it to a study's logs.
 
     `Person(curiosity=0.4)` changes one parameter, and `Person.read(path)` reads a YAML file.
+    A subclass may add parameters and change `liking`, `manners` or `by_manner`.
 
     Attributes:
         mistake: the odds of one particular mistake about one thing, such as where a key lies.
@@ -79,3 +86,36 @@ class Person(Document):
             self.detours * _MAZE_SPREAD / self.spread
         )  # a wider spread thins them over more ways
         return np.asarray(((1 - self.detours) * unnoticed + share * longer).clip(max=1))
+
+
+PersonSource = Person | type[Person] | Mapping[str, float] | str | os.PathLike[str]
+"""A model of a person, its class, `module:Class`, some parameters, or a file from `xar fit`."""
+
+
+def checked_person(person: PersonSource | None) -> Person:
+    """Return the model of a person that a user gives; the default one for None."""
+    if names_code(person) and not person.lower().endswith((".yaml", ".yml")):
+        name, person = person, imported(person, "person")
+        if not issubclass(person if isinstance(person, type) else type(person), Person):
+            raise XarError(f"the person {quoted(name)} is not a subclass of xar_ros.Person")
+    if isinstance(person, str | os.PathLike):
+        return Person.read(Path(person))
+    with naming("person"):
+        if isinstance(person, type) and issubclass(person, Person):
+            return person.checked({})
+        return person if isinstance(person, Person) else Person.checked(person or {})
+
+
+def stored_person(parameters: object, class_name: object = None) -> Person:
+    """Return the model of a person that a log holds. A log never makes us import its class."""
+    classes = [Person]
+    for known in classes:
+        classes += known.__subclasses__()
+    found = [known for known in classes if name_of(known) == (class_name or name_of(Person))]
+    if not found:
+        raise XarError(
+            f"the dialogue used the person {quoted(class_name)}; import that class yourself, or "
+            "name it with --person"
+        )
+    with naming("person"):
+        return found[-1].checked(parameters or {})

@@ -50,7 +50,7 @@ EXPERIMENTS = {
     8: Experiment("bayes against the paper's methods", targets.beyond_the_paper, _MANY),
     9: Experiment("users unlike the model", targets.other_users, _MANY, any_family=True),
     10: Experiment("DoorKey sizes 6 to 12", targets.sizes, _MANY),
-    11: Experiment("calibration", calibration.calibration, _MANY),
+    11: Experiment("calibration", calibration.calibration, _MANY, any_family=True),
     12: Experiment("explanations checked by brute force", audit.explanations, _MANY),
     13: Experiment("why we differ from the paper", causes.differences, _MANY),
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,11 +17,15 @@ from xar_ros.estimation import Answer, Estimator
 from xar_ros.estimation.cav import Cav
 from xar_ros.estimation.ranking import Ranking
 from xar_ros.experiments import statistics
+from xar_ros.experiments.comparisons import SIMILAR
 from xar_ros.experiments.grid import draw_scores
 from xar_ros.experiments.plots import draw_cumulative, draw_intervals, panels
 from xar_ros.experiments.results import Plot, Record, Result, Table
 from xar_ros.experiments.study import PAPER_FAMILY, Study, trial_rng
-from xar_ros.experiments.updates import Arms, with_own
+from xar_ros.experiments.updates import Arms, count_updates, with_own
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 ACTIONS = {"key": "pickup", "door": "open"}
 """What the paper's queries ask for."""
@@ -118,26 +122,56 @@ def optimal_world(study: Study) -> Result:
 
 
 def samples(study: Study) -> Result:
-    """Run Experiment 5."""
+    """Run Experiment 5, by the procedures of both Experiment 2 and Experiment 4."""
     worlds = len(study.atlas.worlds)
     counts = list(dict.fromkeys(max(1, worlds * part // max(TABLE_4)) for part in TABLE_4))
-    ranks, records = rank_optimal(study, {str(n): {"method": _sampled(n)} for n in counts})
+    arms = {str(n): {"method": _sampled(n)} for n in counts}
+    ranks, records = rank_optimal(study, arms)
+    counted = count_updates(study, arms, SIMILAR)
+    updates = counted.updates
     rows = [{"samples": n, **_summary(ranks[str(n)], TABLE_4.get(n))} for n in counts]
-    figure, (axes,) = panels()
+    by_updates = [
+        {"samples": n, **_summary(updates[str(n)], TABLE_4.get(n), "updates")} for n in counts
+    ]
+    figure, both = panels(2)
+    for axes, table, procedure in zip(both, (rows, by_updates), (2, 4), strict=True):
+        _draw_shares(axes, counts, table, with_paper=study.atlas.family.name == PAPER_FAMILY)
+        axes.set_title(f"by the procedure of Experiment {procedure}")
+    return Result(
+        "The query vector is made from a random sample of the worlds, and all worlds are still "
+        "ranked. The paper's text prescribes the procedure of Experiment 4, but its Table 4 counts "
+        "the optimal world's order of appearance, as Experiment 2 does. So both are run. By "
+        "Experiment 4's, the order is the number of the check plan that shows the user's world.",
+        {
+            "ranks": Table(
+                "By Experiment 2's procedure: the optimal world's rank after one query (Table 4)",
+                rows,
+            ),
+            "updates": Table(
+                "By Experiment 4's procedure: when the user's world is shown (Table 4)", by_updates
+            ),
+        },
+        {"ranks": Plot("How often the world comes first, or in the top three.", figure)},
+        [
+            by_rank
+            | {
+                f"experiment 4 {name}": value
+                for name, value in by_count.items()
+                if name not in ("trial", "condition")
+            }
+            for by_rank, by_count in zip(records, counted.records(), strict=True)
+        ],
+    )
+
+
+def _draw_shares(axes: Axes, counts: list[int], rows: list[Record], *, with_paper: bool) -> None:
     for column, place in (("first", 0), ("top 3", 2)):
         draw_intervals(axes, counts, [row[column] for row in rows], column)
-        if study.atlas.family.name == PAPER_FAMILY:
+        if with_paper:
             paper = [shares[place] for shares in TABLE_4.values()]
             axes.plot(counts, paper, "--", color=f"C{place // 2}", label=f"{column}, paper")
     axes.set(xlabel="worlds that make the query vector", ylabel="share of trials", ylim=(0, 1.02))
     axes.legend(loc="lower right", ncols=2)
-    return Result(
-        "The queries of Experiment 2, with the query vector made from a random sample of the "
-        "worlds. All worlds are still ranked.",
-        {"ranks": Table("The optimal world's rank by the number of samples (Table 4)", rows)},
-        {"ranks": Plot("How often the optimal world comes first, or in the top three.", figure)},
-        records,
-    )
 
 
 def _sampled(count: int) -> type[Estimator]:
@@ -159,12 +193,12 @@ def _trial(arms: Arms, atlas: Atlas, seed: int) -> tuple[Question, dict[str, int
     }
 
 
-def _summary(ranks: Ints, paper: tuple[float, float, float] | None) -> Record:
+def _summary(ranks: Ints, paper: tuple[float, float, float] | None, noun: str = "rank") -> Record:
     row: Record = {
         "first": statistics.share(ranks == 1),
         "top 2": statistics.share(ranks <= 2),
         "top 3": statistics.share(ranks <= 3),
-        "mean rank": statistics.mean(ranks),
+        f"mean {noun}": statistics.mean(ranks),
     }
     if paper is not None:
         row |= dict(zip(("paper first", "paper top 2", "paper top 3"), paper, strict=True))

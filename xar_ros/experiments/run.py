@@ -1,7 +1,7 @@
 """From a researcher's choices to a folder of results."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,14 +10,18 @@ from threadpoolctl import threadpool_limits
 from xar_ros import __version__
 from xar_ros.aliases import Progress, silent
 from xar_ros.atlas import Atlas
+from xar_ros.atlas.embedding import Embedding, checked_embedding
 from xar_ros.checks import number, whole_number
 from xar_ros.errors import XarError
-from xar_ros.estimation import Method, estimator_class, method_name
+from xar_ros.estimation import Estimator, Method, Setting, estimator_class, method_name
+from xar_ros.estimation.bayes import Bayes
+from xar_ros.estimation.person import Person, PersonSource, checked_person
 from xar_ros.experiments.catalogue import EXPERIMENTS, chosen, suited
 from xar_ros.experiments.report import Report
 from xar_ros.experiments.results import Result
 from xar_ros.experiments.study import PAPER_FAMILY, Study
 from xar_ros.experiments.workers import workers
+from xar_ros.plugins import name_of
 from xar_ros.policies import policy_class
 from xar_ros.worlds.sources import Source
 
@@ -31,8 +35,9 @@ def reproduce(
     *,
     atlas: Atlas | Source = PAPER_FAMILY,
     policy: str | None = None,
-    embedding: str | None = None,
+    embedding: Embedding | None = None,
     methods: Iterable[Method] = (),
+    people: Iterable[PersonSource] = (),
     trials: int | None = None,
     seed: int = 0,
     jobs: int = 1,
@@ -46,8 +51,9 @@ def reproduce(
         experiments: numbers, or "all"; by default the paper's seven.
         atlas: an atlas, its folder, or worlds as `Atlas.learn` takes them.
         policy: by default the planner, or a given atlas's own.
-        embedding: by default graph2vec, or a given atlas's own.
+        embedding: by default graph2vec, or a given atlas's own; also a function of your own.
         methods: estimators to set beside ours: names, "module:Class" or classes.
+        people: models of a person, as `Dialogue` takes them; `bayes` is also run with each.
         trials: by default 100 for the paper's experiments and 1,000 for the others.
         seed: decides the trials, and an atlas that has to be learned.
         jobs: how many processes run trials.
@@ -57,12 +63,15 @@ def reproduce(
     numbers, required = chosen([experiments] if isinstance(experiments, int | str) else experiments)
     methods = [methods] if isinstance(methods, str | type) else list(methods)
     own = {method_name(method): estimator_class(method) for method in methods}
+    models = {_label(person): checked_person(person) for person in _listed(people)}
+    classes = [*own.values(), *map(type, models.values())]
+    own |= {f"bayes, {label}": _bayes_with(person) for label, person in models.items()}
     if trials is not None:
         number(whole_number(trials, "trials", 2), "trials", 2, MOST_TRIALS)
     number(whole_number(jobs, "jobs", 1), "jobs", 1, MOST_JOBS)
     seed, report = whole_number(seed, "seed"), Report(Path(output))
     results = {}
-    with workers(jobs, scheduler, own.values()) as remote:
+    with workers(jobs, scheduler, classes) as remote:
         atlas = _atlas(atlas, policy, embedding, seed, progress)
         shared = Study(atlas, 0, seed, own, remote)
         for n in suited(numbers, required, atlas.family):
@@ -80,7 +89,11 @@ def reproduce(
 
 
 def _atlas(
-    source: Atlas | Source, policy: str | None, embedding: str | None, seed: int, progress: Progress
+    source: Atlas | Source,
+    policy: str | None,
+    embedding: Embedding | None,
+    seed: int,
+    progress: Progress,
 ) -> Atlas:
     atlas = source
     if not isinstance(atlas, Atlas):
@@ -89,7 +102,30 @@ def _atlas(
         raise XarError(
             f"the atlas was learned with the policy {atlas.recipe['policy']}, not {policy}"
         )
-    return atlas.with_embedding(embedding, progress) if embedding else atlas
+    if not embedding or (
+        atlas is not source and checked_embedding(embedding)[1] == atlas.recipe["embedding"]
+    ):
+        return atlas
+    return atlas.with_embedding(embedding, progress)
+
+
+def _listed(people: Iterable[PersonSource]) -> Iterable[PersonSource]:
+    return [people] if isinstance(people, str | type | Mapping | Person | os.PathLike) else people
+
+
+def _label(person: PersonSource) -> str:
+    """Name a model of a person in a table: a class, with any parameters that were set."""
+    if isinstance(person, Person):
+        return f"{name_of(person)} {person.model_dump(exclude_defaults=True) or ''}".strip()
+    return name_of(person) if isinstance(person, type) else str(person)
+
+
+def _bayes_with(person: Person) -> type[Estimator]:
+    class BayesWithPerson(Bayes):
+        def __init__(self, setting: Setting) -> None:
+            super().__init__(replace(setting, person=person))
+
+    return BayesWithPerson
 
 
 def _staged(progress: Progress, experiment: int) -> Progress:

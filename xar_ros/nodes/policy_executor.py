@@ -17,7 +17,13 @@ from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall, GoalServer
 from xar_ros.ros.atlas_feed import AtlasFeed
 from xar_ros.ros.base import XarNode
-from xar_ros.ros.conversions import place_from_ros, plan_to_ros, row_from_ros, row_from_text
+from xar_ros.ros.conversions import (
+    place_from_ros,
+    plan_to_ros,
+    row_from_ros,
+    row_from_text,
+    step_from_ros,
+)
 from xar_ros.ros.folders import fresh_name, runs_folder
 from xar_ros.ros.orders import Orders, OrdersFile
 from xar_ros.ros.results import ResultError, check_plan_id
@@ -307,12 +313,28 @@ class PolicyExecutor(XarNode):
         steps, code = call.goal.steps, outcome.result.code
         if outcome.robot.episode != self._robot.episode or code not in _WORTH_REPLANNING:
             return False
+        if self._slipped(outcome):
+            return True
         unfinished = code != Result.OK and outcome.steps_done < len(steps)
         expected = steps[outcome.steps_done].state if unfinished else steps[-1].next_state
         if row_from_ros(outcome.robot.state) == row_from_ros(expected):
             return bool(code == Result.OK)
         self._replans += 1
         return self._replans <= self._max_replans
+
+    def _slipped(self, outcome: Act.Result) -> bool:
+        """Say whether a run stopped only because a random step had another of its outcomes."""
+        model = self._feed.require().model
+        steps = model.world(self._world)
+        if not (steps.tables.is_random and outcome.taken and outcome.result.code == Result.BLOCKED):
+            return False
+        state, action, reached = step_from_ros(outcome.taken[-1])
+        if state not in model.states or reached not in model.states:
+            return False
+        step = model.states.find(state), model.action_number(action), model.states.find(reached)
+        slipped = bool(steps.tables.may_lead(steps.number, *step))
+        self._steps_done += slipped
+        return slipped
 
     def _beat(self) -> None:
         if self._call:

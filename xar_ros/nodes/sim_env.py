@@ -1,5 +1,6 @@
 """The node that stands in for a robot, on the world model's Gymnasium environment."""
 
+import random
 import uuid
 from collections import deque
 from pathlib import Path
@@ -45,6 +46,8 @@ class SimEnv(RobotNode):
             self.parameter("real_world", "", "Features that hold whatever the robot believes.")
         )
         seconds = self.parameter("step_seconds", 0.2, "How long one step takes.", (0.0, 60.0))
+        seed = self.parameter("seed", 0, "Decides how random steps turn out.", (0, 2**31 - 1))
+        self._seeds = random.Random(seed)
         folder = self.parameter("folder", "", "The run's folder; its last plan is the start.")
         self._orders = OrdersFile(Path(folder)).load() if folder else Orders()
         self._resets: deque[str] = deque(maxlen=REQUESTS_KEPT)
@@ -155,7 +158,7 @@ class SimEnv(RobotNode):
             state = self._first_start if self._env is None or model.world(real).has(first) else {}
         start = model.states[model.start_in(real, state)]
         env = model.make_env(real)
-        env.reset(options={"state": start})
+        env.reset(seed=self._seeds.getrandbits(32), options={"state": start})
         self._env, self._world, self._goal, self._state = env, world, goal, start
 
 

@@ -85,7 +85,7 @@ def test_the_default_world_is_one_with_a_goal(recorded):
     assert family.states[family.default_start] == {"x": 3}
 
 
-def test_an_episode_may_not_contradict_itself(recorded):
+def test_random_steps_cannot_tell_unlabelled_episodes_apart(recorded):
     with pytest.raises(XarError, match=r"lines 2 and 4: .* in episode 'a'"):
         recorded(HEADER + walk("a", [0, 1, 0, 9]))
 

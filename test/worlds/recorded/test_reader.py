@@ -89,10 +89,6 @@ def test_a_code_keeps_its_spelling_and_is_found_by_its_number_too(recorded):
 
 
 BAD = {
-    r"lines 3 and 8: .* 'today', east from \(room=main hall, floor=0\) leads to .*yard.*lab": (
-        ROOMS + "today,locked,main hall,0,east,lab,1,true,2.5\n"
-    ),
-    r"lines 3 and 8: .* costs 2.5 and 4": ROOMS + "today,locked,main hall,0,east,yard,0,false,4\n",
     r"lines 4 and 8: .*room=lab, floor=1\) is a goal by one row": (
         ROOMS + "today,locked,yard,0,east,lab,1,false,1\n"
     ),

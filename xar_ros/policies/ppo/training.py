@@ -18,6 +18,7 @@ from xar_ros.policies.ppo.checkpoint import Checkpoint
 from xar_ros.policies.ppo.env import FamilyEnv, starting_places
 from xar_ros.policies.ppo.recipe import Recipe
 from xar_ros.worlds.experience import Experience
+from xar_ros.worlds.sources import store_model
 
 CHECKPOINT_SECONDS = 5.0
 
@@ -121,7 +122,8 @@ def train(experience: Experience, seed: int, progress: Progress) -> Arrays:
     family, device = experience.family, best_device()
     with isolated_training():
         trainer = Trainer(experience, seed, device)
-        checkpoint = Checkpoint(family.kind, family.stored(), seed, trainer.recipe, device)
+        kind, *stored = store_model(family)
+        checkpoint = Checkpoint(kind, tuple(stored), seed, trainer.recipe, device)
         if state := checkpoint.load():
             trainer.resume(state)
         saved_at = time.monotonic()

@@ -6,7 +6,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -89,13 +89,14 @@ def survey(
         check_size(len(given), len(driver.states), len(rules.actions))
         explored.append(_Explored(driver, explorer.outcomes(), next(iter(explorer.starts))))
     progress("exploring", 1.0)
-    return _joined(name, space, rules, explored, task, budget)
+    truths = [str(n) for n in given[0] if all(isinstance(w[n], bool | np.bool_) for w in given)]
+    return _joined(name, space, rules, explored, replace(task, truths=truths), budget)
 
 
 def _checked_worlds(worlds: Worlds) -> tuple[list[Mapping[str, Any]], Space]:
     """Return the worlds as the researcher wrote them, and as a space."""
     if isinstance(worlds, Mapping):
-        lists = [v if isinstance(v, list | tuple | range) else [v] for v in worlds.values()]
+        lists = [v if np.iterable(v) and not isinstance(v, str) else [v] for v in worlds.values()]
         names = list(worlds)
         worlds = (dict(zip(names, mix, strict=True)) for mix in itertools.product(*lists))
     given = list(itertools.islice(worlds, MOST_WORLDS + 1)) if isinstance(worlds, Iterable) else []
@@ -212,19 +213,20 @@ def _joined(
         pictures |= {(world, int(new[state])): png for state, png in driver.pictures.items()}
     if not goals.any():
         raise XarError(
-            f"no episode of {name} reached a goal in {sum(p.times.sum() for p in parts):,} steps; "
+            f"no episode of {name} reached a goal in {sum(part.times.sum() for part in parts):,} steps; "
             "raise `budget`, check `state` and `actions`, or say what the goal is with `goal`"
         )
+    outcomes = Outcomes._make(map(np.concatenate, zip(*parts, strict=True)))
     model = Sampled(
         name,
         worlds,
         Space("state", map(str, rules.names), numbers),
         tuple(rules.actions),
-        Outcomes._make(map(np.concatenate, zip(*parts, strict=True))),
+        outcomes,
         goals=goals,
         ends=ends,
         starts=starts,
-        task=task,
+        task=replace(task, by_cost=not outcomes.reward.any()),
         pictures=Pictures.packed(pictures, shape) if pictures else None,
     )
     return Survey(model, answers, _report(model, ends, budget))

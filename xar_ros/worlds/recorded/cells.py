@@ -35,6 +35,12 @@ def cost(text: str) -> float:
     return number(text if amount is None else amount, "the value", low=1e-6, high=1e9)
 
 
+def reward(text: str) -> float:
+    """Read a step's reward, which is 0 where the cell is empty."""
+    amount = parse_number(text or "0")
+    return number(text if amount is None else amount, "the value", low=-1e9, high=1e9)
+
+
 def label(text: str) -> Value:
     """Read an integer or a name. A fraction is a name too, and so is a code like 012 or 2E1."""
     if not text:

@@ -11,6 +11,7 @@ import numpy as np
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints
 from xar_ros.worlds.family import Family
 from xar_ros.worlds.recorded.reader import read_transitions
+from xar_ros.worlds.recorded.sampled import Sampled
 from xar_ros.worlds.recorded.transitions import Transitions, check_size, labelled_groups
 from xar_ros.worlds.recorded.wording import RecordedWording
 from xar_ros.worlds.space import Space
@@ -57,9 +58,12 @@ class Recorded(Family):
             self.drift = GOAL_DRIFT
 
     @classmethod
-    def read(cls, path: Path) -> Recorded:
-        """Read a CSV file with one transition a row."""
-        return cls(path.name, *read_transitions(path))
+    def read(cls, path: Path) -> Family:
+        """Read a CSV file with one transition a row; as samples, if it has chance or rewards."""
+        worlds, states, actions, steps, rewards, is_random = read_transitions(path)
+        if is_random or rewards is not None:
+            return Sampled.counted(path.name, worlds, states, actions, steps, rewards)
+        return cls(path.name, worlds, states, actions, steps)
 
     @cached_property
     def groups(self) -> dict[str, tuple[str, ...]]:

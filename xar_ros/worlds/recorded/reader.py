@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,8 +32,21 @@ class _Layout:
     features: dict[str, Column]
 
 
-def read_transitions(path: Path) -> tuple[Space, Space, tuple[str, ...], Transitions]:
-    """Return a file's worlds, states and actions as they first appear, and its transitions."""
+class Recording(NamedTuple):
+    """A file's worlds, states and actions as they first appear, and its transitions."""
+
+    worlds: Space
+    states: Space
+    actions: tuple[str, ...]
+    steps: Transitions
+    rewards: Floats | None
+    """One for each of `steps`, if the file has any."""
+    is_random: bool
+    """Whether some step has two outcomes or two costs in one world."""
+
+
+def read_transitions(path: Path) -> Recording:
+    """Read and check a transitions file."""
     table = read_table(path, _RESERVED, size=SIZE_LIMIT, rows=MOST_ROWS)
     layout, column = _layout(table), table.columns
     owner = cells.coded(table, [column[layout.owner]])
@@ -45,28 +59,37 @@ def read_transitions(path: Path) -> tuple[Space, Space, tuple[str, ...], Transit
     visited, first_visits = numbered(*(codes for _, codes in variables.values()))
     goal, cost = _per_row(table)
     steps = Transitions(world, visited[: len(table)], action, visited[len(table) :], goal, cost)
+    rewards = _rewards(table, layout, world)
     features = {name: cells.coded(table, [cell]) for name, cell in layout.features.items()}
     _check_features(table, layout, features, world)
-    _check_steps(table, layout, steps)
+    _check_goals(table, layout, steps)
+    by_chance = _two_outcomes(steps)
+    telling = any(len(values) > 1 for values, _ in features.values())
+    if by_chance and layout.owner == "episode" and not telling:
+        raise _unlabelled_chance(table, layout, by_chance)
     try:
         if layout.owner == "episode":
             check_size(1, len(first_visits), len(actions))
             kinds, _ = numbered(world * 0, *(codes for _, codes in features.values()))
-            world, first_rows = numbered(merge_episodes(steps, kinds[first_rows])[world])
-            steps = _from_a_solved_start(steps, world)
+            merged = kinds if by_chance else merge_episodes(steps, kinds[first_rows])[world]
+            world, first_rows = numbered(merged)
+            order = _from_a_solved_start(steps, world)
+            steps = Transitions._make(column[order] for column in steps._replace(world=world))
+            rewards = None if rewards is None else rewards[order]
         check_size(len(first_rows), len(first_visits), len(actions))
     except XarError as error:
         raise table.error(error) from error
     worlds = _space("world", {"world": owner, **features}, first_rows)
-    return worlds, _space("state", variables, first_visits), actions, steps
+    states = _space("state", variables, first_visits)
+    return Recording(worlds, states, actions, steps, rewards, bool(by_chance))
 
 
-def _from_a_solved_start(steps: Transitions, worlds: Ints) -> Transitions:
-    """Put episodes' steps in their worlds. If the first has no goal, begin at one that arrives."""
+def _from_a_solved_start(steps: Transitions, worlds: Ints) -> Ints:
+    """Order episodes' rows. If the first world has no goal, begin at an episode that arrives."""
     first = 0
     if not steps.goal[worlds == worlds[0]].any():
         first = int((steps.world == steps.world[steps.goal.argmax()]).argmax())
-    return Transitions._make(np.roll(column, -first) for column in steps._replace(world=worlds))
+    return np.roll(np.arange(len(worlds)), -first)
 
 
 def _layout(table: Table) -> _Layout:
@@ -126,24 +149,42 @@ def _check_features(table: Table, layout: _Layout, features: _Coded, owners: Int
             )
 
 
-def _check_steps(table: Table, layout: _Layout, steps: Transitions) -> None:
-    """Refuse two rows that give one step two outcomes or costs, or disagree about a goal."""
+def _check_goals(table: Table, layout: _Layout, steps: Transitions) -> None:
+    """Refuse two rows that disagree about whether a state is a goal."""
+    if rows := _clash(_earliest(steps.world, steps.reached), steps.goal):
+        raise table.error(
+            f"the rows contradict each other: in {_owner(table, layout, rows[0])}, "
+            f"({_state(layout, rows[0], 1)}) is a goal by one row and not by the other",
+            *rows,
+        )
 
-    def state(row: int, side: int) -> str:
-        return ", ".join(f"{name}={pair[side][row]}" for name, pair in layout.variables.items())
 
+def _two_outcomes(steps: Transitions) -> tuple[int, ...]:
+    """Return two rows that give one step two outcomes or costs, if there are any."""
     earliest = _earliest(steps.world, steps.state, steps.action)
-    if rows := _clash(earliest, steps.reached):
-        claim = f"leads to ({state(rows[0], 1)}) and to ({state(rows[1], 1)})"
-    elif rows := _clash(earliest, steps.cost):
-        claim = f"costs {steps.cost[rows[0]]:g} and {steps.cost[rows[1]]:g}"
-    if rows:
-        claim = f"{table.columns['action'][rows[0]]} from ({state(rows[0], 0)}) {claim}"
-    elif rows := _clash(_earliest(steps.world, steps.reached), steps.goal):
-        claim = f"({state(rows[0], 1)}) is a goal by one row and not by the other"
-    if rows:
-        owner = _owner(table, layout, rows[0])
-        raise table.error(f"the rows contradict each other: in {owner}, {claim}", *rows)
+    return _clash(earliest, steps.reached) or _clash(earliest, steps.cost)
+
+
+def _unlabelled_chance(table: Table, layout: _Layout, rows: tuple[int, ...]) -> XarError:
+    step = f"{table.columns['action'][rows[0]]} from ({_state(layout, rows[0], 0)})"
+    return table.error(
+        f"{step} turns out in two ways in {_owner(table, layout, rows[0])}. Where steps are "
+        "random, they cannot tell worlds apart: add a world column, or the features that differ",
+        *rows,
+    )
+
+
+def _rewards(table: Table, layout: _Layout, owners: Ints) -> Floats | None:
+    """Take the column `reward` out of the features and return it, if it varies in some world."""
+    name = next((name for name in layout.features if folded(name) == "reward"), None)
+    if name is None or not _clash(_earliest(owners), (column := layout.features[name]).codes):
+        return None
+    del layout.features[name]
+    return np.array(table.converted(column, cells.reward))[column.codes]
+
+
+def _state(layout: _Layout, row: int, side: int) -> str:
+    return ", ".join(f"{name}={pair[side][row]}" for name, pair in layout.variables.items())
 
 
 def _earliest(*keys: Ints) -> Ints:

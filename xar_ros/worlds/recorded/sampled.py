@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -10,10 +11,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Row
+from xar_ros.errors import XarError
 from xar_ros.worlds.family import Family
 from xar_ros.worlds.recorded.outcomes import DecisionProblem, Outcomes
 from xar_ros.worlds.recorded.pictures import Pictures
-from xar_ros.worlds.recorded.transitions import check_size, labelled_groups
+from xar_ros.worlds.recorded.transitions import Transitions, check_size, labelled_groups, numbered
 from xar_ros.worlds.recorded.wording import SampledWording
 from xar_ros.worlds.space import Space
 from xar_ros.worlds.tables import UNAVAILABLE
@@ -32,11 +34,13 @@ class Task:
         by_cost: there are no rewards. A goal is worth 1, and a step of the mean cost discounts it
             once, so that without chance the cheapest way is the best.
         failure: what happens in a dead end, to follow "I would".
+        truths: the features whose values 1 and 0 stand for true and false.
     """
 
     discount: float = DISCOUNT
     by_cost: bool = False
     failure: str = ""
+    truths: Sequence[str] = ()
 
 
 class Sampled(Family):
@@ -52,13 +56,13 @@ class Sampled(Family):
         goals: which states are goals: worlds by states.
         ends: the same for all states in which an episode is known to end.
         starts: each world's usual start.
+        robot: the number of the robot's usual world.
         task: what the robot plans for.
         pictures: what the states look like, if that is known.
     """
 
     kind = "sampled"
     is_sampled = True
-    default_robot = 0
 
     def __init__(
         self,
@@ -72,12 +76,14 @@ class Sampled(Family):
         ends: Bools,
         starts: Ints,
         task: Task,
+        robot: int = 0,
         pictures: Pictures | None = None,
     ) -> None:
         self._shape = len(worlds), len(states), len(actions)
         check_size(*self._shape)
         self.name, self.worlds, self.states, self.actions = name, worlds, states, actions
-        self.task, self.pictures, self.default_start = task, pictures, int(starts[0])
+        self.task, self.pictures = task, pictures
+        self.default_robot, self.default_start = robot, int(starts[robot])
         self._goals, self._ends, self._starts = goals, ends, starts
         outcomes = outcomes.only(~goals[outcomes.world, outcomes.state])
         self.outcomes = seen = outcomes.only(np.lexsort(outcomes[3::-1]))
@@ -98,6 +104,40 @@ class Sampled(Family):
             shares = seen.cost * seen.times / self._tries
             self._costs.flat[self._steps[hoped]] = np.bincount(step, shares)
 
+    @classmethod
+    def counted(
+        cls,
+        name: str,
+        worlds: Space,
+        states: Space,
+        actions: tuple[str, ...],
+        steps: Transitions,
+        rewards: Floats | None,
+    ) -> Sampled:
+        """Take each recorded step, with its reward if there are any, for one sample."""
+        outcome, firsts = numbered(*steps[:4])
+        times, earned = np.bincount(outcome), np.zeros(len(outcome)) if rewards is None else rewards
+
+        def mean(amounts: Floats) -> Floats:
+            """Average over each outcome's rows, exactly where they are all alike."""
+            first = amounts[firsts]
+            return np.asarray(first + np.bincount(outcome, amounts - first[outcome]) / times)
+
+        variance = mean((earned - mean(earned)[outcome]) ** 2)
+        where = (column[firsts] for column in steps[:4])
+        outcomes = Outcomes._make((*where, times, mean(earned), variance, mean(steps.cost)))
+        goals = np.zeros((len(worlds), len(states)), bool)
+        goals[steps.world[steps.goal], steps.reached[steps.goal]] = True
+        live = np.flatnonzero(~goals[steps.world, steps.state])
+        if not len(live):
+            raise XarError(f"{name}: every step begins in a goal")
+        begun, first_live = np.unique(steps.world[live], return_index=True)
+        starts = np.zeros(len(worlds), int)
+        starts[begun] = steps.state[live[first_live]]
+        task, robot = Task(by_cost=rewards is None), int(steps.world[live[0]])
+        marks = {"goals": goals, "ends": goals, "starts": starts}
+        return cls(name, worlds, states, actions, outcomes, **marks, task=task, robot=robot)
+
     @cached_property
     def groups(self) -> dict[str, tuple[str, ...]]:
         """Each feature, and a `world` label only if the features leave two worlds alike."""
@@ -109,7 +149,8 @@ class Sampled(Family):
         stuck = self._present & ~self._goals & (self._table < 0).all(axis=-1)
         dead_ends = [self.states.rows[state] for state in np.flatnonzero(stuck.any(axis=0))[:2]]
         unit_costs = bool((self.outcomes.cost == 1).all())
-        return SampledWording(self, self.task.failure, dead_ends, unit_costs=unit_costs)
+        task = self.task
+        return SampledWording(self, task.failure, dead_ends, task.truths, unit_costs=unit_costs)
 
     @cached_property
     def discount(self) -> float:
@@ -218,7 +259,8 @@ class Sampled(Family):
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Return the names, the outcomes and the pictures, which need no code to be read."""
         spaces = {space.noun: space.stored() for space in (self.worlds, self.states)}
-        spec = {"name": self.name, "actions": self.actions, "task": asdict(self.task), **spaces}
+        spec = {"name": self.name, "actions": self.actions, **spaces}
+        spec |= {"task": asdict(self.task), "robot": self.default_robot}
         marks: Arrays = {"goals": self._goals, "ends": self._ends, "starts": self._starts}
         pictures = self.pictures._asdict() if self.pictures else {}
         return spec, self.outcomes._asdict() | marks | pictures
@@ -236,6 +278,7 @@ class Sampled(Family):
             ends=arrays["ends"],
             starts=arrays["starts"],
             task=Task(**spec["task"]),
+            robot=spec["robot"],
             pictures=Pictures._make(pictures) if pictures else None,
         )
 

@@ -1,5 +1,7 @@
 """Phrases for worlds of which only labels and feature names are known."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from xar_ros.aliases import Row, Value
@@ -59,17 +61,27 @@ class SampledWording(RecordedWording):
         model: the worlds.
         failure: the researcher's own words for failing, if they gave any.
         dead_ends: two of the states from which no step is known, or all if there are fewer.
+        truths: the features whose values stand for true and false.
         unit_costs: whether each step costs 1.
     """
 
     def __init__(
-        self, model: Family, failure: str, dead_ends: list[tuple[Value, ...]], *, unit_costs: bool
+        self,
+        model: Family,
+        failure: str,
+        dead_ends: list[tuple[Value, ...]],
+        truths: Collection[str],
+        *,
+        unit_costs: bool,
     ) -> None:
         super().__init__(model, unit_costs=unit_costs)
-        self.tells_mishaps = not model.is_random
+        self.tells_mishaps, self._truths = not model.is_random, truths
         names = [value for row in dead_ends for value in row]
         named = len(names) == 1 and isinstance(names[0], str) and not names[0].endswith(")")
         self._failure = failure or (f"end up in the {names[0]}" if named else super().failure())
+
+    def condition(self, feature: str, value: Value) -> str:
+        return str(bool(value)).lower() if feature in self._truths else str(value)
 
     def failure(self) -> str:
         return self._failure
