@@ -211,12 +211,12 @@ def _joined(
         parts.append(seen._replace(world=seen.world + world, **moved))
         answers |= {(world, int(new[state])): answer for state, answer in driver.answers.items()}
         pictures |= {(world, int(new[state])): png for state, png in driver.pictures.items()}
+    outcomes = Outcomes._make(map(np.concatenate, zip(*parts, strict=True)))
     if not goals.any():
         raise XarError(
-            f"no episode of {name} reached a goal in {sum(part.times.sum() for part in parts):,} steps; "
+            f"no episode of {name} reached a goal in {outcomes.times.sum():,} steps; "
             "raise `budget`, check `state` and `actions`, or say what the goal is with `goal`"
         )
-    outcomes = Outcomes._make(map(np.concatenate, zip(*parts, strict=True)))
     model = Sampled(
         name,
         worlds,
