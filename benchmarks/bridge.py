@@ -22,8 +22,8 @@ from tabulate import tabulate
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))
 
-from nav2_installed import ABSENT, INSTALLED, share
 from nav2_robot import Robot, route
+from nav2_setup import ABSENT, INSTALLED, share
 
 from ros_fixtures import Graph, eventually
 from xar_ros import XarError
@@ -42,6 +42,8 @@ class Run(NamedTuple):
     seconds: float
     stops: int
     followed: bool
+    before: float
+    after: float
 
 
 def roomy_points(map_file: Path) -> np.ndarray:
@@ -106,7 +108,11 @@ def run(robot: Robot, drive: Any, start: tuple, goal: list[float]) -> Run:
     navigated = [code for key, code in nav2.goals().items() if key not in before]
     eventually(lambda: nav2.idle and not nav2.speed)
     followed = GoalStatus.STATUS_SUCCEEDED not in navigated
-    return Run(arrived, seconds, stops(nav2.trail, goal), followed)
+    times = [at for span in list(nav2.spans.values()) if span[0] > begun for at in span] or [begun]
+    extra = min(times) - begun, begun + seconds - max(times)
+    return Run(
+        arrived, round(seconds, 2), stops(nav2.trail, goal), followed, *np.round(extra, 2).tolist()
+    )
 
 
 def compare(map_file: Path, controller: str, options: argparse.Namespace, seed: Any) -> list:
@@ -137,6 +143,7 @@ def compare(map_file: Path, controller: str, options: argparse.Namespace, seed: 
         f"{ours.seconds.sum():.0f} s / {plain.seconds.sum():.0f} s",
         f"{ratios.min():.2f} to {ratios.max():.2f}",
         (ratios <= 1.1).sum(),
+        f"{np.median(ours.before):.2f} s, {np.median(ours.after):.2f} s",
         ours.followed.sum(),
     ]
 
@@ -165,7 +172,7 @@ def main() -> None:
         rows = [compare(*one, options, [options.seed, n]) for n, one in enumerate(settings)]
     heads = ["Map", "Controller", "Trips", "Arrived", "Stops", "Time", "Ratio", "Within 10%"]
     print("Through the bridge / plain NavigateToPose")
-    print(tabulate(rows, [*heads, "By `FollowPath`"], tablefmt="github"))
+    print(tabulate(rows, [*heads, "Before, after", "By `FollowPath`"], tablefmt="github"))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ def generate_launch_description() -> LaunchDescription:
             ),
             *dialogue_nodes(),
             node("robot_bridge"),
+            node("bridge_watchdog"),
             page_node(allow_set_world=bool),
         ]
     )

@@ -1,122 +1,128 @@
-"""Real Nav2 and its loopback simulator, started from the ament path with upstream's parameters.
+"""Real Nav2 and its loopback simulator, started from the ament path, for tests and benchmarks.
 
-Importing this module needs Nav2's messages; `nav2_installed.INSTALLED` says whether all is there.
+Importing this module needs Nav2's messages; `nav2_setup.INSTALLED` says whether all is there.
 """
 
 import math
 import os
 import signal
+import sys
 import time
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import yaml
 from action_msgs.msg import GoalStatus, GoalStatusArray
+from action_msgs.srv import CancelGoal
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped
-from nav2_installed import executable, share
-from nav2_msgs.action import NavigateToPose
-from nav2_msgs.srv import ClearEntireCostmap
+from nav2_msgs.action import ComputePathToPose, NavigateToPose
+from nav2_msgs.msg import CostmapFilterInfo
+from nav2_msgs.srv import ClearEntireCostmap, LoadMap
+from nav2_setup import LOCALIZERS, PROGRAMS, SERVERS, Setup, executable
 from nav_msgs.msg import Odometry
 from std_msgs.msg import Header
-from tf2_msgs.msg import TFMessage
 from unique_identifier_msgs.msg import UUID
 
 from ros_fixtures import eventually
-from xar_ros.resources import resource_path
 from xar_ros.ros import qos
-from xar_ros.ros.geometry import pose_to_ros
+from xar_ros.ros.geometry import grid_to_ros, pose_to_ros
+from xar_ros.worlds.building.occupancy import OCCUPIED, OccupancyMap
 
-RPP = {"plugin": "nav2_regulated_pure_pursuit_controller::RegulatedPurePursuitController"}
-MAPS = {"map_server": "nav2_map_server", "real_map": "nav2_map_server"}
-SERVERS = {
-    "planner_server": "nav2_planner",
-    "controller_server": "nav2_controller",
-    "behavior_server": "nav2_behaviors",
-    "velocity_smoother": "nav2_velocity_smoother",
-    "bt_navigator": "nav2_bt_navigator",
+FILTERS = {
+    "keepout": {"type": 0, "base": 0.0, "multiplier": 1.0},
+    "speed": {"type": 1, "base": 100.0, "multiplier": -1.0},
 }
+REMAPPED = (
+    "/tf:=tf",
+    "/tf_static:=tf_static",
+    "cmd_vel:=cmd_vel_nav",
+    "cmd_vel_smoothed:=cmd_vel",
+)
 
 
-def parameters(namespace, map_file, real_map, controller, keepout):
-    """Return upstream's parameters by node, with time-outs and a scan that suit a busy machine."""
-    trees = yaml.safe_load((share("nav2_bringup") / "params/nav2_params.yaml").read_text())
-    nodes = {name: tree.get(name, tree)["ros__parameters"] for name, tree in trees.items()}
-    nodes["map_server"] = {"yaml_filename": str(map_file)}
-    nodes["real_map"] = {"yaml_filename": str(real_map or map_file), "topic_name": "real_map"}
-    nodes["bt_navigator"] |= {"default_server_timeout": 1000, "wait_for_service_timeout": 20000}
-    nodes["loopback_simulator"] |= {
-        "base_frame_id": "base_link",
-        "scan_frame_id": "base_link",
-        "publish_clock": False,
-        "update_duration": 0.04,
-        "scan_publish_dur": 0.3,
-        "scan_range_max": 3.1,
-        "scan_angle_increment": 0.1,
-    }
-    nodes["global_costmap"]["static_layer"]["map_topic"] = f"{namespace}/map"
-    filters = yaml.safe_load(resource_path("nav2_keepout.yaml").read_text())
-    for name, layer in (("global_costmap", "obstacle_layer"), ("local_costmap", "voxel_layer")):
-        nodes[name][layer]["scan"]["topic"] = f"{namespace}/scan"
-        if keepout:
-            nodes[name] |= filters[name][name]["ros__parameters"]
-            nodes[name]["keepout_filter"]["filter_info_topic"] = f"{namespace}/xar/keepout_info"
-    if controller == "rpp":
-        nodes["controller_server"]["FollowPath"] = RPP
-    nodes["controller_server"]["FollowPath"]["visualize"] = False
-    for name, managed in (("map_manager", MAPS), ("manager", SERVERS)):
-        nodes[name] = {"autostart": True, "bond_timeout": 0.0, "node_names": list(managed)}
-    return {
-        f"{namespace}/{name}" + f"/{name}" * name.endswith("_costmap"): {
-            "ros__parameters": values | {"bond_heartbeat_period": 0.0}
-        }
-        for name, values in nodes.items()
-    }
+def _stamped(x, y, yaw=0.0):
+    return PoseStamped(header=Header(frame_id="map"), pose=pose_to_ros(x, y, yaw))
 
 
 class LiveNav2:
     """Nav2's processes in a `Graph`, and what a client's node sees of them.
 
-    The scan sees `real_map`, if that is given, and Nav2 knows only `map_file`.
+    Args:
+        ros: the graph.
+        client: whose node listens and calls.
+        map_file: the world, and but for SLAM also Nav2's map.
+        at: the robot's x, y and yaw.
+        setup: how Nav2 runs.
 
     Attributes:
-        trail: the time, x, y and speed of each step that the robot has been driven.
+        map: as read from the file.
+        position: where the robot truly is.
+        trail: the time, x, y and speed of the robot, ten times a second.
+        spans: the times at which each goal began and ended, by its id.
     """
 
-    def __init__(self, ros, client, map_file, at, controller="rpp", real_map=None, keepout=True):
-        self._ros, self._client, node = ros, client, client.node
+    def __init__(self, ros, client, map_file, at, setup=None):
+        self._ros, self._node, ros.real_time = ros, client.node, True
+        self.setup, self.map = setup or Setup(), OccupancyMap.read(Path(map_file))
         self._file = Path(ros.folder, "nav2.yaml")
-        settings = parameters(ros.namespace, map_file, real_map, controller, keepout)
-        self._file.write_text(yaml.safe_dump(settings))
-        self.trail, self._odometry, self._offset = [], None, None
-        self._statuses = {
-            name: ros.listen(client, GoalStatusArray, f"{name}/_action/status", qos.LATCHED)
-            for name in ("navigate_to_pose", "follow_path")
-        }
-        self._poses = node.create_publisher(PoseWithCovarianceStamped, "initialpose", 1)
-        self._sending = node.create_client(
-            NavigateToPose.Impl.SendGoalService, "navigate_to_pose/_action/send_goal"
-        )
-        self._clearing = [
-            node.create_client(ClearEntireCostmap, f"{name}/clear_entirely_{name}")
-            for name in ("global_costmap", "local_costmap")
-        ]
-        node.create_subscription(TFMessage, "tf", self._hear_tf, 10)
-        node.create_subscription(Odometry, "odom", self._hear_odometry, 100)
-        node.executor.wake()
-        self._start_managed("map_manager", MAPS)
-        self._start("loopback_simulator", "nav2_loopback_sim", "/map_server/map:=real_map/map")
-        eventually(lambda: self._odometry)
-        time.sleep(1)  # it looks up its laser's frame only until it has a pose
-        self.place(*at)
+        start = [*map(float, at), 0.0][:3]
+        self._file.write_text(yaml.safe_dump(self.setup.parameters(ros.namespace, map_file, start)))
+        self.trail, self.position = [], None
+        self._publishers, self._clients = {}, {}
+        self._statuses, self.spans = {"navigate_to_pose": {}, "follow_path": {}}, {}
+        for name in self._statuses:
+            hear, topic = partial(self._hear_statuses, name), f"{name}/_action/status"
+            self._node.create_subscription(GoalStatusArray, topic, hear, qos.LATCHED)
+        self._node.create_subscription(Odometry, "true_pose", self._hear_truth, 10)
+        self._beliefs = ros.listen(client, PoseWithCovarianceStamped, "amcl_pose", qos.LATCHED)
+        self.obstruct()
+        self.start_world()
         self.start_servers()
+
+    def start_world(self):
+        """Start the simulator, with the robot where it first was, and the localization."""
+        self.position = None
+        program = [sys.executable, str(Path(__file__).with_name("nav2_simulator.py"))]
+        self._start("loopback_simulator", program, REMAPPED[:2])
+        eventually(lambda: self.position)
+        self._start_managed("map_manager", LOCALIZERS[self.setup.localization])
+
+    def stop_world(self):
+        for name in ("map_manager", *LOCALIZERS[self.setup.localization], "loopback_simulator"):
+            self._ros.kill(name)
 
     def start_servers(self):
         self._start_managed("manager", SERVERS)
 
-    def stop_servers(self):
+    def stop_servers(self, how=signal.SIGINT):
         for name in ("manager", *reversed(SERVERS)):
-            self._ros.kill(name, signal.SIGINT)
-        for heard in self._statuses.values():
-            heard.clear()
+            self._ros.kill(name, how)
+        self._statuses = {name: {} for name in self._statuses}
+
+    def under(self, *areas):
+        """Return which of the map's pixels lie under some boxes or polygons."""
+        pixels = np.zeros(self.map.grid.shape, bool)
+        for area in areas:
+            pixels[self.map.under(area)] = True
+        return pixels
+
+    def obstruct(self, pixels=False):
+        """Fill some of the map's pixels, in place of any before, so that only the scan shows it."""
+        self._publish_grid("real_map", np.where(pixels, OCCUPIED, self.map.grid))
+
+    def set_mask(self, kind, values):
+        """Give the "keepout" or "speed" filter values by pixel: 100, or the percent to slow by."""
+        topic = f"{self._ros.namespace}/{kind}_mask"
+        if topic not in self._publishers:
+            info = CostmapFilterInfo(filter_mask_topic=topic, **FILTERS[kind])
+            self._publish(self.setup.filters[kind], info)
+        self._publish_grid(topic, np.broadcast_to(values, self.map.grid.shape))
+
+    def load_map(self, path):
+        """Have the map server read another file."""
+        assert self.call(LoadMap, "map_server/load_map", map_url=str(path)).result == 0
 
     def place(self, x, y, yaw=0.0):
         """Put the robot somewhere."""
@@ -124,33 +130,41 @@ class LiveNav2:
         message.pose.pose = pose_to_ros(x, y, yaw)
 
         def there():
-            self._poses.publish(message)
+            self._publish("initialpose", message, 1)
             time.sleep(0.3)
-            return self._offset and math.dist(self.position, (x, y)) < 0.01
+            believed = [each.pose.pose.position for each in self._beliefs[-1:]]
+            astray = any(math.dist((at.x, at.y), (x, y)) > 0.1 for at in believed)
+            return math.dist(self.position, (x, y)) < 0.01 and not astray
 
         eventually(there)
         self.trail.clear()
 
     def clear_costmaps(self):
         """Have Nav2 forget the obstacles that it has seen."""
-        for client in self._clearing:
-            self.call(client, ClearEntireCostmap.Request())
+        for name in ("global_costmap", "local_costmap"):
+            self.call(ClearEntireCostmap, f"{name}/clear_entirely_{name}")
 
     def navigate(self, x, y, yaw=0.0):
         """Send a goal as another client would, and return its id."""
-        key = os.urandom(16)
-        pose = PoseStamped(header=Header(frame_id="map"), pose=pose_to_ros(x, y, yaw))
-        request = self._sending.srv_type.Request(
-            goal_id=UUID(uuid=list(key)), goal=NavigateToPose.Goal(pose=pose)
-        )
-        assert self.call(self._sending, request).accepted
+        key = self._send(NavigateToPose, "navigate_to_pose", pose=_stamped(x, y, yaw))
         eventually(lambda: key in self.goals())
         return key
 
+    def plan(self, start, goal):
+        """Return the points of Nav2's path between two points."""
+        ends = {"start": _stamped(*start), "goal": _stamped(*goal), "use_start": True}
+        key = self._send(ComputePathToPose, "compute_path_to_pose", **ends)
+        service, name = ComputePathToPose.Impl.GetResultService, "compute_path_to_pose/_action"
+        path = self.call(service, f"{name}/get_result", goal_id=UUID(uuid=list(key))).result.path
+        return [(each.pose.position.x, each.pose.position.y) for each in path.poses]
+
+    def cancel(self):
+        """Cancel any navigation, as another client would."""
+        self.call(CancelGoal, "navigate_to_pose/_action/cancel_goal")
+
     def goals(self, action="navigate_to_pose"):
         """Return the `GoalStatus` codes of an action's goals, by id."""
-        goals = [goal for message in self._statuses[action][-1:] for goal in message.status_list]
-        return {bytes(goal.goal_info.goal_id.uuid): goal.status for goal in goals}
+        return self._statuses[action]
 
     @property
     def idle(self):
@@ -159,51 +173,59 @@ class LiveNav2:
 
     @property
     def speed(self):
-        """The speed of the last step, unless that is long ago."""
+        """The last speed, unless that is long ago."""
         return next((v for at, *_, v in self.trail[-1:] if time.monotonic() - at < 0.5), 0.0)
 
-    @property
-    def position(self):
-        return self._on_map(self._odometry)
-
-    @staticmethod
-    def call(client, request):
-        eventually(client.service_is_ready)
-        response = client.call(request, timeout_sec=30)
+    def call(self, kind, name, **fields):
+        """Call a service, and return its response."""
+        if name not in self._clients:
+            self._clients[name] = self._node.create_client(kind, name)
+            self._node.executor.wake()
+            eventually(self._clients[name].service_is_ready)
+            time.sleep(0.5)  # the server may find the client later, and then drop its response
+        eventually(self._clients[name].service_is_ready)
+        response = self._clients[name].call(kind.Request(**fields), timeout_sec=30)
         assert response, "timed out"
         return response
 
-    def _start(self, name, package, *rules, program=None):
-        rules = [*rules, f"__ns:={self._ros.namespace}", "/tf:=tf", "/tf_static:=tf_static"]
-        if program:
-            rules.append(f"__node:={name}")
-        command = [str(executable(package, program or name)), "--ros-args"]
-        command += ["--disable-external-lib-logs", "--params-file", str(self._file)]
-        command += [word for rule in rules for word in ("-r", rule)]
-        if name == "loopback_simulator":  # it prints a traceback as it is shut down
-            command = ["sh", "-c", 'exec "$@" 2>/dev/null', "sh", *command]
-        self._ros.spawn(name, command)
+    def _send(self, action, name, **goal):
+        key = os.urandom(16)
+        fields = {"goal_id": UUID(uuid=list(key)), "goal": action.Goal(**goal)}
+        assert self.call(
+            action.Impl.SendGoalService, f"{name}/_action/send_goal", **fields
+        ).accepted
+        return key
+
+    def _publish(self, topic, message, profile=qos.LATCHED):
+        if topic not in self._publishers:
+            self._publishers[topic] = self._node.create_publisher(type(message), topic, profile)
+        self._publishers[topic].publish(message)
+
+    def _publish_grid(self, topic, values):
+        grid = replace(self.map, grid=values.astype(np.int8))
+        self._publish(topic, grid_to_ros(grid, Header(frame_id="map")))
+
+    def _start(self, name, program, rules):
+        rules = [*rules, f"__ns:={self._ros.namespace}"]
+        command = [*program, "--ros-args", "--disable-external-lib-logs"]
+        command += ["--params-file", str(self._file)]
+        self._ros.spawn(name, command + [word for rule in rules for word in ("-r", rule)])
 
     def _start_managed(self, manager, nodes):
-        for name, package in nodes.items():
-            rules = "cmd_vel:=cmd_vel_nav", "cmd_vel_smoothed:=cmd_vel"
-            self._start(name, package, *rules, program="map_server" if name in MAPS else None)
         Path(self._ros.folder, f"{manager}.out").write_text("")
-        self._start(manager, "nav2_lifecycle_manager", program="lifecycle_manager")
+        for name in (*nodes, manager):
+            named = [f"__node:={name}"] if name == manager else []
+            self._start(name, [str(executable(*PROGRAMS[name]))], [*REMAPPED, *named])
         eventually(lambda: "Managed nodes are active" in self._ros.output(manager), 90)
 
-    def _hear_tf(self, message):
-        for stamped in message.transforms:
-            if stamped.header.frame_id == "map":
-                self._offset = stamped.transform
-            else:
-                self._odometry = stamped.transform.translation
+    def _hear_statuses(self, action, message):
+        codes = {bytes(goal.goal_info.goal_id.uuid): goal.status for goal in message.status_list}
+        for key, code in codes.items():
+            span = self.spans.setdefault(key, [time.monotonic()])
+            if code >= GoalStatus.STATUS_SUCCEEDED and len(span) == 1:
+                span.append(time.monotonic())
+        self._statuses[action] = codes
 
-    def _hear_odometry(self, message):
-        x, y = self._on_map(message.pose.pose.position)
-        self.trail.append((time.monotonic(), x, y, abs(message.twist.twist.linear.x)))
-
-    def _on_map(self, point):
-        shift, q = self._offset.translation, self._offset.rotation
-        moved = complex(shift.x, shift.y) + complex(point.x, point.y) * complex(q.w, q.z) ** 2
-        return moved.real, moved.imag
+    def _hear_truth(self, message):
+        self.position = message.pose.pose.position.x, message.pose.pose.position.y
+        self.trail.append((time.monotonic(), *self.position, message.twist.twist.linear.x))

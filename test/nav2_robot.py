@@ -3,12 +3,14 @@
 import contextlib
 import math
 
+from nav2_setup import Setup
+
 from ros_fixtures import eventually
 from xar_ros import XarError
 from xar_ros.ros.conversions import row_from_ros
 
-PATIENT = {"pose_timeout": 2.0, "executor_timeout": 2.0}
-"""A busy machine must not pass for a lost pose or executor."""
+PATIENT = {"pose_timeout": 2.0, "executor_timeout": 2.0, "bridge_timeout": 2.0}
+"""A busy machine must not pass for a lost pose, executor or bridge."""
 HELD = 0.5
 """A state may lag this far behind the robot."""
 
@@ -22,16 +24,17 @@ def route(plan):
 
 
 class Robot:
-    """The nodes, Nav2 and a client. `options` are those of `LiveNav2`."""
+    """The nodes, Nav2 and a client. Nav2 has the keepout filter."""
 
-    def __init__(self, ros, building, map_file, at, **options):
+    def __init__(self, ros, building, map_file, at, controller="rpp"):
         from live_nav2 import LiveNav2
 
-        self.ros, self.client = ros, ros.client()
+        self.ros, self.client, ros.real_time = ros, ros.client(), True
         self._says = ros.diagnostics(self.client)
-        nodes = "world_model", "policy_executor", "user_model", "explainer"
+        nodes = "world_model", "policy_executor", "user_model", "explainer", "bridge_watchdog"
         ros.start_all(nodes, world=str(building), embedding="spectral")
-        self.nav2 = LiveNav2(ros, self.client, map_file, at, **options)
+        setup = Setup(controller, filters={"keepout": "xar/keepout_info"})
+        self.nav2 = LiveNav2(ros, self.client, map_file, at, setup)
 
     def use_bridge(self, **parameters):
         """Start a bridge unless one runs, and wait until it is ready and the executor knows it."""

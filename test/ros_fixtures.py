@@ -18,11 +18,13 @@ import subprocess
 import sys
 import time
 import uuid
+from pathlib import Path
 
 import pytest
 
 from xar_ros import XarError
 
+LAUNCH_FILES = Path(__file__).parents[1] / "launch"
 DIALOGUE_NODES = ("world_model", "sim_env", "policy_executor", "user_model", "explainer")
 
 
@@ -50,12 +52,18 @@ def refused(code, words=""):
 
 
 class Graph:
-    """Node processes and clients in one namespace."""
+    """Node processes and clients in one namespace.
+
+    Attributes:
+        real_time: gives each further process a session of its own. Linux shares the processor out
+            by session, and Nav2's controller would otherwise miss its rate on a busy machine.
+    """
 
     def __init__(self, folder):
         self.folder = folder
         self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
         self.processes = {}
+        self.real_time = False
         self._commands = {}
         self._clients = []
 
@@ -71,13 +79,20 @@ class Graph:
         for node in nodes:
             self.start(node, **parameters)
 
+    def launch(self, name, file, **arguments):
+        """Run one of the launch files, which needs `ros2 launch`."""
+        words = [f"{key}:={value}" for key, value in arguments.items()]
+        return self.spawn(name, ["ros2", "launch", str(LAUNCH_FILES / file), *words])
+
     def spawn(self, name, command):
         """Start any process, to be ended with the others."""
         self._commands[name] = command
         with (self.folder / f"{name}.out").open("a") as output:
             # Under nohup or in the background, the process would inherit ignored signals.
             heeding = ["env", "--default-signal=INT,HUP", *command]
-            self.processes[name] = subprocess.Popen(heeding, stdout=output, stderr=output)
+            self.processes[name] = subprocess.Popen(
+                heeding, stdout=output, stderr=output, start_new_session=self.real_time
+            )
         return self.processes[name]
 
     def kill(self, name, how=signal.SIGKILL):
@@ -132,8 +147,9 @@ class Graph:
 
     def close(self):
         """End everything as Ctrl-C would, and fail if any process printed a traceback."""
-        for process in self.processes.values():
-            process.terminate()
+        for name, process in self.processes.items():
+            launched = self._commands[name][0] == "ros2"  # on SIGTERM, it leaves its nodes behind
+            process.send_signal(signal.SIGINT if launched else signal.SIGTERM)
         for client in self._clients:
             client.close()
         for process in self.processes.values():

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from building_files import write_building, write_map
-from nav2_installed import ABSENT, INSTALLED
+from nav2_setup import ABSENT, INSTALLED
 
 from ros_fixtures import refused
 from xar_ros import XarError

@@ -8,16 +8,13 @@ import time
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
-from action_msgs.srv import CancelGoal
-from building_files import write_map
-from nav2_installed import ABSENT, INSTALLED
 from nav2_robot import Robot, point, route
+from nav2_setup import ABSENT, INSTALLED
 from scipy.spatial import KDTree
 
 from ros_fixtures import eventually, refused
 from xar_ros.msg import Result
 from xar_ros.resources import resource_path
-from xar_ros.worlds.building.occupancy import FREE, OccupancyMap
 
 pytestmark = pytest.mark.skipif(not INSTALLED, reason=ABSENT)
 
@@ -30,12 +27,9 @@ FIRE_DOOR = [[21.3, 8.9], [22.7, 9.1]]
 @pytest.fixture(scope="module")
 def module_robot(module_ros):
     """A robot in a clinic whose fire door is shut, which nobody knows."""
-    real = OccupancyMap.read(MAP)
-    greys = np.where(real.grid == FREE, 254, 0)
-    greys[real.under(FIRE_DOOR)] = 0
-    fields = {"resolution": real.resolution, "origin": list(real.origin)}
-    real_map = write_map(module_ros.folder, greys[::-1], **fields)
-    return Robot(module_ros, CLINIC, MAP, HALL, real_map=real_map)
+    robot = Robot(module_ros, CLINIC, MAP, HALL)
+    robot.nav2.obstruct(robot.nav2.under(FIRE_DOOR))
+    return robot
 
 
 @pytest.fixture
@@ -139,12 +133,9 @@ def test_it_yields_to_another_goal_and_does_not_interrupt_it(robot):
 
 
 def test_a_goal_that_someone_cancels_is_not_sent_again(robot):
-    node = robot.client.node
-    cancel = node.create_client(CancelGoal, "navigate_to_pose/_action/cancel_goal")
-    node.executor.wake()
     with new_goals(robot, "navigate_to_pose") as codes:
         call = robot.set_out()
-        robot.nav2.call(cancel, CancelGoal.Request())
+        robot.nav2.cancel()
         with refused(Result.YIELDED, "canceled"):
             robot.client.result(call)
     assert codes == [GoalStatus.STATUS_CANCELED]
@@ -178,11 +169,31 @@ def test_the_controller_is_stopped_even_if_the_navigator_hangs(robot):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_restarted_bridge_leaves_no_goal_running_and_waits_for_execute(robot, how):
     call = robot.set_out()
-    robot.ros.kill("robot_bridge", how)
-    if how == signal.SIGKILL:
-        robot.use_bridge()
-    assert comes_to_a_stop(robot)
+    with frozen(robot, "bridge_watchdog"):
+        robot.ros.kill("robot_bridge", how)
+        if how == signal.SIGKILL:
+            robot.use_bridge()
+        assert comes_to_a_stop(robot)
     assert eventually(lambda: call.outcome).result.code in (Result.ABORTED, Result.LOST)
+
+
+@pytest.mark.parametrize("keep_route", [True, False])
+def test_the_watchdog_stops_the_robot_if_the_bridge_dies(robot, keep_route):
+    robot.ros.kill("robot_bridge", signal.SIGINT)
+    robot.use_bridge(keep_route=keep_route)
+    call, here = robot.set_out(), robot.nav2.position
+    robot.ros.kill("robot_bridge")
+    assert comes_to_a_stop(robot)
+    assert math.dist(robot.nav2.position, here) < 2
+    assert eventually(lambda: call.outcome).result.code == Result.LOST
+
+
+def test_the_watchdog_stops_the_robot_if_the_bridge_hangs(robot):
+    call = robot.set_out()
+    with frozen(robot, "robot_bridge"):
+        assert comes_to_a_stop(robot)
+    with refused(Result.LOST):
+        robot.client.result(call)
 
 
 def test_it_stops_when_nav2_goes_away_and_drives_again_once_it_is_back(robot):

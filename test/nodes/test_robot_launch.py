@@ -1,31 +1,17 @@
 """The launch file beside real Nav2, which here has no keepout filter."""
 
 import math
-import signal
-import sys
 
 import pytest
 import yaml
-from nav2_installed import ABSENT, INSTALLED
 from nav2_robot import PATIENT
+from nav2_setup import ABSENT, INSTALLED
 
 from xar_ros.resources import resource_path
 
-LAUNCH = """
-import sys
-from launch import LaunchDescription, LaunchService
-from launch.actions import IncludeLaunchDescription
-
-arguments = [argument.split(":=") for argument in sys.argv[2:]]
-service = LaunchService()
-include = IncludeLaunchDescription(sys.argv[1], launch_arguments=arguments)
-service.include_launch_description(LaunchDescription([include]))
-sys.exit(service.run())
-"""
-
 
 @pytest.mark.skipif(not INSTALLED, reason=ABSENT)
-def test_it_names_what_is_missing_and_then_keeps_nav2_out_of_a_closed_door(ros, pytestconfig):
+def test_it_names_what_is_missing_and_then_keeps_nav2_out_of_a_closed_door(ros):
     from live_nav2 import LiveNav2
 
     params = ros.folder / "params.yaml"
@@ -38,24 +24,19 @@ def test_it_names_what_is_missing_and_then_keeps_nav2_out_of_a_closed_door(ros, 
         "params_file": params,
         "method": "and2",
     }
-    file = pytestconfig.rootpath / "launch" / "robot.launch.py"
-    words = [f"{name}:={value}" for name, value in arguments.items()]
-    ros.spawn("launch", [sys.executable, "-c", LAUNCH, str(file), *words])
-    try:
-        client = ros.client()
-        says = ros.diagnostics(client)
-        says("robot_bridge", f"{ros.namespace}/tf. Is Nav2 running")
-        map_file = resource_path("clinic_map.yaml")
-        nav2 = LiveNav2(ros, client, map_file, (11.0, 7.5, math.pi), keepout=False)
-        says("robot_bridge", "ready")
-        client.plan()
-        client.set_world({"north door": "open"})
-        client.set_goal((8.0, 10.5))  # the short way is through the staff door
-        assert client.latest["estimate"].method == "and2"
-        client.execute(180)
-        assert math.dist(nav2.position, (8.0, 10.5)) < 0.4
-        assert not [x for _, x, y, _ in nav2.trail if x > 10 and 8.7 < y < 9.3]
-        assert nav2.goals() == {}
-        assert "staff door, which is closed; keeping to the route" in ros.output("launch")
-    finally:
-        ros.kill("launch", signal.SIGINT)
+    ros.launch("launch", "robot.launch.py", **arguments)
+    client = ros.client()
+    says = ros.diagnostics(client)
+    says("robot_bridge", f"{ros.namespace}/tf. Is Nav2 running")
+    map_file = resource_path("clinic_map.yaml")
+    nav2 = LiveNav2(ros, client, map_file, (11.0, 7.5, math.pi))
+    says("robot_bridge", "ready")
+    client.plan()
+    client.set_world({"north door": "open"})
+    client.set_goal((8.0, 10.5))  # the short way is through the staff door
+    assert client.latest["estimate"].method == "and2"
+    client.execute(180)
+    assert math.dist(nav2.position, (8.0, 10.5)) < 0.4
+    assert not [x for _, x, y, _ in nav2.trail if x > 10 and 8.7 < y < 9.3]
+    assert nav2.goals() == {}
+    assert "staff door, which is closed; keeping to the route" in ros.output("launch")

@@ -1,5 +1,6 @@
 """Cases that the recordings lack, as plain data: a hall with a wall across it, and two doors."""
 
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy import ndimage
 
 from xar_ros import XarError
 from xar_ros.observation import Names, Observer, names, why_not, why_slow, why_stopped
+from xar_ros.observation.feed import Feed
 from xar_ros.observation.observer import ABORTED, ACTIVE
 from xar_ros.worlds.building.description import Passage
 from xar_ros.worlds.building.occupancy import OccupancyMap
@@ -61,6 +63,18 @@ def test_a_robot_that_has_yet_to_move_off_has_not_stopped(observer):
     assert "setting out" in why_stopped(observer).text
     wait(observer, 5)
     assert why_stopped(observer).text == "I have stopped, and I do not know why."
+
+
+@pytest.mark.parametrize(("start", "known"), [(START, True), ((9.0, 1.0), False)])
+def test_the_planners_warning_gives_the_goal_of_a_trip_that_has_had_no_plan(observer, start, known):
+    wait(observer, 1, WEST_DOOR, EAST_DOOR)
+    observer.see_goals({"first": ABORTED, "second": ACTIVE})
+    warning = 'GridBased plugin failed to plan from ({:.2f}, {:.2f}) to (2.00, 7.00): "Failed"'
+    take = Feed(observer, "/site/robot").handlers["rosout"]
+    take(SimpleNamespace(name="site.other.planner_server", msg=warning.format(*START)))
+    take(SimpleNamespace(name="site.robot.planner_server", msg=warning.format(*start)))
+    observer.see_tree([("ComputePathToPose", "FAILURE")])
+    assert ("not on my map blocks" in why_stopped(observer).text) == known
 
 
 def test_a_passer_by_does_not_stay_and_a_box_keeps_its_number(observer):

@@ -5,6 +5,7 @@ from xml.etree import ElementTree as ET
 
 import pytest
 
+from xar_ros.nodes.bridge_watchdog import BridgeWatchdog
 from xar_ros.nodes.client import Client
 from xar_ros.nodes.explainer import Explainer
 from xar_ros.nodes.policy_executor import PolicyExecutor
@@ -19,7 +20,7 @@ from xar_ros.resources import resource_path
 from xar_ros.ros.runner import Runner
 
 NODES = [
-    *(Explainer, PolicyExecutor, RobotBridge, SimEnv, SimUser),
+    *(BridgeWatchdog, Explainer, PolicyExecutor, RobotBridge, SimEnv, SimUser),
     *(UserInterface, UserModel, Visualizer, WorldModel),
 ]
 

@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any
 
@@ -12,10 +12,9 @@ from action_msgs.msg import GoalStatusArray
 from map_msgs.msg import OccupancyGridUpdate
 from nav2_msgs.msg import BehaviorTreeLog, CostmapFilterInfo, SpeedLimit
 from nav_msgs.msg import OccupancyGrid, Path
+from rcl_interfaces.msg import Log
 from rclpy.qos import QoSProfile
-from rclpy.time import Time
 from std_msgs.msg import String
-from tf2_ros import Buffer, TransformException, TransformListener
 
 from xar_ros.errors import XarError
 from xar_ros.msg import Result
@@ -24,21 +23,23 @@ from xar_ros.observation.feed import (
     BASE_FRAMES,
     COSTMAP,
     FILTER_TYPE,
+    LOG,
     MAP,
     PLAN,
     STATUSES,
     Feed,
     is_shared_or_own,
-    planar,
 )
 from xar_ros.ros import qos
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.conversions import explanation_to_ros, place_from_ros
+from xar_ros.ros.nav2.tf_buffer import TfBuffer
+from xar_ros.ros.polling import Polled
 from xar_ros.ros.results import ResultError
 from xar_ros.ros.runner import run
 from xar_ros.srv import Why
 
-_POSE_SECONDS, _GRAPH_SECONDS = 0.1, 1.0
+_POSE_SECONDS, _GRAPH_SECONDS = 0.2, 1.0
 _EVENTS_SHOWN = 20
 _EVERY_ONE = QoSProfile(depth=200)
 _TOPICS = {
@@ -62,12 +63,14 @@ class ObserverNode(XarNode):
         building = self.parameter("building", "", "A building file, for its names; may be empty.")
         self._base_frame = self.parameter("base_frame", BASE_FRAMES[0], "The robot's frame in tf.")
         self._observer = Observer(Names.read(building))
-        self._feed = Feed(self._observer)
+        self._feed = Feed(self._observer, self.get_namespace())
         self._clock_seconds: float | None = None
-        self._pose_stamp = None
+        self._pose_stamp: float | None = None
         self._filter_topics: set[str] = set()
-        self._transforms = Buffer()
-        self._listener = TransformListener(self._transforms, self)
+        self._polled = Polled(self)
+        self._polled.adopt_clock()
+        self._polled.subscribe(Log, f"/{LOG}", self._feed.handlers[LOG], _EVERY_ONE)
+        self._transforms = TfBuffer(self._polled, "/tf")
         self._say = self.create_publisher(String, "xar/say", qos.EVENTS)
         for topic, (kind, profile) in _TOPICS.items():
             self._listen(kind, topic, self._feed.handlers[topic], profile)
@@ -138,6 +141,7 @@ class ObserverNode(XarNode):
 
     def _advance(self) -> None:
         """Move the observer's time on, and say what has happened. A clock may start again."""
+        self._polled.take()
         now = self.get_clock().now().nanoseconds / 1e9
         passed = now - self._clock_seconds if self._clock_seconds else 0.0
         self._clock_seconds = now
@@ -153,11 +157,10 @@ class ObserverNode(XarNode):
 
     def _look_up_pose(self) -> None:
         self._advance()
-        with suppress(TransformException):
-            found = self._transforms.lookup_transform(self._feed.frame, self._base_frame, Time())
-            if found.header.stamp != self._pose_stamp:
-                self._pose_stamp = found.header.stamp
-                self._observer.see_pose(*planar(found.transform))
+        pose = self._transforms.latest(self._feed.frame, self._base_frame)
+        if pose and pose.stamp != self._pose_stamp:
+            self._pose_stamp = pose.stamp
+            self._observer.see_pose(pose.x, pose.y, pose.yaw)
 
     def _look_at_graph(self) -> None:
         """Find the costmap filters by their type, and notice that Nav2 has gone."""

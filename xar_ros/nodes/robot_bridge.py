@@ -131,6 +131,8 @@ class RobotBridge(RobotNode):
         route, nav2 = Route(building.points[cells]), self._nav2
         self._cells, self._steps_done = [building.states[cell] for cell in cells], 0
         self._plan_id = goal.plan_id
+        if not nav2.has_watchdog():
+            self.get_logger().warning("no bridge_watchdog runs: if the bridge dies, Nav2 drives on")
         self._drive = Drive(route, nav2.goals, nav2.localization, self._limits, self._tell, now)
         self._update()
 
@@ -156,10 +158,12 @@ class RobotBridge(RobotNode):
         self._update()
 
     def _on_heartbeat(self, _: Empty) -> None:
-        self._heartbeat = time.monotonic()
+        before, self._heartbeat = self._heartbeat, time.monotonic()
+        if self._drive and before <= self._drive.begun:
+            self._update()
 
     def _on_path(self, path: Floats) -> None:
-        if self._drive and self._layout and self._cleared(self._drive):
+        if self._drive and self._layout and self._is_informed():
             self._drive.check_plan(path, self._layout, time.monotonic())
         self._update()
 
@@ -203,22 +207,25 @@ class RobotBridge(RobotNode):
         nav2, silence = self._nav2, self._limits.executor_timeout
         if obstacle := self._obstacle():
             drive.stop(Result.LOST, obstacle, now)
+        elif nav2.lease_has_ended(now):
+            drive.stop(Result.LOST, "the bridge has been held up for too long", now)
         elif nav2.found_at > drive.begun:
             drive.stop(Result.LOST, "Nav2 has been restarted", now)
         elif self._caught_up - max(self._heartbeat, drive.begun) > silence:
             drive.stop(Result.LOST, f"the executor has been silent for {silence:g} s", now)
-        elif self._cleared(drive) and self._layout and self._mask:
-            wish = drive.advance(self._layout, self._mask, now, filtered=nav2.takes_keepout())
+        elif self._is_informed() and self._layout and self._mask:
+            filtered, backed = nav2.takes_keepout(), self._heartbeat > drive.begun
+            wish = drive.advance(self._layout, self._mask, now, filtered=filtered, may_go=backed)
             if isinstance(wish, Order):
                 nav2.send(wish)
             elif wish:
                 nav2.ask(drive, wish, now)
 
-    def _cleared(self, drive: Drive) -> bool:
-        """Say whether an executor is behind the drive, and both its plan and Nav2 are known."""
+    def _is_informed(self) -> bool:
+        """Say whether both the drive's plan and Nav2's goals are known."""
         steps_of = self._plan_id, self.feed.require().hash
         shared = self.plan is not None and (self.plan.id, self.plan.atlas) == steps_of
-        return shared and self._heartbeat > drive.begun and self._nav2.settled(self._caught_up)
+        return shared and self._nav2.settled(self._caught_up)
 
     def _obstacle(self) -> str:
         """Say why the robot cannot drive; empty if nothing is wrong."""

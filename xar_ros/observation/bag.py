@@ -18,6 +18,7 @@ from xar_ros.observation.feed import (
     COSTMAP,
     FILTER_TYPE,
     GRID_TYPE,
+    LOG,
     MAP,
     PLAN,
     STATUSES,
@@ -41,6 +42,7 @@ class Bag:
 
     Attributes:
         duration: in seconds.
+        namespace: the robot's: empty, or with a slash in front.
         has_goals: whether the status of a navigation action is recorded.
     """
 
@@ -56,11 +58,11 @@ class Bag:
                     for each in reader.connections
                     if each.msgcount and each.msgtype in reader.typestore.fielddefs
                 }
-            self._namespace = self._choose(namespace)
+            self.namespace = self._choose(namespace)
             self.has_goals = any(map(self._topic, STATUSES))
             for needed, name in (("map", MAP), ("poses", "tf")):
                 if not self._topic(name):
-                    raise XarError(f"has no {needed}; record {self._namespace}/{name} too")
+                    raise XarError(f"has no {needed}; record {self.namespace}/{name} too")
 
     def replay(self, names: Names | None = None, until: float | None = None) -> Observer:
         """Return an observer that has seen the bag, up to some seconds from its start or whole.
@@ -94,20 +96,20 @@ class Bag:
         return known_name(wanted, sorted(found), "namespace").rstrip("/")
 
     def _topic(self, name: str) -> str | None:
-        """Return the recorded topic of a name. Robots may share the map and tf."""
-        shared = [f"/{name}"] if name in (MAP, "tf", "tf_static") else []
-        return next((t for t in (f"{self._namespace}/{name}", *shared) if t in self._types), None)
+        """Return the recorded topic of a name. Robots may share the map, the log and tf."""
+        shared = [f"/{name}"] if name in (MAP, LOG, "tf", "tf_static") else []
+        return next((t for t in (f"{self.namespace}/{name}", *shared) if t in self._types), None)
 
     def handlers(self, feed: Feed, frames: Frames) -> dict[str, Callable[[Any], None]]:
         """Return what takes the messages of each recorded topic that matters."""
 
         def filter_info(message: Any) -> None:
             mask = message.filter_mask_topic
-            feed.filter_info(mask if mask.startswith("/") else f"{self._namespace}/{mask}", message)
+            feed.filter_info(mask if mask.startswith("/") else f"{self.namespace}/{mask}", message)
 
         handlers: dict[str, Callable[[Any], None]] = {}
         for topic, kind in self._types.items():
-            if kind == FILTER_TYPE and is_shared_or_own(topic, self._namespace):
+            if kind == FILTER_TYPE and is_shared_or_own(topic, self.namespace):
                 handlers[topic] = filter_info
             elif kind == GRID_TYPE and not topic.endswith("/costmap"):
                 handlers[topic] = partial(feed.mask, topic)
@@ -168,7 +170,8 @@ class Playback:
 
     def _rewind(self) -> None:
         self._observer = Observer(self._names, hears_goals=self._bag.has_goals)
-        self._feed, self._frames, self._posed = Feed(self._observer), Frames(), -math.inf
+        self._feed = Feed(self._observer, self._bag.namespace)
+        self._frames, self._posed = Frames(), -math.inf
         self._handlers = self._bag.handlers(self._feed, self._frames)
         self._messages = self._bag.messages(set(self._handlers))
         self._held = None

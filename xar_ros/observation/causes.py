@@ -18,6 +18,7 @@ _CLAUSES = {
     "cleared": "I no longer see what was blocking {way}",
     "keepout": "a keepout zone closes {way}",
     "wall": "my map has changed, and now shows {way} blocked",
+    "goal": "it lies in a keepout zone",
     "narrow": "{way} is too narrow for me",
 }
 
@@ -27,7 +28,8 @@ class Cause:
     """One thing that bears on a route.
 
     Attributes:
-        kind: "obstacle", "close", "cleared", "keepout", "wall" or "narrow".
+        kind: "obstacle", "close", "cleared", "keepout", "wall", "narrow", or "goal" for a
+            keepout zone around the goal.
         points: where it is (points, 2).
         obstacle: which one it is, for the first three kinds.
     """

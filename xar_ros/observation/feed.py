@@ -4,6 +4,7 @@ Only the messages' fields are used, so those of rclpy and those read from a bag 
 """
 
 import math
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,23 +15,27 @@ from xar_ros.errors import XarError
 from xar_ros.observation.observer import ABORTED, ACTIVE, CANCELED, SUCCEEDED, Observer
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
-MAP, PLAN, COSTMAP = "map", "plan", "global_costmap/costmap"
+MAP, PLAN, COSTMAP, LOG = "map", "plan", "global_costmap/costmap", "rosout"
 STATUSES = ("navigate_to_pose/_action/status", "navigate_through_poses/_action/status")
 GRID_TYPE, FILTER_TYPE = "nav_msgs/msg/OccupancyGrid", "nav2_msgs/msg/CostmapFilterInfo"
 BASE_FRAMES = ("base_link", "base_footprint")
 _ENDS = {4: SUCCEEDED, 5: CANCELED, 6: ABORTED}
 _KEEPOUT, _SPEED_IN_PERCENT, _SPEED_IN_METRES = 0, 1, 2
+_POINT = r"\((-?\d+\.\d+), (-?\d+\.\d+)\)"
+_NO_PLAN = re.compile(f"failed to plan from {_POINT} to {_POINT}")
+"""The planner's warning, which alone tells the goal of a trip that has had no plan."""
 
 
 class Feed:
-    """Hands messages to an observer.
+    """Hands messages to an observer of the robot in a `namespace`.
 
     Attributes:
         handlers: what takes the messages of each topic, by its name within the robot's namespace.
         frame: the map's.
     """
 
-    def __init__(self, observer: Observer) -> None:
+    def __init__(self, observer: Observer, namespace: str = "") -> None:
+        self._loggers = namespace.strip("/").replace("/", ".")
         self._observer, self.frame = observer, "map"
         self._filters: dict[str, Any] = {}
         self._masks: dict[str, OccupancyMap] = {}
@@ -40,6 +45,7 @@ class Feed:
             f"{COSTMAP}_updates": self._costmap_update,
             PLAN: self._plan,
             "behavior_tree_log": self._tree,
+            LOG: self._log,
             "speed_limit": self._speed_limit,
             **{topic: partial(self._status, topic) for topic in STATUSES},
         }
@@ -89,6 +95,11 @@ class Feed:
     def _tree(self, message: Any) -> None:
         self._observer.see_tree((each.node_name, each.current_status) for each in message.event_log)
 
+    def _log(self, message: Any) -> None:
+        ours = message.name.rpartition(".")[0] == self._loggers
+        if ours and (found := _NO_PLAN.search(message.msg)):
+            self._observer.see_no_plan(*np.array(found.groups(), float).reshape(2, 2))
+
     def _speed_limit(self, message: Any) -> None:
         self._observer.speed_limits.see_limit(message.speed_limit, message.percentage)
 
@@ -104,13 +115,6 @@ class Feed:
 def is_shared_or_own(topic: str, namespace: str) -> bool:
     """Say whether a topic lies within a robot's namespace, or in none."""
     return topic.startswith(f"{namespace.rstrip('/')}/") or topic.count("/") == 1
-
-
-def planar(transform: Any) -> tuple[float, float, float]:
-    """Return the x, y and yaw of a `geometry_msgs/Transform`."""
-    q, shift = transform.rotation, transform.translation
-    yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
-    return shift.x, shift.y, yaw
 
 
 def _grid(message: Any) -> OccupancyMap:

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from xar_ros.observation.feed import BASE_FRAMES, planar
+from xar_ros.observation.feed import BASE_FRAMES
+from xar_ros.planar import planar
 
 
 class Frames:

@@ -51,6 +51,7 @@ class Trip:
         began: seconds on the observer's clock.
         heard: when Nav2 last published a plan or its tree's log.
         route: the latest path (points, 2), if there has been one.
+        unreached: the x and y that Nav2 has last failed to plan to, if any.
         stop: the event of the stop that the robot is in, if any.
     """
 
@@ -58,6 +59,7 @@ class Trip:
     began: float
     heard: float
     route: Floats | None = None
+    unreached: Floats | None = None
     stop: Event | None = None
     behaviour: Behaviour = field(default_factory=Behaviour)
     changes: RouteChanges = field(default_factory=RouteChanges)
@@ -104,7 +106,10 @@ class Observer:
             route = ahead(route, pose.point)
         obstacles, keepout = tuple(around.obstacles.known), tuple(around.keepout)
         naming = self._naming(around.map)
-        return Scene(self.time, around.map, naming, around.radius, obstacles, keepout, pose, route)
+        unreached = self.trip.unreached if self.trip else None
+        return Scene(
+            self.time, around.map, naming, around.radius, obstacles, keepout, pose, route, unreached
+        )
 
     def advance(self, time: float) -> None:
         """Move the clock on, and note what has become clear by then."""
@@ -129,10 +134,10 @@ class Observer:
 
     def see_plan(self, points: ArrayLike) -> None:
         """Take in a path (points, 2). One that was planned for someone else is ignored."""
-        route, pose = np.asarray(points, float).reshape(-1, 2), self.motion.pose
+        route = np.asarray(points, float).reshape(-1, 2)
         if not len(route) or self.surroundings.map is None or not np.isfinite(route).all():
             return
-        if pose and self.motion.is_known(self.time) and math.dist(route[0], pose[:2]) > _SAME_PLACE:
+        if self._is_elsewhere(route[0]):
             return
         trip = self.trip
         if trip is None and self._hears_goals:
@@ -150,6 +155,11 @@ class Observer:
             text = f"I have set out for {scene.destination}. {way}"
             self.events.append(Event(self.time, "set_out", text, scene))
         trip.changes.see_plan(scene)
+
+    def see_no_plan(self, start: Floats, goal: Floats) -> None:
+        """Take in the ends of a path that Nav2 has not found, unless it was for someone else."""
+        if self.trip and not self._is_elsewhere(start):
+            self.trip.unreached = goal
 
     def see_tree(self, changes: Iterable[tuple[str, str]]) -> None:
         """Take in the behaviour tree's log, as each node's name and new status."""
@@ -212,6 +222,11 @@ class Observer:
             self.ending = Event(time, kind, text, scene, causes[0] if causes else None)
             self.events.append(self.ending)
         self.trip = None
+
+    def _is_elsewhere(self, point: Floats) -> bool:
+        """Say whether the robot is known not to be at a point."""
+        pose, known = self.motion.pose, self.motion.is_known(self.time)
+        return pose is not None and known and math.dist(point, pose[:2]) > _SAME_PLACE
 
     def _is_at_goal(self, trip: Trip) -> bool:
         pose = self.motion.pose

@@ -20,6 +20,7 @@ class Scene:
         obstacles: those that are there, and those that were lately.
         keepout: the cells of each keepout zone.
         route: what is left of Nav2's latest path, which ends at the goal; None if it has made none.
+        unreached: the x and y that Nav2 has last failed to plan to on this trip, if any.
     """
 
     time: float
@@ -30,6 +31,12 @@ class Scene:
     keepout: tuple[Floats, ...]
     pose: Pose | None
     route: Floats | None
+    unreached: Floats | None = None
+
+    @property
+    def goal(self) -> Floats | None:
+        """The x and y that the robot is bound for, if that is known."""
+        return self.unreached if self.route is None else self.route[-1]
 
     @property
     def names(self) -> Names:
@@ -39,7 +46,7 @@ class Scene:
     @property
     def destination(self) -> str:
         """The goal's name, or "my goal"."""
-        return self.names.destination(None if self.route is None else self.route[-1])
+        return self.names.destination(self.goal)
 
     def way(self, points: Floats) -> str:
         """Name the stretch that some points lie on."""

@@ -33,9 +33,12 @@ def hindrance(scene: Scene, behaviour: Behaviour) -> tuple[str, list[Cause]]:
 
 def fewest_to_clear(scene: Scene) -> list[Cause]:
     """Return the fewest things that part the robot from its goal; none if nothing seems to."""
-    if scene.route is None:
+    if scene.goal is None:
         return []
-    goal = float(scene.route[-1, 0]), float(scene.route[-1, 1])
+    goal = float(scene.goal[0]), float(scene.goal[1])
+    at_goal = blocking(scene, scene.goal[None])
+    if at_goal and at_goal.kind == "keepout":
+        return [Cause("goal", at_goal.points)]
     with suppress(XarError):
         building = ObservedBuilding(scene)
         if narrow := building.site.narrow(goal):
@@ -43,7 +46,7 @@ def fewest_to_clear(scene: Scene) -> list[Cause]:
         planner = FloorPlanner(building.with_goal(goal))
         way = planner.reopen(building.default_world, building.robot_cell)
         return [building.causes[name] for name in way.changes]
-    on_route = blocking(scene, scene.route)
+    on_route = at_goal if scene.route is None else blocking(scene, scene.route)
     return [on_route] if on_route else []
 
 

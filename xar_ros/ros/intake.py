@@ -5,20 +5,13 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.guard_condition import GuardCondition
 from rclpy.impl.implementation_singleton import rclpy_implementation
 
 from xar_ros.msg import Hold
 from xar_ros.ros import qos
 from xar_ros.ros.base import XarNode
-
-
-class _NoExecutor(ReentrantCallbackGroup):
-    """Keeps the node's executor away from a service."""
-
-    def can_execute(self, entity: object) -> bool:
-        return False
+from xar_ros.ros.polling import NoExecutor
 
 
 class Intake:
@@ -44,7 +37,7 @@ class Intake:
 
     def serve(self, kind: Any, name: str, handler: Callable[[Any, Any], None]) -> None:
         """Offer a service, as `XarNode.serve` does. Call this before `start`."""
-        self._services.append(self._node.serve(kind, name, handler, _NoExecutor()))
+        self._services.append(self._node.serve(kind, name, handler, NoExecutor()))
 
     def start(self) -> None:
         """Begin to take requests, once the node spins."""

@@ -28,11 +28,13 @@ class Trip:
         route = through(START, (4.0, 8.0), (4.0, 9.5), END)
         self.drive = Drive(route, self.goals, self.pose, Limits(**limits), self.told.append, 0)
 
-    def tick(self, seconds=0.05, at=None, filtered=True):
+    def tick(self, seconds=0.05, at=None, filtered=True, may_go=True):
         self.now, self.at = self.now + seconds, at or self.at
         self.pose.hear_pose(Pose(*self.at, 0, self.now), self.now)
         self.pose.hear_odometry(Pose(*self.at, 0, self.now), self.now)
-        wish = self.drive.advance(self.layout, self.mask, self.now, filtered=filtered)
+        wish = self.drive.advance(
+            self.layout, self.mask, self.now, filtered=filtered, may_go=may_go
+        )
         self.outcome = self.drive.outcome(self.now)
         return wish
 
@@ -75,6 +77,16 @@ def test_otherwise_it_is_given_the_path(trip, preview):
     order = trip.set_out(preview)
     assert order.goal.action == FOLLOW
     assert trip.drive.route.distance(order.poses[:, :2]) < 0.3
+
+
+def test_it_asks_its_questions_before_it_may_go_but_sends_no_goal(trip):
+    assert trip.tick(may_go=False) is Question.COSTMAP
+    trip.drive.hear_costmap(costmap(trip.mask))
+    assert trip.tick(may_go=False) is Question.PREVIEW
+    trip.drive.hear_preview(ALONG)
+    assert trip.tick(may_go=False) is None
+    assert not trip.goals.busy
+    assert trip.tick().goal.action == NAVIGATE
 
 
 def test_keep_route_does_not_ask_for_a_plan(tmp_path):

@@ -18,7 +18,7 @@ from rclpy.serialization import deserialize_message
 from std_msgs.msg import Header
 
 from xar_ros.aliases import Floats
-from xar_ros.msg import Result
+from xar_ros.msg import Lease, Result
 from xar_ros.ros import qos
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.folders import runs_folder
@@ -39,6 +39,8 @@ _SETTLE_SECONDS = 0.5
 """How long a new subscription is given to receive the list of goals, if Nav2 has one."""
 _POLL_SECONDS = 0.1
 _SURVEY_SECONDS = 0.25
+_RENEWALS = 5
+"""How often a lease is renewed while it lasts."""
 
 
 class Nav2:
@@ -75,7 +77,7 @@ class Nav2:
         robot = f"{node.context.get_domain_id()}{node.resolve_topic_name(NAVIGATE)}"
         journal = runs_folder().with_name("goals") / f"{quote(robot, safe='')}.json"
         self.goals = Goals(journal, self.found_at)
-        self._surveyed_at = -math.inf
+        self._surveyed_at = self._leased_at = -math.inf
         self._asked: tuple[Drive, Question] | None = None
         self._ask_again_at = -math.inf
 
@@ -86,6 +88,7 @@ class Nav2:
         }
         self._costmaps = node.create_client(GetCostmap, _COSTMAP)
         self._plans = node.create_subscription(Path, "plan", self._hear_plan, qos.EVENTS, raw=True)
+        self._leases = node.create_publisher(Lease, "xar/lease", qos.EVENTS)
         self._masks = node.create_publisher(OccupancyGrid, "xar/keepout_mask", qos.LATCHED)
         info = CostmapFilterInfo(filter_mask_topic=self._masks.topic_name, multiplier=1.0)
         node.create_publisher(CostmapFilterInfo, "xar/keepout_info", qos.LATCHED).publish(info)
@@ -116,6 +119,14 @@ class Nav2:
         """Say whether anything listens for the mask."""
         return bool(self._masks.get_subscription_count())
 
+    def lease_has_ended(self, now: float) -> bool:
+        """Say whether we have been silent for so long that the watchdog cancels our goals."""
+        return bool(self.goals.open) and now - self._leased_at > self._limits.bridge_timeout
+
+    def has_watchdog(self) -> bool:
+        """Say whether anything listens for the leases."""
+        return bool(self._leases.get_subscription_count())
+
     def ask(self, drive: Drive, question: Question, now: float) -> None:
         """Get a drive its answer. A question is repeated only after a while."""
         if self._asked == (drive, question) and now < self._ask_again_at:
@@ -139,6 +150,7 @@ class Nav2:
             message = FollowPath.Goal(
                 path=Path(header=poses[0].header, poses=poses), **self._plugins
             )
+        self._lease(time.monotonic())
         self._senders[goal.action].send(goal.id, message, partial(_hear_result, goal))
 
     def tend(self, wanted: Goal | None, now: float) -> None:
@@ -146,6 +158,8 @@ class Nav2:
         unwanted = self.goals.to_cancel(wanted, now)
         for name, watcher in self._watchers.items():
             watcher.cancel([key for action, key in unwanted if action == name], now)
+        if now - self._leased_at >= self._limits.bridge_timeout / _RENEWALS:
+            self._lease(now)
         if now - self._surveyed_at >= _SURVEY_SECONDS:
             self._surveyed_at = now
             for name, watcher in self._watchers.items():
@@ -153,6 +167,11 @@ class Nav2:
                     self.goals.lose_server(name, now)
                     self.found_at = now if name in _KINDS else self.found_at
         self.goals.tidy()
+
+    def _lease(self, now: float) -> None:
+        self._leased_at, seconds = now, self._limits.bridge_timeout
+        for goal in self.goals.open:
+            self._leases.publish(Lease(action=goal.action, goal_id=goal.id, seconds=seconds))
 
     def _pose(self, pose: Floats) -> PoseStamped:
         """Write x, y and yaw. Without a stamp, Nav2 takes the latest transform, on any clock."""

@@ -102,9 +102,12 @@ class Drive:
             self._begin_again(now)
 
     def advance(
-        self, layout: Layout, mask: OccupancyMap, now: float, *, filtered: bool
+        self, layout: Layout, mask: OccupancyMap, now: float, *, filtered: bool, may_go: bool = True
     ) -> Question | Order | None:
-        """Return what to ask of Nav2 now, if anything. `filtered` says that it takes the mask."""
+        """Return what to ask of Nav2 now, if anything.
+
+        `filtered` says that Nav2 takes the mask. No goal is sent until the robot `may_go`.
+        """
         last, point = self._point, self._localization.point
         if self.verdict or point is None:
             return None
@@ -122,7 +125,10 @@ class Drive:
             if now - self._try_at > self._limits.stop_timeout:
                 self.stop(Result.LOST, "Nav2 does not cancel a goal", now)
         elif now >= self._try_at:
-            return self._prepare(point, layout, mask, now, filtered=filtered)
+            if question := self._question(layout, mask, now, filtered=filtered):
+                return question
+            if may_go and not self.verdict:
+                return self._set_out(point, layout, mask, now)
         return None
 
     def outcome(self, now: float) -> tuple[int, str] | None:
@@ -141,25 +147,31 @@ class Drive:
             return None
         return Result.LOST, f"{text}; {_MAY_BE_MOVING}" if text else _MAY_BE_MOVING
 
-    def _prepare(
-        self, point: Floats, layout: Layout, mask: OccupancyMap, now: float, *, filtered: bool
-    ) -> Question | Order | None:
+    def _question(
+        self, layout: Layout, mask: OccupancyMap, now: float, *, filtered: bool
+    ) -> Question | None:
+        """Return what is still to be asked before setting out. Stop if no answer comes."""
         limits, waited = self._limits, now - self._try_at
         patient = filtered and waited < limits.mask_timeout
         if self._costmap and patient and not shows(self._costmap, mask, layout):
             self._costmap = None
-        if self._costmap and self._keep_route:
-            return self._follow(self._costmap, point, layout, mask, now)
-        if self._costmap and self._preview is not None:
-            if flaw := self._flaw(self._preview, layout):
-                self._tell(f"{flaw}; keeping to the route")
-                return self._follow(self._costmap, point, layout, mask, now)
-            return self._order(NAVIGATE, self.route.end[None], now)
+        if self._costmap and (self._keep_route or self._preview is not None):
+            return None
         question = Question.PREVIEW if self._costmap else Question.COSTMAP
         if waited <= limits.mask_timeout + limits.confirm_timeout * (limits.retries + 1):
             return question
         self.stop(Result.TIMED_OUT, f"Nav2 has not sent {question.value}; is it active?", now)
         return None
+
+    def _set_out(
+        self, point: Floats, layout: Layout, mask: OccupancyMap, now: float
+    ) -> Order | None:
+        assert self._costmap
+        if not self._keep_route and self._preview is not None:
+            if not (flaw := self._flaw(self._preview, layout)):
+                return self._order(NAVIGATE, self.route.end[None], now)
+            self._tell(f"{flaw}; keeping to the route")
+        return self._follow(self._costmap, point, layout, mask, now)
 
     def _flaw(self, path: Floats, layout: Layout) -> str:
         """Say why a plan of Nav2's will not do; empty if it will."""

@@ -84,9 +84,14 @@ class Goals:
         self._foreign_at = self._wanted_at = -math.inf
 
     @property
+    def open(self) -> list[Goal]:
+        """Those of our goals that Nav2 is at work on, or may be about to be."""
+        return [goal for goal in self._ours.values() if goal.open]
+
+    @property
     def busy(self) -> bool:
         """Whether Nav2 may be moving the robot for us."""
-        return bool(self._children) or any(goal.open for goal in self._ours.values())
+        return bool(self._children or self.open)
 
     def announce(self, action: str, now: float) -> Goal:
         """Record a goal that is about to be sent. Raises XarError if that would not be kept."""
@@ -134,7 +139,7 @@ class Goals:
 
     def to_cancel(self, wanted: Goal | None, now: float) -> list[tuple[str, str]]:
         """Return the action and id of all that Nav2 does for us, but for one goal."""
-        ours = [(g.action, g.id) for g in self._ours.values() if g.open and g is not wanted]
+        ours = [(g.action, g.id) for g in self.open if g is not wanted]
         if wanted:
             self._wanted_at = now
         if now - self._wanted_at < _TREE_SECONDS:

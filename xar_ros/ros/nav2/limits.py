@@ -27,4 +27,7 @@ class Limits:
     goal_timeout: float = _limit(60.0, 0.1, 3600.0, "Seconds without progress along the route.")
     stop_timeout: float = _limit(5.0, 0.1, 600.0, "Seconds for the robot to be seen to stop.")
     pose_timeout: float = _limit(0.6, 0.1, 60.0, "Seconds without a new pose on tf.")
+    bridge_timeout: float = _limit(
+        1.0, 0.3, 60.0, "Seconds of its own silence until the watchdog acts."
+    )
     executor_timeout: float = _limit(0.7, 0.3, 60.0, "Seconds without the executor's heartbeat.")

@@ -58,7 +58,7 @@ class Watcher:
         node: XarNode,
         name: str,
         on_statuses: Callable[[dict[str, int]], None],
-        on_unknown: Callable[[str], None],
+        on_unknown: Callable[[str], None] = lambda _: None,
     ) -> None:
         self._node, self._on_statuses, self._on_unknown = node, on_statuses, on_unknown
         self._topic = node.resolve_topic_name(f"{name}/_action/status")

@@ -1,0 +1,68 @@
+"""The share of a core that the observer takes while real Nav2 drives and nobody asks.
+
+It needs nav2_bringup and nav2_loopback_sim on the ament path. tf comes a hundred times a second,
+as with upstream's simulator, and on simulated time `/clock` fifty times.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from contextlib import closing, redirect_stdout
+from pathlib import Path
+
+import psutil
+from tabulate import tabulate
+
+sys.path.append(str(Path(__file__).parents[1] / "test"))
+
+from nav2_observed import Observed
+from nav2_setup import ABSENT, INSTALLED, Setup, share
+
+from ros_fixtures import Graph, eventually
+from xar_ros.resources import resource_path
+
+SECONDS = 20
+
+
+def load(map_file: Path, start: tuple, goal: tuple, sim_time: bool) -> list:
+    """Return a row of the table."""
+    from live_nav2 import LiveNav2
+
+    setup = Setup(sim_time=sim_time, changes={"loopback_simulator.update_duration": 0.02})
+    with tempfile.TemporaryDirectory() as folder, closing(Graph(Path(folder))) as ros:
+        client = ros.client()
+        observer = Observed(ros, client)
+        observer.start(use_sim_time=sim_time)
+        nav2 = LiveNav2(ros, client, map_file, start, setup)
+        eventually(lambda: "Nobody" in observer.why("stopped"))
+        metres = len(nav2.plan(start, goal)) * nav2.map.resolution / 2
+        nav2.navigate(*goal)
+        eventually(lambda: observer.events)  # it has then named the map's rooms, once and for all
+        [process] = psutil.Process(ros.processes["observer"].pid).children()
+        before = sum(process.cpu_times()[:2])
+        time.sleep(SECONDS)
+        used = sum(process.cpu_times()[:2]) - before
+        assert not nav2.idle
+    clock = "simulated" if sim_time else "wall"
+    return [map_file.stem, f"{metres:.0f} m", clock, f"{used / SECONDS:.1%}"]
+
+
+def main() -> None:
+    if not INSTALLED:
+        print(f"skipped: {ABSENT}")
+        return
+    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+    maps = share("nav2_bringup") / "maps"
+    drives = [
+        (resource_path("clinic_map.yaml"), (2.5, 5.5), (21.5, 14.0), False),
+        (maps / "depot.yaml", (-4.0, 0.0), (21.0, -5.0), True),
+        (maps / "warehouse.yaml", (0.0, 0.0), (10.0, 18.0), False),
+    ]
+    with redirect_stdout(sys.stderr):
+        rows = [load(*drive) for drive in drives]
+    print(tabulate(rows, ["Map", "Route", "Clock", "Of one core"], tablefmt="github"))
+
+
+if __name__ == "__main__":
+    main()
