@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE.csv", help="default: print it")
     parser.add_argument("--method", help="score the same answers with this method instead")
+    parser.add_argument(
+        "--person", metavar="module:Class", help="the one that the logs name, if any"
+    )
     parser.add_argument("--atlas", type=Path, metavar="DIR", help="default: the copy by each log")
     parser.add_argument("--json", action="store_true", help="print a JSON object per dialogue")
     parser.add_argument("--top", type=int, default=5, metavar="N", help="worlds in the JSON (5)")
@@ -29,8 +32,10 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.dialogue.export import summaries, summaries_as_csv
     from xar_ros.dialogue.log import logs_in
     from xar_ros.estimation import estimator_class
+    from xar_ros.estimation.person import checked_person
     from xar_ros.io.files import write_atomically
 
+    checked_person(args.person)
     logs = logs_in(args.logs)
     sources = {log.resolve() for log in logs}
     if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in sources):

@@ -14,12 +14,13 @@ from xar_ros.atlas import Atlas
 from xar_ros.dialogue.adoption import adopted_way
 from xar_ros.dialogue.evidence import Evidence, read
 from xar_ros.dialogue.log import Log
-from xar_ros.dialogue.options import Options, PersonSource, Prior, checked_prior
+from xar_ros.dialogue.options import Options, Prior, checked_prior
 from xar_ros.dialogue.reasoning import Reasoning
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, Answer, Method, Setting
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.history import History, Plan
+from xar_ros.estimation.person import PersonSource
 from xar_ros.estimation.ranking import Ranking
 from xar_ros.explanation import Explanation, restyled
 from xar_ros.policies import Route, Way

@@ -12,6 +12,7 @@ from xar_ros.dialogue.evidence import FIELDS, Evidence
 from xar_ros.dialogue.log import Event, Log, atlas_folder, read_log
 from xar_ros.errors import XarError
 from xar_ros.estimation import METHODS, Method
+from xar_ros.estimation.person import stored_person
 from xar_ros.io.document import naming
 
 T = TypeVar("T")
@@ -115,6 +116,7 @@ def _begin(header: Event, atlas: Atlas, method: Method | None) -> Dialogue:
     if method is None and options["method"] not in METHODS:
         raise XarError(f"to import the method {quoted(options['method'])}, name it yourself")
     options["method"] = method or options["method"]
+    options["person"] = stored_person(options.get("person"), options.pop("person_class", None))
     if "prior" in header:  # the robot's world was not the atlas's own, so it had other candidates
         atlas, options["prior"] = (
             atlas.around(atlas.model.whole_world(options["robot"])),

@@ -11,6 +11,7 @@ from xar_ros.dialogue import Dialogue, Evidence
 from xar_ros.dialogue.log import read_log
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, METHODS
+from xar_ros.estimation.person import checked_person
 from xar_ros.msg import Estimate, Place, Plan, Result
 from xar_ros.ros import qos
 from xar_ros.ros.atlas_feed import AtlasFeed
@@ -58,7 +59,7 @@ class UserModel(XarNode):
             "stop": declare("stop", "settled", "The stopping rule: settled, accepted or never."),
             "max_updates": None if cap < 0 else cap,
             "style": declare("style", "contrast", "The explanation's style: contrast or words."),
-            "person": declare("person", "", "A file from `xar fit`; empty: the default.") or None,
+            "person": declare("person", "", "A file from `xar fit`, or module:Class.") or None,
         }
         self._listed = declare("listed", 10, "Worlds and answers an estimate lists.", (1, 10**6))
         folder = declare("folder", "", "Where logs go; empty for one folder per run.")
@@ -150,6 +151,7 @@ class UserModel(XarNode):
         if log is None or header.get("atlas") != atlas.hash:
             return None
         own = header.get("options", {}).get("method") not in METHODS
+        checked_person(self._options["person"])  # imports the class that the log may name
         dialogue = Dialogue.resume(log, atlas, self._own_method if own else None)
         self.get_logger().info(f"carrying on from {log}")
         return self._hold(dialogue, log.stem)
