@@ -255,7 +255,7 @@ class Atlas:
     def extent(self) -> str:
         """Say how large it is, as in "300 worlds", without listing a map's candidates."""
         if self.model.from_map:
-            return f"{len(self.model.features.names)} passages"
+            return self.model.extent
         return f"{len(self.worlds)} worlds"
 
     def vector(self, world: Row) -> Floats:

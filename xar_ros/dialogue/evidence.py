@@ -121,7 +121,7 @@ def _query_via(evidence: Evidence, belief: Belief, plan: Plan | None) -> Reading
     region, route = model.region(place), plan.route if plan else belief.route
     start = model.state_number(plan.start) if plan else setting.start
     visited = route.visited(model.world(plan.world if plan else setting.robot_world), start)
-    avoided = None if np.isin(visited, region).any() else route
+    avoided = None if model.passes(place, visited, route.actions) else route
     via = Via(place=place, start=start, region=region, avoided=avoided)
     return Reading(replace(evidence, place=place), via, plan)
 

@@ -31,6 +31,8 @@ class Explanation:
             A sentence may also be "why", "why_stopped", "why_slow", "where" or "unclear".
         subject: the passage, place or feature that was asked about, as its file spells it.
         blockers: the names of all that bars the way asked about, the subject included.
+        alternatives: where there is no route, each smallest set of things whose reopening would
+            give one. The first is `blockers`.
         extra: that way's cost with the blockers lifted, less the plan's. It is None where there
             is no such way, and infinite where only one of the two exists.
         follow_up: the (feature, value) that the robot asks about; `Dialogue.tell` answers it.
@@ -62,6 +64,7 @@ class Explanation:
     offered_goal: str | None = None
     changes: dict[str, Value] | None = None
     proven: bool = True
+    alternatives: list[list[str]] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.text

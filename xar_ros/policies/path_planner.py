@@ -127,6 +127,10 @@ class PathPlanner(ABC):
     def reopen(self, world: Row, start: int) -> Way:
         """Return a way to the goal that needs the fewest changes to a world that has none."""
 
+    def reopenings(self, world: Row, start: int, most: int) -> list[Way]:
+        """Return up to `most` ways like `reopen`'s, each with other changes but just as few."""
+        return [way] if (way := self.reopen(world, start)).changes else []
+
     @abstractmethod
     def step_regrets(self, worlds: Ints, states: Ints) -> Regrets:
         """Judge every action in some states: `extra` is worlds by states by actions."""

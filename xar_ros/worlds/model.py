@@ -11,8 +11,10 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
+import numpy as np
+
 from xar_ros import checks
-from xar_ros.aliases import Arrays, Goal, Ints, Row, Value
+from xar_ros.aliases import Arrays, Floats, Goal, Ints, Row, Value
 from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.worlds.space import Space, Variables
@@ -111,6 +113,23 @@ class WorldModel(ABC):
         """How to speak of these worlds."""
         return Wording(self)
 
+    @property
+    def extent(self) -> str:
+        """Say how large a map is, as in "8 passages"."""
+        return f"{len(self.features.names)} passages"
+
+    def mistake_weights(self, robot: Ints) -> Floats:
+        """Return the odds of a mistake about each feature of a map, beside those about a door.
+
+        Args:
+            robot: the codes of the robot's world.
+        """
+        return np.ones(len(robot))
+
+    def subject_of(self, feature: str) -> str:
+        """Return the name of the thing that a feature is about, by which one can ask about it."""
+        return feature
+
     def action_number(self, action: str) -> int:
         """Return the number of a user's action."""
         return self.actions.index(known_name(action, self.actions, "action"))
@@ -132,6 +151,15 @@ class WorldModel(ABC):
     def region(self, place: Goal) -> Ints:
         """Return the states at a `place`."""
         raise XarError(f"{self.name} has no places, such as {quoted(place)}")
+
+    def passes(self, place: Goal, visited: Ints, actions: Ints) -> bool:
+        """Say whether a route passes a `place`, given all its states and its actions."""
+        return bool(np.isin(visited, self.region(place)).any())
+
+    def landmarks_on(self, states: Ints, actions: Ints) -> list[str]:
+        """Return the passages by which to describe some steps on a map, in their order."""
+        inside = {name: np.isin(states, self.region(name)) for name in self.features.names}
+        return sorted((n for n, on in inside.items() if on.any()), key=lambda n: inside[n].argmax())
 
     def features_on(self, states: Ints, actions: Ints) -> list[str]:
         """Return the features that some steps pass through, such as the doors on a route."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -13,6 +14,12 @@ from xar_ros.worlds.tables import UNTRIED
 if TYPE_CHECKING:
     from xar_ros.worlds.model import WorldModel
 
+Steps = tuple[Ints, Ints]
+"""States, and the action taken in each."""
+
+_NEEDS_NO_ARTICLE = re.compile(r"(?i:the|a|an|my|our) .*|.* ([A-Za-z]?\d+[A-Za-z]?|[A-Z])|.*'s .*")
+"""As in "the lab", "door 3", "ward B" and "Kim's office"."""
+
 
 def joined(phrases: Sequence[str], conjunction: str = "and") -> str:
     """Join phrases as in "a, b and c"."""
@@ -22,6 +29,16 @@ def joined(phrases: Sequence[str], conjunction: str = "and") -> str:
 def capitalised(phrase: str) -> str:
     """Begin a phrase with a capital, and leave the rest of it as it is."""
     return phrase[:1].upper() + phrase[1:]
+
+
+def with_article(name: str) -> str:
+    """Put "the" before a name that needs it."""
+    return name if _NEEDS_NO_ARTICLE.fullmatch(name) else f"the {name}"
+
+
+def metres(length: float) -> str:
+    """Give metres to two or three figures."""
+    return f"{length:.0f} m" if length >= 10 else f"{length:.2g} m"
 
 
 @dataclass(frozen=True)
@@ -49,6 +66,12 @@ class Wording:
 
     tells_mishaps: bool = True
     """Whether a correction goes on to say what the person's own route would meet."""
+    goes_by_length: bool = True
+    """Whether ways are compared by the metres that a person would walk, rather than by cost."""
+    uses: str = "goes through"
+    """What a route does with a passage."""
+    legend: str = "R: the robot   G: its goal   X: a closed passage   /: an open one"
+    """For the characters of a map's `render_text`."""
 
     def __init__(self, model: WorldModel) -> None:
         self.model = model
@@ -78,6 +101,39 @@ class Wording:
         """Give an amount of cost its unit, to stand before "longer" or "shorter"."""
         return f"{cost:g} step{'' if cost == 1 else 's'}"
 
+    def extent(self, cost: float, length: float) -> str:
+        """Say how long a whole way is."""
+        return self.cost(length)
+
+    def margin(self, longer: float, farther: float | None, than: str) -> str:
+        """Word a difference between two ways, as in "15 m longer than my route".
+
+        Args:
+            longer: in what ways are compared by; see `goes_by_length`.
+            farther: in metres, if that is known.
+            than: names the other way.
+        """
+        if longer == 0:
+            return f"{'about as long as' if self.model.from_map else 'just as good as'} {than}"
+        return f"{self.cost(abs(longer))} {'longer' if longer > 0 else 'shorter'} than {than}"
+
+    def remarks(self, world: Row, way: Steps, plan: Steps) -> tuple[str, list[str]]:
+        """Say what makes a way cost more than the plan besides its length, if anything does.
+
+        Returns:
+            Whole sentences, and the features whose true values they give.
+        """
+        return "", []
+
+    def dead_end(self, amount: str, *, supposed: bool) -> str:
+        """Say that a way turns back, after "it" or, if it is `supposed`, after "would"."""
+        lead, add = ("lead", "add") if supposed else ("leads", "adds")
+        return f"{lead} into a dead end, and {add} {amount} to my route"
+
+    def out_of_reach(self, subject: str | None, name: str) -> str:
+        """Say in a sentence that no way leads by a subject, which goes by `name`."""
+        return f"I know of no way to {name}: my map shows it walled off."
+
     def step(self, action: int) -> str:
         """Name an action as the subject of a sentence."""
         return f"choosing '{self.model.actions[action]}'"
@@ -104,6 +160,17 @@ class Wording:
             for truth, names in things.items()
         ]
         return ", and ".join(clauses)
+
+    def barriers(self, features: Row) -> str:
+        """Give the `statements` of some things that stand in a way."""
+        return self.statements(features)
+
+    def supposition(self, changes: Row, *, just_named: bool = False) -> str:
+        """Word some changes to follow "if". What was `just_named` becomes "it" or "they"."""
+        conditions = {name: self.condition(name, value) for name, value in changes.items()}
+        if just_named and len(alike := set(conditions.values())) == 1:
+            return f"{'it' if len(changes) == 1 else 'they'} were {alike.pop()}"
+        return joined([f"{self.thing(name)} were {state}" for name, state in conditions.items()])
 
     def question(self, feature: str, value: Value) -> str:
         """Ask whether the person believed that a feature has this value."""

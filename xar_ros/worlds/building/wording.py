@@ -6,21 +6,9 @@ from xar_ros.aliases import Goal, Row, Value
 from xar_ros.worlds.building.description import CLOSED, Description
 from xar_ros.worlds.building.occupancy import point_text
 from xar_ros.worlds.model import WorldModel
-from xar_ros.worlds.wording import Refusal, Wording
+from xar_ros.worlds.wording import Refusal, Wording, metres, with_article
 
-_NEEDS_NO_ARTICLE = re.compile(r"(?i:the|a|an|my|our) .*|.* ([A-Za-z]?\d+[A-Za-z]?|[A-Z])|.*'s .*")
-"""As in "the lab", "door 3", "ward B" and "Kim's office"."""
 _FOLLOWS_CLOSED = re.compile(r"(?i)(for|until|because|while|due|during|since|from|to|as|by|at)\b")
-
-
-def with_article(name: str) -> str:
-    """Put "the" before a name that needs it."""
-    return name if _NEEDS_NO_ARTICLE.fullmatch(name) else f"the {name}"
-
-
-def metres(length: float) -> str:
-    """Give metres to two or three figures."""
-    return f"{length:.0f} m" if length >= 10 else f"{length:.2g} m"
 
 
 class BuildingWording(Wording):
