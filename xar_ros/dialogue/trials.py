@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xar_ros.aliases import Floats, Row
+from xar_ros.aliases import Floats, Ints, Row
 from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
+from xar_ros.policies import Route
 
 _ATTEMPTS = 1_000
 
@@ -49,12 +50,23 @@ def draw_objector(atlas: Atlas, robot: Row, start: Row, rng: np.random.Generator
     """Draw a user's world in which the robot's plan from `start` is not optimal."""
     model, first = atlas.model, atlas.model.state_number(start)
     own = model.features.encode(robot)
-    # On a map, whose candidates may be too many, the user has one passage wrong.
-    worlds = own ^ np.eye(len(own), dtype=own.dtype) if model.from_map else atlas.worlds.codes
-    route, objects = atlas.way(robot, first).route, np.zeros(len(worlds), bool)
+    route = atlas.way(robot, first).route
+    worlds = _single_mistakes(atlas, own, route) if model.from_map else atlas.worlds.codes
+    objects = np.zeros(len(worlds), bool)
     if len(route) and len(worlds):
         regrets = atlas.path_planner.route_regrets(worlds, route, own)
         objects = (regrets.extra > 0).any(axis=1) & np.isfinite(regrets.best[:, 0])
     if not objects.any():
         raise XarError("the robot's plan is optimal in every known world, so nobody would object")
     return model.features.decode(worlds[int(rng.choice(np.flatnonzero(objects)))])
+
+
+def _single_mistakes(atlas: Atlas, own: Ints, route: Route) -> Ints:
+    """Return a map's worlds with one feature wrong that bears on a route. All may be too many."""
+    touched = (
+        atlas.path_planner.route_regrets(own[None], route, own).touched if len(route) else None
+    )
+    columns = np.flatnonzero([] if touched is None else touched[0])
+    worlds = np.tile(own, (len(columns), 1))
+    worlds[np.arange(len(columns)), columns] ^= 1
+    return worlds

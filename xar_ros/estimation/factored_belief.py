@@ -1,4 +1,4 @@
-"""A belief about a floor that weighs only the passages which the compared routes touch."""
+"""A belief about a map that weighs only the features which the compared routes touch."""
 
 from collections.abc import Collection, Sequence
 
@@ -33,6 +33,7 @@ class FactoredBelief(Belief):
         super().__init__(setting, history, route)
         self._planner, self._features = setting.atlas.path_planner, setting.atlas.model.features
         self._splitter = Splitter(setting)
+        self._prior_chances = np.exp(self._splitter.prior.log_wrong)
         self._latest: tuple[list[Answer], Hypotheses] | None = None
         self._matter_alone = self._single_mistakes_that_matter()
 
@@ -40,13 +41,13 @@ class FactoredBelief(Belief):
         """Each world stands for its class: those that differ from it only where nothing shows."""
         now = self._hypotheses()
         scores = now.weights.sum(axis=0)
-        worlds = Space.of_codes(self._features, self._splitter.worlds(now.wrong))
+        worlds = Space.of_codes(self._features, self._splitter.worlds(now.wrong, now.columns))
         return Ranking(worlds, np.argsort(-scores, kind="stable"), scores)
 
     def believed(self) -> dict[str, Value]:
         now = self._hypotheses()
-        best = now.wrong[now.weights.sum(axis=0).argmax()]
-        return self._features.decode(self._splitter.worlds(best))
+        best = now.wrong[[now.weights.sum(axis=0).argmax()]]
+        return self._features.decode(self._splitter.worlds(best, now.columns)[0])
 
     def chances(self) -> dict[str, dict[Value, float]]:
         robot, wrong = self.setting.robot_world, self._marginals().tolist()
@@ -82,13 +83,14 @@ class FactoredBelief(Belief):
         doubtful &= (chances > low) & (chances < high)
         if not doubtful.any() or self.history.question is None:
             return True
-        wrong, weights, _, unseen = self._options()
-        return not (unseen & (weights > low) & (wrong & doubtful).any(axis=1)).any()
+        worlds, weights, _, unseen = self._options()
+        at_stake = (worlds[:, doubtful] != self._splitter.robot[doubtful]).any(axis=1)
+        return not (unseen & (weights > low) & at_stake).any()
 
     def check_plan(self) -> tuple[Row, int, Route]:
         """Show the likeliest world whose route has not been shown; failing that, any not shown."""
-        wrong, _, start, unseen = self._options()
-        worlds = [self._features.decode(codes) for codes in self._splitter.worlds(wrong)]
+        leaders, _, start, unseen = self._options()
+        worlds = [self._features.decode(codes) for codes in leaders]
         fresh = np.array([not self.history.has_shown(world) for world in worlds])
         world = worlds[int((2 * unseen + fresh).argmax())]
         return world, start, self._planner.plan(world, start).route
@@ -121,42 +123,53 @@ class FactoredBelief(Belief):
             self._latest = answers, self._splitter.hypotheses(answers)
         return self._latest[1]
 
-    def _wrong(self, columns: Ints | list[int] | slice) -> Floats:
+    def _wrong(self, columns: Ints | list[int]) -> Floats:
         """Return the chance of each of some mistakes, by kind of person and class."""
-        now, prior = self._hypotheses(), np.exp(self._splitter.prior.log_wrong[:, None, columns])
-        return np.where(now.decided[:, columns], now.wrong[:, columns], prior)
+        now, prior = self._hypotheses(), self._prior_chances[:, None, columns]
+        if not len(now.columns):
+            return np.broadcast_to(prior, (2, len(now.wrong), len(columns)))
+        own = np.searchsorted(now.columns, columns).clip(max=len(now.columns) - 1)
+        decided = now.decided[:, own] & (now.columns[own] == columns)
+        return np.where(decided, now.wrong[:, own], prior)
 
     def _marginals(self) -> Floats:
-        weights = self._hypotheses().weights
-        return np.asarray(np.einsum("kc,kcf->f", weights, self._wrong(slice(None))).clip(0, 1))
+        now = self._hypotheses()
+        chances = now.weights.sum(axis=1) @ self._prior_chances
+        chances[now.columns] = np.einsum("kc,kcf->f", now.weights, self._wrong(now.columns))
+        return np.asarray(chances.clip(0, 1))
 
     def _mattering(self, known: Collection[str]) -> Ints:
         """Return the features that matter alone, or together in the likeliest class."""
         now, matter = self._hypotheses(), self._matter_alone.copy()
         unknown = np.ones_like(matter)
         unknown[self._features.columns(known)] = False
-        together = now.wrong[now.weights.sum(axis=0).argmax()] & unknown & ~matter
-        if together.sum() > 1 and len(self.route):
-            less_one = together & ~np.diag(together)[together]
-            savings = self._savings(np.vstack([together, less_one]))
+        together = now.columns[now.wrong[now.weights.sum(axis=0).argmax()]]
+        together = together[unknown[together] & ~matter[together]]
+        if len(together) > 1 and len(self.route):
+            all_then_less_one = ~np.eye(len(together) + 1, len(together), -1, dtype=bool)
+            savings = self._savings(all_then_less_one, together)
             matter[together] = savings[0] - savings[1:] > _NOTICED
         return np.flatnonzero(matter & unknown)
 
     def _single_mistakes_that_matter(self) -> Bools:
-        robot, matter = self._splitter.robot, np.zeros(len(self._splitter.robot), bool)
-        if len(self.route):
-            touched = self._planner.route_regrets(robot[None], self.route, robot).touched
+        """What would bar the route matters for certain, and the rest that it touches may."""
+        robot, route, model = self._splitter.robot, self.route, self.setting.atlas.model
+        matter = np.zeros(len(robot), bool)
+        if len(route):
+            matter[self._features.columns(model.features_on(route.states, route.actions))] = True
+            touched = self._planner.route_regrets(robot[None], route, robot).touched
             assert touched is not None
-            matter[touched[0]] = self._savings(np.diag(touched[0])[touched[0]]) > _NOTICED
+            others = np.flatnonzero(touched[0] & ~matter)
+            matter[others] = self._savings(np.eye(len(others), dtype=bool), others) > _NOTICED
         return matter
 
-    def _savings(self, wrong: Bools) -> Floats:
+    def _savings(self, wrong: Bools, columns: Ints) -> Floats:
         """Return how much worse than the best the plan is, for people with these mistakes."""
-        worlds, robot = self._splitter.worlds(wrong), self._splitter.robot
+        worlds, robot = self._splitter.worlds(wrong, columns), self._splitter.robot
         return np.asarray(self._planner.route_regrets(worlds, self.route, robot).extra.sum(axis=1))
 
-    def _options(self) -> tuple[Bools, Floats, int, Bools]:
-        """Return the leading classes and their probabilities, and the start of a check plan.
+    def _options(self) -> tuple[Ints, Floats, int, Bools]:
+        """Return the likeliest worlds and their probabilities, and the start of a check plan.
 
         Last, mark the classes that have a route from there which the person has not seen. Two
         routes of the same cost are taken for the same.
@@ -164,8 +177,8 @@ class FactoredBelief(Belief):
         now, history = self._hypotheses(), self.history
         weights = now.weights.sum(axis=0)
         leaders = np.argsort(-weights, kind="stable")[:_LEADERS]
-        wrong, weights = now.wrong[leaders], weights[leaders]
-        worlds, start = self._splitter.worlds(wrong), history.check_start(self.setting.start)
+        worlds, weights = self._splitter.worlds(now.wrong[leaders], now.columns), weights[leaders]
+        start = history.check_start(self.setting.start)
         if self.setting.probe and len(self.route):
             start = self._parting(worlds, weights, start)
         state = self.setting.atlas.model.states[start]
@@ -175,7 +188,7 @@ class FactoredBelief(Belief):
             np.vstack([worlds, *shown_codes]), np.array([start])
         ).best
         theirs, seen = costs[: len(worlds), 0], costs[len(worlds) :, 0, 0]
-        return wrong, weights, start, np.isfinite(theirs[:, 0]) & ~np.isclose(theirs, seen).any(1)
+        return worlds, weights, start, np.isfinite(theirs[:, 0]) & ~np.isclose(theirs, seen).any(1)
 
     def _parting(self, worlds: Ints, weights: Floats, start: int) -> int:
         """Return the start, or a state of the robot's route, where these worlds differ most."""

@@ -54,9 +54,9 @@ class Testimony:
         elif model.from_map and setting.prior is None:
             splitter = Splitter(setting)
             classes = splitter.hypotheses(self._answers)
-            worlds = splitter.worlds(classes.wrong)
+            worlds = splitter.worlds(classes.wrong, classes.columns)
             self._log_prior = lambda person: np.logaddexp(
-                *FactoredPrior(setting, person).of(classes.wrong, classes.decided)
+                *FactoredPrior(setting, person).of(classes.wrong, classes.decided, classes.columns)
             )
         else:
             worlds = setting.atlas.worlds.codes

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import log_expit, logsumexp
 
-from xar_ros.aliases import Bools, Floats
+from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.estimation.estimator import Setting
 from xar_ros.estimation.person import Person
 
@@ -14,16 +14,20 @@ _RARE = 1e-3
 
 
 def log_odds(setting: Setting, person: Person) -> Floats:
-    """Return the log odds of one mistake, for an informed person and for any other: a column."""
+    """Return the log odds of one mistake, for an informed person and for any other.
+
+    On a map there is a column for each feature (2, features), and elsewhere one for all.
+    """
     model = setting.atlas.model
     if (
         model.worlds_are_goals
     ):  # their goal owes nothing to ours, or giving way would confirm itself
         return np.zeros((2, 1))
-    odds = person.mistake
+    odds = np.array([person.mistake])
     if model.from_map:
-        odds = person.door_mistake * min(1.0, person.familiar / max(len(model.groups), 1))
-    return np.asarray(setting.closeness * np.log([[odds * _RARE], [odds]]))
+        weights = model.mistake_weights(model.features.encode(setting.robot_world))
+        odds = weights * person.door_mistake * min(1.0, person.familiar / max(weights.sum(), 1))
+    return np.asarray(setting.closeness * (np.log(odds) + np.log([[_RARE], [1.0]])))
 
 
 def listed_prior(setting: Setting, person: Person) -> Floats:
@@ -33,7 +37,9 @@ def listed_prior(setting: Setting, person: Person) -> Floats:
     outdated = np.zeros_like(wrong)
     for world in () if family.worlds_are_goals else setting.earlier:
         outdated |= wrong & ~family.differing(world)
-    logs = odds * (wrong & ~outdated).sum(axis=1) + _earlier(setting) * outdated.sum(axis=1)
+    fresh = (wrong & ~outdated).T
+    logs = odds @ fresh if family.from_map else odds * fresh.sum(axis=0)
+    logs = logs + _earlier(setting) * outdated.sum(axis=1)
     if family.from_map:
         prior = logsumexp(logs - logsumexp(logs, axis=1, keepdims=True) + _shares(person), axis=0)
     else:
@@ -63,14 +69,14 @@ class FactoredPrior:
         self.log_wrong, self.log_right = log_expit(odds), log_expit(-odds)
         self._shares = _shares(person)
 
-    def of(self, wrong: Bools, decided: Bools) -> Floats:
+    def of(self, wrong: Bools, decided: Bools, columns: Ints) -> Floats:
         """Return the log probability of classes of worlds, for both kinds of person (2, classes).
 
-        A class has the `decided` features right or `wrong` (classes, features), and the rest
+        A class has the `decided` features right or `wrong` (classes, columns), and the rest
         either way.
         """
-        right = self.log_right @ (decided & ~wrong).T
-        return np.asarray(self._shares + self.log_wrong @ wrong.T + right)
+        right = self.log_right[:, columns] @ (decided & ~wrong).T
+        return np.asarray(self._shares + self.log_wrong[:, columns] @ wrong.T + right)
 
 
 def _shares(person: Person) -> Floats:

@@ -17,6 +17,9 @@ from xar_ros.explanation.way_facts import WayFacts
 from xar_ros.policies import Way
 from xar_ros.worlds.wording import capitalised
 
+_MOST_ALTERNATIVES = 5
+"""How many ways to get a route again one answer gives."""
+
 
 class Facts:
     """Answers questions about one plan of the robot's.
@@ -77,22 +80,24 @@ class Facts:
         way = self._planner.plan(world, self._start)
         extra, blockers = gap(way.cost, self._plan.cost), []
         if not way.exists:
-            blockers = list(self._planner.reopen(world, self._start).changes)
+            blockers = phrases.subjects(self._planner.reopen(world, self._start).changes)
             outcome = f"I {'' if self._plan.exists else 'still '}could not get to {goal}"
         elif not self._plan.exists:
-            outcome = f"I could get to {goal} in {self._wording.cost(way.length)}"
+            outcome = f"I could get to {goal} in {self._wording.extent(way.cost, way.length)}"
         elif way.prospect and self._plan.prospect:
             outcome = changed_route(self._wording, way, self._plan)
+        elif extra == 0 and not self._wording.goes_by_length:
+            outcome = f"my route would be {phrases.compared(way, 'it is now')}"
         elif extra == 0:
             outcome = "my route would be no longer and no shorter than it is now"
         else:
             landmark = self._ways.landmark(way, world)
             by = (
                 f"go by {self._wording.place(landmark)} and "
-                if landmark and landmark not in changed
+                if landmark and landmark not in phrases.subjects(changed)
                 else ""
             )
-            outcome = f"my route would {by}be {phrases.margin(phrases.longer(way), 'it is now')}"
+            outcome = f"my route would {by}be {phrases.compared(way, 'it is now')}"
         return Explanation(
             f"If {phrases.supposition(changed)}, {outcome}.",
             "fact" if way.exists else "no_route",
@@ -144,18 +149,45 @@ class Facts:
         if self._plan.exists:
             return fact
         if fact.blockers and fact.extra == -math.inf:  # it already says what would help
-            return replace(fact, kind="no_route")
+            return replace(fact, kind="no_route", alternatives=self._no_route().alternatives)
         stuck = self._no_route()
         text, blockers = f"{fact.text} {stuck.text}", fact.blockers or stuck.blockers
         told = stuck.told | fact.told
-        return replace(fact, text=text, kind=stuck.kind, blockers=blockers, told=told)
+        return replace(
+            fact,
+            text=text,
+            kind=stuck.kind,
+            blockers=blockers,
+            told=told,
+            alternatives=stuck.alternatives,
+        )
 
     def _no_route(self) -> Explanation:
-        """Name the fewest things that would have to change for there to be a route."""
-        changes, phrases = self._planner.reopen(self._world, self._start).changes, self._phrases
+        """Name the fewest things that would have to change for there to be a route.
+
+        Other sets that are just as small follow as alternatives.
+        """
+        ways = self._planner.reopenings(self._world, self._start, _MOST_ALTERNATIVES)
+        sets, phrases = [way.changes for way in ways], self._phrases
         text = f"I cannot get to {self._wording.destination()}"
-        if not changes:
+        if not sets:
             return Explanation(f"{text}: I know of no way there.", "no_route")
-        text += f", because {phrases.statement(*changes)}."
-        text += f" I could if {phrases.supposition(changes, just_named=True)}."
-        return Explanation(text, "no_route", blockers=list(changes), told=phrases.values(changes))
+        named = {name: value for changes in sets for name, value in changes.items()}
+        cures = {self._wording.condition(name, value) for name, value in named.items()}
+        if len(sets) > 1 and len(sets[0]) == len(cures) == 1:
+            any_one = "either" if len(sets) == 2 else "any one of them"
+            text += (
+                f", because {phrases.barriers(*named)}. I could if {any_one} were {cures.pop()}."
+            )
+        else:
+            text += f", because {phrases.barriers(*sets[0])}."
+            text += f" I could if {phrases.supposition(sets[0], just_named=True)}."
+            if others := [phrases.supposition(changes) for changes in sets[1:]]:
+                text += f" It would also do if {'; or if '.join(others)}."
+        return Explanation(
+            text,
+            "no_route",
+            blockers=phrases.subjects(sets[0]),
+            told=phrases.values(named),
+            alternatives=[phrases.subjects(changes) for changes in sets],
+        )

@@ -77,16 +77,19 @@ def contrasts(
 
 def mistakes(model: WorldModel, believed: Row, actual: Row) -> list[Difference]:
     """Return all that differs between two worlds, whether it matters or not."""
+    if believed == actual:
+        return []
     names = (name for group in model.groups.values() for name in group)
     return [(n, believed[n], actual[n]) for n in names if believed[n] != actual[n]]
 
 
 def _without_unlikely(fact: Explanation, belief: Belief) -> Explanation:
     """A barrier further along the way corrects nothing if the person hardly had it in mind."""
+    subject_of = belief.setting.atlas.model.subject_of
     kept = [
         each
         for each in fact.differences
-        if each[0] == fact.subject or _chance(belief, each) >= _CONCEIVABLE
+        if subject_of(each[0]) == fact.subject or _chance(belief, each) >= _CONCEIVABLE
     ]
     kind = "fact" if fact.kind == "difference" and not kept else fact.kind
     return replace(fact, differences=kept, kind=kind)

@@ -8,7 +8,6 @@ from xar_ros.explanation.explanation import Explanation
 from xar_ros.policies import Way
 from xar_ros.policies.path_planner import TIE
 from xar_ros.worlds import WorldModel
-from xar_ros.worlds.wording import joined
 
 _ABOUT_AS_LONG = 0.5
 """Metres. On a map, nobody notices less."""
@@ -31,7 +30,7 @@ class Phrases:
 
     def __init__(self, model: WorldModel, world: Row, plan: Way) -> None:
         self._wording, self._world, self._plan = model.wording, world, plan
-        self._in_metres = model.from_map
+        self._model = model
 
     def values(self, features: Iterable[str]) -> dict[str, int | float | str]:
         """Return the true values of some features."""
@@ -41,22 +40,32 @@ class Phrases:
         """Say how some features really are, as in "the north door is closed"."""
         return self._wording.statements(self.values(features))
 
+    def barriers(self, *features: str) -> str:
+        """Say the same of some features that stand in a way."""
+        return self._wording.barriers(self.values(features))
+
+    def subjects(self, features: Iterable[str]) -> list[str]:
+        """Return the things that some features are about, each once."""
+        return list(dict.fromkeys(map(self._model.subject_of, features)))
+
     def supposition(self, changes: Row, *, just_named: bool = False) -> str:
         """Word some changes to follow "if". What was `just_named` becomes "it" or "they"."""
-        thing, condition = self._wording.thing, self._wording.condition
-        conditions = {condition(name, value) for name, value in changes.items()}
-        if just_named and len(conditions) == 1:
-            return f"{'it' if len(changes) == 1 else 'they'} were {conditions.pop()}"
-        return joined([f"{thing(name)} were {condition(name, v)}" for name, v in changes.items()])
+        return self._wording.supposition(changes, just_named=just_named)
 
     def longer(self, way: Way) -> float:
-        """Return how much longer than the plan a way is to walk; 0 if nobody would notice."""
+        """Return by how much a way exceeds the plan, in the terms that the wording compares by.
+
+        A difference in the length of a walk is 0 if nobody would notice it.
+        """
+        if not self._wording.goes_by_length:
+            return gap(way.cost, self._plan.cost)
         longer = gap(way.length, self._plan.length)
-        return 0.0 if self._in_metres and abs(longer) < _ABOUT_AS_LONG else longer
+        return 0.0 if self._model.from_map and abs(longer) < _ABOUT_AS_LONG else longer
+
+    def compared(self, way: Way, than: str) -> str:
+        """Set a way beside the plan, as in "15 m longer than my route"."""
+        return self._wording.margin(self.longer(way), gap(way.length, self._plan.length), than)
 
     def margin(self, longer: float, than: str) -> str:
-        """Word a difference, as in "15 m longer than my route"."""
-        if longer == 0:
-            return f"{'about as long as' if self._in_metres else 'just as good as'} {than}"
-        amount = self._wording.cost(abs(longer))
-        return f"{amount} {'longer' if longer > 0 else 'shorter'} than {than}"
+        """Word any difference, as in "15 m longer than my plan"."""
+        return self._wording.margin(longer, None, than)

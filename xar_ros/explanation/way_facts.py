@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
-
 from xar_ros.aliases import Goal, Row
 from xar_ros.atlas import Atlas
 from xar_ros.explanation.explanation import Explanation
@@ -31,12 +29,11 @@ class WayFacts:
         subject = place if isinstance(place, str) else None
         name = self._wording.place(subject) if subject else "that spot"
         passage = subject if subject in self._world else None
-        if self._plan.exists and np.isin(self.visited, self._model.region(place)).any():
+        if self._plan.exists and self._model.passes(place, self.visited, self._plan.route.actions):
             text = f"We agree: my route passes {name}."
             if passage:
-                text = (
-                    f"We agree: {self._phrases.statement(passage)}, and my route goes through it."
-                )
+                state = self._phrases.statement(passage)
+                text = f"We agree: {state}, and my route {self._wording.uses} it."
             fact = Explanation(text, "agreed", extra=0.0)
         elif not (way := self._planner.way_by(self._world, self._start, place)).exists:
             fact = self._out_of_reach(way, subject, name)
@@ -44,6 +41,7 @@ class WayFacts:
             fact = self.barred(way, known, subject, name)
         else:
             fact = replace(self._compared(way, passage, name), way=self.states_on(way))
+            fact = self.with_remarks(fact, way)
         if passage and fact.kind != "fact":
             fact = replace(fact, told=self._phrases.values([passage]) | fact.told)
         return replace(fact, subject=subject)
@@ -57,9 +55,10 @@ class WayFacts:
         blockers are the `differences`.
         """
         world, phrases = self._world, self._phrases
-        blockers = sorted(way.changes, key=lambda other: other != subject)
-        told, text = phrases.values(blockers), phrases.statement(*blockers)
-        if subject in blockers or not name:
+        blockers = sorted(way.changes, key=lambda other: self._model.subject_of(other) != subject)
+        told, text = phrases.values(blockers), phrases.barriers(*blockers)
+        things = phrases.subjects(blockers)
+        if subject in things or not name:
             alike = {world[other] for other in list(known)[-_LATELY:] if other not in blockers}
             if len(blockers) == 1 and world[blockers[0]] in alike:
                 text += " too" if text.endswith(f"is {world[blockers[0]]}") else ", too"
@@ -69,23 +68,34 @@ class WayFacts:
         else:
             text = f"on the way by {name}, {text}"
         text = f"{capitalised(text)}."
-        if len(blockers) > 1:
-            text += f" That way needs {'both' if len(blockers) == 2 else 'all of them'}."
+        if len(things) > 1:
+            text += f" That way needs {'both' if len(things) == 2 else 'all of them'}."
         if not way.exists:
-            return Explanation(text, "fact", blockers=blockers, told=told)
+            return Explanation(text, "fact", blockers=things, told=told)
         extra, (prospect, mentioned) = gap(way.cost, self._plan.cost), self._prospect(way)
         news = [
-            other for other in blockers if extra < 0 and (other == subject or other not in known)
+            other
+            for other in blockers
+            if extra < 0 and (self._model.subject_of(other) == subject or other not in known)
         ]
         return Explanation(
             f"{text} {prospect}",
             "difference" if news else "fact",
             [(other, way.changes[other], world[other]) for other in news],
-            blockers=blockers,
+            blockers=things,
             extra=extra,
             told=told | phrases.values(mentioned),
             way=self.states_on(way),
         )
+
+    def with_remarks(self, fact: Explanation, way: Way) -> Explanation:
+        """Add to a fact about a way that costs more than the plan why it does, if not by length."""
+        if not self._plan.exists or gap(way.cost, self._plan.cost) <= 0:
+            return fact
+        routes = ((route.states, route.actions) for route in (way.route, self._plan.route))
+        text, features = self._wording.remarks(self._world, *routes)
+        told = fact.told | self._phrases.values(features)
+        return replace(fact, text=f"{fact.text} {text}", told=told) if text else fact
 
     def states_on(self, way: Way, world: Row | None = None) -> tuple[int, ...]:
         """Return the states that a way visits, once it is cleared or else in another `world`."""
@@ -109,28 +119,28 @@ class WayFacts:
             )
         if way.turns_back:
             return (
-                f"Even if {supposing}, that way would {self._dead_end(longer, 'lead', 'add')}.",
+                f"Even if {supposing}, that way would {self._dead_end(longer, supposed=True)}.",
                 [],
             )
         if longer >= 0:
             return (
-                f"Even if {supposing}, that way would be {phrases.margin(longer, 'my route')}.",
+                f"Even if {supposing}, that way would be {phrases.compared(way, 'my route')}.",
                 [],
             )
         landmark = self.landmark(way, {**self._world, **way.changes}, of_plan=True)
         route = f"my route by {self._wording.place(landmark)}" if landmark else "my route"
-        sentence = f"If {supposing}, that way would be {phrases.margin(longer, route)}."
+        sentence = f"If {supposing}, that way would be {phrases.compared(way, route)}."
         return sentence, [landmark] if landmark and landmark in self._world else []
 
     def _compared(self, way: Way, passage: str | None, name: str) -> Explanation:
         """Say how an open way compares with the plan."""
         phrases = self._phrases
         extra, longer = gap(way.cost, self._plan.cost), phrases.longer(way)
-        margin = phrases.margin(longer, "my route")
+        margin = phrases.compared(way, "my route")
         if passage is None:
             text = f"the way by {name} is {margin}"
         elif way.turns_back:
-            text = f"{phrases.statement(passage)}, but it {self._dead_end(longer, 'leads', 'adds')}"
+            text = f"{phrases.statement(passage)}, but it {self._dead_end(longer, supposed=False)}"
         else:
             joint = "but" if longer > 0 else "and"
             text = f"{phrases.statement(passage)}, {joint} that way is {margin}"
@@ -139,9 +149,9 @@ class WayFacts:
             return Explanation(f"{capitalised(text)} on foot. {why}", "just_as_good", extra=extra)
         return verdict(f"{capitalised(text)}.", longer, extra)
 
-    def _dead_end(self, longer: float, lead: str, add: str) -> str:
+    def _dead_end(self, longer: float, *, supposed: bool) -> str:
         amount = self._wording.cost(longer) if longer > 0 else "a few steps"
-        return f"{lead} into a dead end, and {add} {amount} to my route"
+        return self._wording.dead_end(amount, supposed=supposed)
 
     def _out_of_reach(self, way: Way, subject: str | None, name: str) -> Explanation:
         """Say why no way leads by a subject, whatever is opened."""
@@ -151,12 +161,12 @@ class WayFacts:
             text = f"{capitalised(self._phrases.statement(*way.changes))}. {text}"
         told = self._phrases.values(way.changes)
         return Explanation(
-            text, "fact", blockers=list(dict.fromkeys([*way.changes, *narrow])), told=told
+            text, "fact", blockers=self._phrases.subjects([*way.changes, *narrow]), told=told
         )
 
     def _too_narrow(self, narrow: TooNarrow | None, subject: str | None, name: str) -> str:
         if narrow is None:
-            return f"I know of no way to {name}: my map shows it walled off."
+            return self._wording.out_of_reach(subject, name)
         opening = self._wording.place(narrow.passage) if narrow.passage else "a gap on the way"
         if narrow.passage is None or narrow.passage != subject:
             opening = f"I cannot get {'to' if subject else 'past'} {name}: {opening}"

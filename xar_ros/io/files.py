@@ -8,6 +8,8 @@ from pathlib import Path
 
 from xar_ros.errors import XarError
 
+GRAPH_LIMIT = 128 * 2**20
+"""Bytes of a file of lanes."""
 UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16"}
 """The encodings that bytes prove: Python's name for each, and its usual one."""
 SPREADSHEET = UNICODE | {"cp1252": "Windows-1252", "cp932": "Shift JIS"}

@@ -4,17 +4,15 @@ import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 
-import numpy as np
-
 from xar_ros.aliases import Row, Value
 from xar_ros.dialogue import Objection
 from xar_ros.msg import Estimate, Plan
+from xar_ros.policies import Route
 from xar_ros.ros.conversions import moves_from_ros, row_from_ros, row_to_ros
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.wording import joined
 
 _WIDTH = 100
-_LEGEND = "R: the robot   G: its goal   X: a closed passage   /: an open one"
 
 
 def speech(speaker: str, text: str) -> str:
@@ -27,7 +25,7 @@ def picture(model: WorldModel, title: str, world: Sequence[str], state: Sequence
     """Draw a world and the robot in it. A map's legend stands in for its list of passages."""
     drawing = model.render_text(row_from_ros(world), row_from_ros(state) or None)
     if model.from_map:
-        drawing = "\n".join([*drawing.splitlines()[:-1], _LEGEND])
+        drawing = "\n".join([*drawing.splitlines()[:-1], model.wording.legend])
     return f"{title}\n{textwrap.indent(drawing, '  ')}\n"
 
 
@@ -95,9 +93,8 @@ def estimation(model: WorldModel, estimate: Estimate) -> str:
 
 def passages_on(model: WorldModel, plan: Plan) -> list[str]:
     """Return the passages that a plan on a map goes through, in their order."""
-    states = [model.state_number(state) for state, _ in moves_from_ros(plan.steps)]
-    inside = {name: np.isin(states, model.region(name)) for name in model.features.names}
-    return [name for _, name in sorted((on.argmax(), n) for n, on in inside.items() if on.any())]
+    route = Route.of(model, moves_from_ros(plan.steps))
+    return model.landmarks_on(route.states, route.actions)
 
 
 def _runs(plan: Plan) -> str:
@@ -111,7 +108,8 @@ def _route(model: WorldModel, plan: Plan) -> str:
         return "nowhere"
     wording = model.wording
     by = joined([wording.place(name) for name in passages_on(model, plan)])
-    return f"{wording.cost(plan.length)} to {wording.destination()}{', by ' * bool(by)}{by}"
+    extent = wording.extent(plan.cost, plan.length)
+    return f"{extent} to {wording.destination()}{', by ' * bool(by)}{by}"
 
 
 def _unlike(model: WorldModel, world: Row, other: Row) -> str:

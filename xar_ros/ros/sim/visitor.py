@@ -4,6 +4,7 @@ from xar_ros.aliases import Row, Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Objection, SimulatedUser
 from xar_ros.msg import Explanation, Plan
+from xar_ros.policies import Route
 from xar_ros.ros.conversions import moves_from_ros, row_from_ros
 from xar_ros.ros.sim.narration import passages_on
 
@@ -40,5 +41,6 @@ class SimVisitor:
     def obstacle(self, plan: Plan) -> str | None:
         """Name the first passage on a plan that they believe to be closed, if any."""
         actual, believed = row_from_ros(plan.world), self._user.world
-        passed = passages_on(self._atlas.model, plan)
+        model, route = self._atlas.model, Route.of(self._atlas.model, moves_from_ros(plan.steps))
+        passed = (*passages_on(model, plan), *model.features_on(route.states, route.actions))
         return next((name for name in passed if believed[name] != actual[name]), None)

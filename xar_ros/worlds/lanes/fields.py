@@ -6,9 +6,6 @@ from typing import Any
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 
-SIZE_LIMIT = 128 * 2**20
-"""Bytes of a graph's file."""
-
 _NOTHING = (None, "", "~", "null")
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True)
 _TRUTH |= dict.fromkeys(("false", "no", "off", "0"), False)

@@ -19,7 +19,7 @@ from xar_ros import checks
 from xar_ros.aliases import Arrays, Floats, Goal, Ints, Row, Step, Value
 from xar_ros.errors import XarError
 from xar_ros.io.document import beside, naming, top_level_keys
-from xar_ros.worlds.lanes import fields
+from xar_ros.io.files import GRAPH_LIMIT
 from xar_ros.worlds.lanes.graph import LaneGraph
 from xar_ros.worlds.lanes.layout import Layout
 from xar_ros.worlds.lanes.moves import LaneTables, Moves
@@ -44,7 +44,7 @@ _MISTAKE_WEIGHTS = {
     Kind.LANE: 1.0,
     Kind.DOOR: 1.0,
     Kind.LIFT: 1.0,
-    Kind.STOP: 0.3,
+    Kind.STOP: 0.05,
     Kind.NO_STOP: 1.0,
     Kind.DIRECTION: 1.0,
     Kind.SPEED: 1.0,
@@ -127,7 +127,7 @@ class Lanes(WorldModel):
         """
         path = Path(path)
         is_yaml = path.suffix.lower() in (".yaml", ".yml")
-        is_site = is_yaml and "lanes" in top_level_keys(path, fields.SIZE_LIMIT, "levels")
+        is_site = is_yaml and "lanes" in top_level_keys(path, GRAPH_LIMIT, "levels")
         site = SiteFile.read(path) if is_site else SiteFile(lanes="unused")
 
         def chosen(given: FilePath | None, in_file: str | None) -> Path | None:

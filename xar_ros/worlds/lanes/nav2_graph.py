@@ -9,7 +9,7 @@ from typing import Any
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
-from xar_ros.io.files import read_text
+from xar_ros.io.files import GRAPH_LIMIT, read_text
 from xar_ros.worlds.lanes import fields
 from xar_ros.worlds.lanes.graph import Lane, LaneGraph, Vertex, check_size
 from xar_ros.worlds.lanes.nav2_scorers import DISTANCE_AND_PENALTY, Scorer
@@ -20,7 +20,7 @@ _Feature = tuple[int, dict[str, Any], dict[str, Any]]
 
 def read_route_graph(path: Path, scorers: Sequence[Scorer] = DISTANCE_AND_PENALTY) -> LaneGraph:
     """Read a `.geojson` file, and cost its edges as the route server would with these scorers."""
-    text = read_text(path, fields.SIZE_LIMIT)
+    text = read_text(path, GRAPH_LIMIT)
     with naming(path):
         try:
             content = json.loads(text)

@@ -13,8 +13,6 @@ from xar_ros.worlds.lanes.names import numbered_lane, numbered_vertex
 
 _FARTHEST = 10.0
 """Metres from a point to the vertex that it stands for."""
-_NEAR = 10.0
-"""Metres from a lane to a place by which it can be described."""
 
 
 class Places:
@@ -62,14 +60,14 @@ class Places:
         """Say whether a lane goes by its number alone."""
         return name in self._numbered
 
-    def near(self, vertex: int) -> str | None:
-        """Return the nearest named place on a vertex's level, if one is close."""
+    def near(self, vertex: int) -> tuple[str, float] | None:
+        """Return the nearest named place on a vertex's level, if any, and the metres to it."""
         graph = self._layout.supposed
         named = self.named[graph.vertex_levels[self.named] == graph.vertex_levels[vertex]]
         apart = np.hypot(*(graph.points[named] - graph.points[vertex]).T)
-        if apart.min(initial=np.inf) > _NEAR:
+        if not len(named):
             return None
-        return self._layout.vertex_names[named[apart.argmin()]]
+        return self._layout.vertex_names[named[apart.argmin()]], float(apart.min())
 
     def usual_start(self) -> int:
         """Return the first named place of the largest part in which all places reach each other."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming, read_yaml
+from xar_ros.io.files import GRAPH_LIMIT
 from xar_ros.worlds.lanes import fields
 from xar_ros.worlds.lanes.graph import LaneGraph
 from xar_ros.worlds.lanes.nav2_graph import read_route_graph
@@ -28,7 +29,7 @@ def read_graph(
         if graph is not None or fleet is not None:
             raise XarError(f"{path}: graph and fleet go with Open-RMF's files, not with Nav2's")
         return read_route_graph(path, DISTANCE_AND_PENALTY if nav2 is None else read_scorers(nav2))
-    content, name = read_yaml(path, fields.SIZE_LIMIT), path.name.partition(".")[0]
+    content, name = read_yaml(path, GRAPH_LIMIT), path.name.partition(".")[0]
     with naming(path):
         if nav2 is not None:
             raise XarError("nav2 goes with a Nav2 .geojson, not with Open-RMF's files")

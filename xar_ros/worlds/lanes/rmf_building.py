@@ -144,10 +144,14 @@ def _add_other_graph(
     lanes: list[Lane],
     numbers: _Numbers,
 ) -> None:
-    """Add another fleet's lanes, except where there already is one between the same vertices."""
+    """Add another fleet's lanes, except where there already is one between the same vertices.
+
+    Both directions of a lane go by the number of the first.
+    """
     joined, names = {lane[:2] for lane in lanes}, {vertex.name for vertex in vertices}
     listed = [(level, lane) for level in levels for lane in level.lanes(graph)]
-    for lane_id, (level, lane) in enumerate(listed):
+    ids: dict[frozenset[int], int] = {}
+    for position, (level, lane) in enumerate(listed):
         for number in (lane.start, lane.end):
             if (level.drawn.name, number) not in numbers:
                 numbers[level.drawn.name, number], vertex = len(vertices), level.vertex(number)
@@ -155,6 +159,7 @@ def _add_other_graph(
                 names.add(vertex.name)
         start, end = numbers[level.drawn.name, lane.start], numbers[level.drawn.name, lane.end]
         if (start, end) not in joined:
+            lane_id = ids.setdefault(frozenset((start, end)), position)
             delay = sum(waits(vertices[start], vertices[end], lane.door))
             common = Lane(start, end, lane.speed_limit, lane.door, delay, name=lane.name)
             lanes.append(common._replace(id=lane_id, other_graph=graph))

@@ -35,6 +35,9 @@ _CONDITIONS = {
 """After "is", while a restriction is lifted and while it is in force."""
 _NOTICED = 0.5
 """Metres. A smaller difference in length is not mentioned beside one in cost."""
+_NEAR = 10.0
+"""Metres."""
+_ROUNDING = 1e-4
 _MOST_DESCRIBED = 2
 """So many numbered lanes in one clause are each given a place that they are near."""
 _MOST_LISTED = 3
@@ -80,7 +83,7 @@ class LanesWording(Wording):
     def cost(self, cost: float) -> str:
         if self._layout.graph.in_seconds:
             return f"{cost:.0f} s" if cost >= 10 else f"{cost:.2g} s"
-        return metres(cost) if self._layout.costs_metres else f"{_figure(cost)} in cost"
+        return metres(cost) if self._layout.costs_metres else f"a cost of {_figure(cost)}"
 
     def extent(self, cost: float, length: float) -> str:
         if self._layout.graph.in_seconds:
@@ -89,12 +92,10 @@ class LanesWording(Wording):
 
     def margin(self, longer: float, farther: float | None, than: str) -> str:
         """Give both, as in "12 s slower than my route, though 3 m shorter"."""
-        timed, plain = (
-            self._layout.graph.in_seconds,
-            farther is not None and abs(longer - farther) < 1e-4,
-        )
-        if not timed and (plain or self._layout.costs_metres):
-            return super().margin(longer, farther, than)
+        timed = self._layout.graph.in_seconds
+        same = farther is not None and abs(longer - farther) < _ROUNDING
+        if not timed and longer and (same or self._layout.costs_metres):
+            return f"{metres(abs(longer))} {'longer' if longer > 0 else 'shorter'} than {than}"
         if longer == 0:
             cost = f"just as {'fast' if timed else 'good'} as {than}"
         elif timed:
@@ -175,12 +176,15 @@ class LanesWording(Wording):
         slow = {each.name: each.limit for each in limits if world[each.name] == each.limit}
         sentences = [f"On that way, {self.statements(slow)}."] if slow else []
         theirs, mine = self._set_costs(arcs), self._set_costs(own)
-        if theirs > mine + 1e-6 and layout.graph.scoring == "rmf":
+        longer = (
+            layout.supposed.lengths[arcs].sum() - layout.supposed.lengths[own].sum()
+        ) / layout.graph.speed
+        if theirs - mine > max(longer, _ROUNDING) and layout.graph.scoring == "rmf":
             mine_text = self.cost(mine) if mine > 0 else "none"
             sentences.append(
                 f"It has {self.cost(theirs)} of waiting, and my route has {mine_text}."
             )
-        elif theirs > mine + 1e-6:
+        elif theirs > mine + _ROUNDING and layout.graph.scoring != "rmf":
             marked = [arc for arc in apart.tolist() if self._set_costs(np.array([arc])) > 0]
             names = list(dict.fromkeys(layout.lane_names[arc] for arc in marked))
             has = "has a penalty" if len(names) == 1 else "have penalties"
@@ -237,7 +241,7 @@ class LanesWording(Wording):
         return spaced if spaced[-1:].isdigit() else with_article(spaced)
 
     def _whereabouts(self, name: str) -> str:
-        """Say where a lane is, in brackets, if any name is close enough to say it by."""
+        """Say where a lane is, in brackets, if there is any name to say it by."""
         graph, names = self._layout.supposed, self._layout.vertex_names
         lane = graph.lanes[self._layout.things[name][0]]
         start, end = graph.vertices[lane.start], graph.vertices[lane.end]
@@ -250,7 +254,8 @@ class LanesWording(Wording):
         if named := [f"{word} {self._spoken(names[v])}" for word, v, it in ends if it.name]:
             return f" ({' '.join(named)})"
         if near := self._places.near(lane.start):
-            return f" (near {self._spoken(near)})"
+            distance = "near" if near[1] <= _NEAR else f"{metres(near[1])} from"
+            return f" ({distance} {self._spoken(near[0])})"
         return f" (on {_level(start.level)})" if len(graph.level_names) > 1 else ""
 
 
