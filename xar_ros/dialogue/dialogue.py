@@ -23,6 +23,7 @@ from xar_ros.estimation.history import History, Plan
 from xar_ros.estimation.person import PersonSource
 from xar_ros.estimation.ranking import Ranking
 from xar_ros.explanation import Explanation, restyled
+from xar_ros.explanation.rounds import Round
 from xar_ros.policies import Route, Way
 
 _EARLIER_KEPT = 8
@@ -401,6 +402,18 @@ class Dialogue:
     def what_if(self, changes: Row) -> Explanation:
         """Say what the robot's route would be if some features were otherwise. Nothing changes."""
         return self._reasoning.facts.what_if(self.atlas.model.whole_world(changes, self.robot))
+
+    def plan_round(
+        self, stops: Sequence[Goal], *, ordered: bool = False, back: bool = False
+    ) -> Round:
+        """Plan a round of up to ten places from the start, to ask about. Nothing changes.
+
+        Args:
+            stops: names or points.
+            ordered: keep their order, rather than finding the best.
+            back: return to the start at the end.
+        """
+        return Round(self.atlas, self.robot, self._reasoning.setting.start, stops, ordered, back)
 
     def _reason(
         self,

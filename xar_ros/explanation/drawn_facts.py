@@ -44,7 +44,7 @@ class DrawnFacts:
         if np.array_equal(way.route.states, self._plan.route.states):
             return Explanation("We agree: that is my route.", "agreed", extra=0.0)
         extra, longer = gap(way.cost, self._plan.cost), self._phrases.longer(way)
-        text = f"That way is {self._phrases.margin(longer, 'my route')}"
+        text = f"That way is {self._phrases.compared(way, 'my route')}"
         if longer < 0 <= extra:
             text += ", but it would cost me more." if extra else ", but it would save me nothing."
             return Explanation(text, "just_as_good" if is_best else "worse", extra=extra)

@@ -16,7 +16,10 @@ POLICIES = {
     "dqn": "xar_ros.policies.dqn:Dqn",
     "own": "xar_ros.policies.expected_return:OwnPolicy",
 }
-PATH_PLANNERS = {"building": "xar_ros.policies.floor_planner:FloorPlanner"}
+PATH_PLANNERS = {
+    "building": "xar_ros.policies.floor_planner:FloorPlanner",
+    "lanes": "xar_ros.policies.lane_planner:LanePlanner",
+}
 """For each kind of world model that is not a listed family."""
 
 

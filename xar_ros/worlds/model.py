@@ -47,6 +47,8 @@ class WorldModel(ABC):
     """The chance per move that a person takes up another goal, where the worlds are goals."""
     goal: Goal | None = None
     """The goal that all worlds share, where it can be chosen."""
+    goal_state: int
+    """The number of that goal's state."""
     place_names: tuple[str, ...] = ()
     """The passages and places that a person can ask about."""
 

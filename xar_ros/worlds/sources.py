@@ -10,6 +10,8 @@ from typing import Any
 from xar_ros.aliases import Arrays
 from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
+from xar_ros.io.document import top_level_keys
+from xar_ros.io.files import GRAPH_LIMIT
 from xar_ros.plugins import imported, names_code
 from xar_ros.worlds.family import Family
 from xar_ros.worlds.model import WorldModel
@@ -19,12 +21,14 @@ Source = str | os.PathLike[str] | WorldModel
 _KINDS = {
     "doorkey": "xar_ros.worlds.doorkey:DoorKey",
     "building": "xar_ros.worlds.building:Building",
+    "lanes": "xar_ros.worlds.lanes:Lanes",
     "recorded": "xar_ros.worlds.recorded:Recorded",
     "blocks": "xar_ros.worlds.blocks:Blocks",
     "sampled": "xar_ros.worlds.recorded.sampled:Sampled",
     "tabulated": "xar_ros.worlds.tabulated:Tabulated",
 }
 _SUFFIXES = {".yaml": "building", ".yml": "building", ".csv": "recorded", ".tsv": "recorded"}
+_SUFFIXES |= {".geojson": "lanes", ".json": "lanes"}
 
 
 def _model_class(kind: str) -> Any:
@@ -65,11 +69,14 @@ def load_model(source: Source) -> WorldModel:
     elif str(source).lower() == "blocks":
         model = _model_class("blocks")()
     elif kind := _SUFFIXES.get(Path(str(source)).suffix.lower()):
-        model = _model_class(kind).read(Path(source))
+        path = Path(source)
+        if kind == "building" and top_level_keys(path, GRAPH_LIMIT, "levels") & {"levels", "lanes"}:
+            kind = "lanes"
+        model = _model_class(kind).read(path)
     else:
         raise XarError(
             f"unknown world {quoted(str(source))}; use doorkey, doorkey-N, blocks, "
-            "a building .yaml, a transitions .csv or module:function"
+            "a building .yaml, a route graph's .geojson, a transitions .csv or module:function"
         )
     return model
 
