@@ -17,6 +17,10 @@ FLAGS = [
     "--disable-sync",
 ]
 PATIENCE_MS = 60_000
+_ON_SCREEN = """(map, [x, y]) => {
+    const point = new DOMPoint(x, -y).matrixTransform(map.getScreenCTM());
+    return [point.x, point.y];
+}"""
 _COMMAND = """command => new Promise((done) => {
     const socket = new WebSocket(location.href.replace("http", "ws") + "socket");
     let sent = false;
@@ -31,7 +35,7 @@ _COMMAND = """command => new Promise((done) => {
 
 
 def addresses(output, part=""):
-    """Return the addresses that a node prints: the page's, then any experimenter's."""
+    """Return the addresses that a node prints: the page's, then any operator's."""
     return eventually(lambda: [a for a in re.findall(r"is at (\S+)", output()) if part in a])
 
 
@@ -50,7 +54,8 @@ class Tab:
         self.messages.append(json.loads(text))
 
     def _note(self, message):
-        if message.type == "error" and "WebSocket connection" not in message.text:
+        lost = re.search("WebSocket connection|net::ERR_|status of 403", message.text)
+        if message.type == "error" and not lost:
             self.faults.append(message.text)
 
     @property
@@ -72,6 +77,19 @@ class Tab:
         """Object at a step, counted from 1 as on the page."""
         self.button(re.compile(f"^Step {step}:")).click()
         return self.press(action)
+
+    def click(self, name):
+        """Click a door or a place on the map."""
+        self.page.locator(f".canvas .thing[data-key='{name}']").click()
+        return self.phase
+
+    def spot(self, x, y):
+        """Return where a point of the map is on the screen."""
+        return self.page.locator(".viewport .map").evaluate(_ON_SCREEN, [x, y])
+
+    def tags(self, mark=""):
+        """Return the labels of what the map marks."""
+        return self.page.locator(f".canvas {mark} .tag + .label").all_text_contents()
 
     def agree(self):
         """Say yes to every check plan."""

@@ -72,11 +72,12 @@ def test_a_whole_dialogue(tab, client, address, open_tab):
 
     assert tab.object(1, "Pick up the key") == "check"
     tab.shows(".stage.check h2", "A check plan")
-    tab.shows(".ranking li >> nth=0", "Key at (1, 2)")
-    assert tab.page.locator(".worlds .heat").count()
     second = open_tab(address)
     second.reach("check")
     assert second.page.inner_text("main") == tab.page.inner_text("main")
+    tab.press("What I think you believe")
+    tab.shows(".ranking li >> nth=0", "Key in column 1, row 2")
+    assert tab.page.locator(".worlds .heat").count()
 
     tab.agree()
     tab.page.reload()
@@ -118,12 +119,15 @@ def test_by_keyboard_the_person_objects_and_corrects_the_robot(tab, client):
 def test_it_stops_a_drive_that_another_client_began(tab, client):
     client.query(0, "left")  # the robot waits for this objection, so it cannot arrive too soon
     drive = client.send("execute")
-    tab.press("Stop the robot")
+    tab.page.locator(".stop.danger").click()
     assert eventually(lambda: drive.outcome).result.code == drive.outcome.result.CANCELED
-    tab.button("Stop the robot").wait_for(state="detached")
+    tab.page.locator(".stop.danger").wait_for(state="detached")
 
 
-def test_a_click_on_an_outdated_view_and_bad_commands_change_nothing(tab, client):
+def test_a_click_on_an_outdated_view_and_bad_commands_change_nothing(client, serve, open_tab):
+    client.reset_dialogue(start=row_from_ros(client.plan().start), method="bayes")
+    tab = open_tab(serve()[1])
+    tab.reach("plan")
     seen = tab.page.get_attribute("#page", "data-turn")
     tab.object(1, "Pick up the key")
     assert "moved on" in tab.command(move="undo", turn=seen)
@@ -151,7 +155,7 @@ def test_it_refuses_other_sites_and_serves_only_its_own_files(address):
 def test_another_address_needs_the_token_and_the_operator_may_forbid_corrections(
     client, serve, open_tab
 ):
-    (address,) = serve(host="127.0.0.2", allow_set_world=False)
+    address, _ = serve(host="127.0.0.2", allow_set_world=False)
     for path in ("/", "/app.js", "/socket", "/wrong/"):
         assert status(address, path) == 403
     tab = open_tab(address)
@@ -168,7 +172,7 @@ def test_a_study_withholds_what_it_must_and_survives_a_restart(
     participant.shows("h1", "<i>Keys</i>")
     assert participant.press("Begin round 1 of 2") == "plan"
     assert participant.object(1, "Pick up the key") == "check"
-    experimenter.shows(".ranking li >> nth=0", "Key at (1, 2)")
+    experimenter.shows(".ranking li >> nth=0", "Key in column 1, row 2")
     experimenter.shows("tr[aria-current]", "bayes")
     for move in ("go", "correct", "restart", "skip", "choose", "next"):
         assert "unknown move" in participant.command(move=move)
@@ -213,11 +217,14 @@ def test_a_study_withholds_what_it_must_and_survives_a_restart(
     assert rows[0]["true_world_rank"] == 1
 
 
-def test_it_names_a_missing_node_and_carries_on_when_that_is_back(tab, module_ros):
+def test_it_names_a_missing_node_and_carries_on_when_that_is_back(tab, serve, open_tab, module_ros):
     """This comes last: for a while, the shared client may still address the killed node."""
     tab.object(1, "Pick up the key")
+    operator = open_tab(serve()[1])
     module_ros.kill("user_model")
-    tab.shows(".notices", "Not running: user_model")
+    operator.shows(".notices", "Not running: user_model")
+    tab.shows(".notices", "Part of me is not working")
+    assert "user_model" not in json.dumps(tab.messages)
     module_ros.restart("user_model")
     tab.page.locator(".notices p").wait_for(state="detached")
     tab.agree()

@@ -15,7 +15,7 @@ DEMO = ["demo", "--world", "doorkey-5", "--embedding", "spectral"]
 def test_it_serves_the_page_until_ctrl_c_and_keeps_the_log(ros):
     options = ["--ui", "--port", "0", "--log", str(ros.folder)]
     ros.spawn("demo", [sys.executable, "-m", "xar_ros", *DEMO, *options])
-    (address,) = addresses(lambda: ros.output("demo"))
+    address, _ = addresses(lambda: ros.output("demo"))
     assert address.startswith("http://127.0.0.1:")
     with urllib.request.urlopen(address, timeout=30) as response:
         assert "default-src 'self'" in response.headers["Content-Security-Policy"]

@@ -1,14 +1,10 @@
 """Each family's drawing in a browser, against a simulation in this process."""
 
-import contextlib
 import re
 
 import pytest
 from building_files import write_building
 
-from page_fixtures import addresses
-from xar_ros.cli._simulation import private_namespace, simulation
-from xar_ros.nodes.user_interface import UserInterface
 from xar_ros.resources import resource_path
 from xar_ros.worlds.building import Building
 
@@ -27,32 +23,13 @@ slow,ajar,yard,<img src=x>,lab,true,3
 """
 
 
-@pytest.fixture
-def play(ros_domain, open_tab, tmp_path, capsys):
-    with contextlib.ExitStack() as stack:
-
-        def play(world, **more):
-            settings = {"world": str(world), "embedding": "spectral", "folder": str(tmp_path)}
-            settings |= {"port": 0, "step_seconds": 0.01, **more}
-            runner = stack.enter_context(simulation(private_namespace(), settings))
-            runner.add(UserInterface, settings=settings)
-            return open_tab(addresses(lambda: capsys.readouterr().out)[0])
-
-        yield play
-
-
-def ask(tab, name):
-    tab.page.locator(f".canvas [data-key='{name}'] .target").click()
-    return tab.phase
-
-
 def test_a_slanted_door_is_drawn_and_clicked_as_its_polygon(play, tmp_path):
     slanted = {"gate": {"area": [[2, 2], [2.2, 2], [4, 3], [3.8, 3]], "open": False}}
     tab = play(write_building(tmp_path, "<.....> .#####. .......", passages=slanted))
     tab.reach("plan")
     leaf = tab.page.locator(".canvas [data-key=gate] polygon.leaf").bounding_box()
     assert leaf["width"] == pytest.approx(2 * leaf["height"], rel=0.15)
-    assert ask(tab, "gate") == "explained"
+    assert tab.click("gate") == "explained"
     tab.shows(".explanation", "The gate is closed.")
 
 
@@ -60,12 +37,12 @@ def test_in_a_building_one_asks_by_clicking_a_door_or_the_floor(play, monkeypatc
     monkeypatch.setattr(Building, "candidates", None)  # listing them is too slow for a whole floor
     tab = play(resource_path("clinic.yaml"))
     tab.reach("plan")
-    lab = tab.page.locator(".canvas [data-key=lab] .dot").bounding_box()
-    tab.page.mouse.click(lab["x"], lab["y"] - 40)
-    tab.shows(".remarks", re.compile(r"Why not by \(2[12]\.\d, 6\.\d\)"))
+    tab.page.mouse.click(*tab.spot(22, 6.5))
+    tab.shows(".log", "Why not by this spot?")
+    assert tab.page.locator(".canvas circle.ring").count() == 1
     assert tab.press("Undo") == "plan"
 
-    assert ask(tab, "north door") == "explained"
+    assert tab.click("north door") == "explained"
     tab.shows(".explanation", "The north door is closed.")
     tab.shows(".canvas .mistake .label", "north door: closed, not open")
     tab.page.locator("[data-key=correct]").click()
@@ -77,14 +54,14 @@ def test_in_a_building_one_asks_by_clicking_a_door_or_the_floor(play, monkeypatc
 def test_the_reply_to_a_follow_up_is_a_button(play):
     tab = play(resource_path("clinic.yaml"))
     tab.reach("plan")
-    ask(tab, "fire door")
+    tab.click("fire door")
     tab.shows(".explanation", "Did you think the east corridor was closed?")
-    asked = tab.page.locator(".canvas .asked .label").all_text_contents()
-    assert asked == ["east corridor: open", "fire door: open"]
-    assert tab.page.locator(".worlds [data-key='east corridor'] .heat").count() == 1
+    assert tab.tags(".asked") == ["fire door: open", "east corridor: open"]
+    tab.press("What I think you believe")
+    assert tab.page.locator(".worlds .heat[data-key='east corridor']").count() == 1
     for button, value in (("No, I did not", "open"), ("Yes, I did", "closed")):
         tab.press(button)
-        tab.shows(".remarks", f"I thought the east corridor was {value}.")
+        tab.shows(".log", f"I thought the east corridor was {value}.")
         tab.press("Undo")
 
 
@@ -108,7 +85,7 @@ def test_recorded_worlds_are_lists_and_their_names_stay_text(play, tmp_path):
     tab.shows(".explanation", "Did you think the door was open? It is <b>locked</b>")
     tab.page.get_by_label("What you thought").select_option("stuck")
     tab.press("No, I thought")
-    tab.shows(".remarks", "I thought the door was stuck.")
+    tab.shows(".log", "I thought the door was stuck.")
     tab.press("Undo")
     tab.press("Yes, I did")
     tab.shows(".canvas .mistake", "<b>locked</b> (not open)")
@@ -125,7 +102,7 @@ def test_the_robot_gives_way_to_a_person_who_builds_the_stairs(play):
             break
         tab.page.locator(".canvas .wanted:not(.block)[role=button]").last.click()
         assert tab.phase in ("turns", "built")
-        said.append(tab.page.inner_text(".speech"))
+        said.append(tab.page.inner_text(".speech >> nth=-1"))
     assert any("You seem to be building the stairs" in line for line in said)
     assert tab.phase == "built"
     assert tab.page.locator(".canvas .block.wanted").count() == 10

@@ -8,10 +8,6 @@ from page_fixtures import addresses
 from xar_ros.cli.main import main
 
 BAG = str(Path(__file__).parent.parent / "observation/bags/reroute")
-_ON_SCREEN = """(map, [x, y]) => {
-    const point = new DOMPoint(x, -y).matrixTransform(map.getScreenCTM());
-    return [point.x, point.y];
-}"""
 
 
 def test_a_click_on_the_way_given_up_gets_the_reason(ros, open_tab):
@@ -19,8 +15,8 @@ def test_a_click_on_the_way_given_up_gets_the_reason(ros, open_tab):
     ros.spawn("demo", [sys.executable, "-m", "xar_ros", *command])
     tab = open_tab(*addresses(lambda: ros.output("demo")))
     tab.button("7 s").click()
-    tab.page.locator(".given-up[points*=',']").wait_for(state="attached")
-    tab.page.mouse.click(*tab.page.locator("svg.building").evaluate(_ON_SCREEN, [4.0, 8.0]))
+    tab.page.locator(".route.given-up[points*=',']").wait_for(state="attached")
+    tab.page.mouse.click(*tab.spot(4.0, 8.0))
     tab.shows(".explanation", "is blocked by something that is not on my map")
 
     tab.page.get_by_label("Time").press("Home")

@@ -22,7 +22,8 @@ class UserInterface(XarNode):
         host = declare("host", "127.0.0.1", "Where to listen; any other address needs a token.")
         port = declare("port", 8080, "The page's port; 0 for any that is free.", (0, 65535))
         names = declare("host_names", "", "More names of this machine, separated by commas.")
-        allowed = declare("allow_set_world", True, "Let the person correct the robot's world.")
+        correct = declare("allow_set_world", True, "Let visitors correct the robot's world.")
+        send = declare("allow_set_goal", correct, "Let visitors choose the robot's destination.")
         study = declare("study", "", "A study file; empty for one open dialogue.")
         folder = declare("folder", "", "The run's folder; the page's secrets last as long as it.")
 
@@ -31,16 +32,20 @@ class UserInterface(XarNode):
         self._controller = (
             StudyController(self._link, Path(study).expanduser())
             if study
-            else Controller(self._link, allow_set_world=allowed)
+            else Controller(
+                self._link,
+                allow_set_world=correct,
+                allow_set_goal=send,
+                folder=Path(folder).expanduser() if folder else None,
+            )
         )
         run_name = f"{self.get_namespace()} {folder} {study}"
-        access = Access.to(host, run_name, study=bool(study), names=names.replace(",", " ").split())
+        access = Access.to(host, run_name, study=True, names=names.replace(",", " ").split())
         self._server = PageServer(self._controller, access, port)
         self._link.on_message = self._server.refresh
         self._greeting = f"The page is at {access.address(self._server.port)}"
-        if study:
-            address = access.address(self._server.port, experimenter=True)
-            self._greeting += f"\nThe experimenter's view is at {address}"
+        address = access.address(self._server.port, experimenter=True)
+        self._greeting += f"\nThe {'experimenter' if study else 'operator'}'s view is at {address}"
 
     def on_start(self) -> None:
         print(self._greeting, flush=True)  # not logged: /rosout would spread the secrets

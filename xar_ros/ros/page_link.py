@@ -11,6 +11,7 @@ from xar_ros import msg
 from xar_ros.action import Execute
 from xar_ros.aliases import Goal, Row, Value
 from xar_ros.atlas import Atlas
+from xar_ros.explanation import Explanation
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall
 from xar_ros.ros.atlas_feed import AtlasFeed
@@ -71,12 +72,18 @@ class PageLink(Client):
             complete=bool(explained or not estimate.dialogue),
         )
 
-    def ask(self, plan_id: str, step: int, action: str) -> None:
+    def ask_step(self, plan_id: str, step: int, action: str) -> None:
         self._move("query", plan_id=plan_id, step=step, action=action)
 
     def ask_via(self, plan_id: str, place: Goal) -> None:
         via = place_to_ros(place)
         self._move("query", plan_id=plan_id, via=via.name, via_point=via.point)
+
+    def ask_in_words(self, text: str) -> Explanation:
+        said = self.ask(text)
+        self.wait("estimate", lambda estimate: estimate.revision >= said.revision)
+        self._until(lambda: self._talk(self.latest), "the plan")
+        return explanation_from_ros(said)
 
     def reply(self, feature: str, value: Value) -> None:
         self._move("tell", feature=feature, value=value_to_ros(value))

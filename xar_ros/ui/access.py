@@ -74,7 +74,10 @@ class Access:
             if secret and hmac.compare_digest(first, secret.encode()):
                 return experimenter, path[1 + len(secret) :]
         if self.token:
-            raise XarError("open the whole address that was printed at the start")
+            raise XarError(
+                "this link is incomplete, or has expired because the robot was started again; "
+                "ask whoever looks after it for the new link"
+            )
         return False, path
 
 

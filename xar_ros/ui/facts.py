@@ -99,11 +99,14 @@ class Link(Protocol):
     def facts(self) -> Facts:
         """Return the latest news, at once."""
 
-    def ask(self, plan_id: str, step: int, action: str) -> None:
+    def ask_step(self, plan_id: str, step: int, action: str) -> None:
         """Object at a step."""
 
     def ask_via(self, plan_id: str, place: Goal) -> None:
         """Ask "why not this way?"."""
+
+    def ask_in_words(self, text: str) -> Explanation:
+        """Return the robot's answer to a sentence."""
 
     def reply(self, feature: str, value: Value) -> None:
         """Say what the person believed."""
@@ -116,6 +119,9 @@ class Link(Protocol):
 
     def set_world(self, world: Row) -> object:
         """Correct the robot's world."""
+
+    def set_goal(self, goal: Goal) -> object:
+        """Choose the robot's destination. It plans again, and does not move."""
 
     def reset_dialogue(
         self, robot_world: Row | None = None, start: Row | None = None, **fields: Any

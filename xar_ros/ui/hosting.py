@@ -17,7 +17,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
         "frame-ancestors 'none'"
@@ -51,7 +51,7 @@ def admitted(access: Access, request: web.Request) -> tuple[bool, str]:
         access.check_sender(headers.get("Host", ""), headers.get("Origin"), reached)
         experimenter, path = access.admit(request.path)
     except XarError as error:
-        raise web.HTTPForbidden(text=f"Refused: {error}.", headers=_HEADERS) from None
+        raise web.HTTPForbidden(text=f"Refused: {error}.", headers=HEADERS) from None
     if not path:
         raise web.HTTPFound(f"{request.path}/")
     return experimenter, path
@@ -61,5 +61,5 @@ def static_file(path: str, home: str) -> web.FileResponse:
     """Return the response for a path among the static files, where `home` stands for "/"."""
     file = _FILES.get(home if path == "/" else path)
     if file is None:
-        raise web.HTTPNotFound(headers=_HEADERS)
-    return web.FileResponse(file, headers=_HEADERS | {"Content-Type": _TYPES[file.suffix]})
+        raise web.HTTPNotFound(headers=HEADERS)
+    return web.FileResponse(file, headers=HEADERS | {"Content-Type": _TYPES[file.suffix]})

@@ -63,9 +63,9 @@ class ObserverPage:
         if request.floor != self._floor["number"]:
             reply["floor"] = self._floor
         if request.not_by is not None:
-            reply["answer"] = why_not(observer, request.not_by).text
+            reply["answer"] = why_not(observer, request.not_by).as_json()
         elif request.why:
-            reply["answer"] = why(observer, request.why).text
+            reply["answer"] = why(observer, request.why).as_json()
         return reply
 
 

@@ -33,11 +33,25 @@ def scene(model: WorldModel) -> dict[str, Any]:
         "name": model.name,
         "actions": model.actions,
         "groups": list(model.groups.items()),
-        # Sorted, because the first value to appear is that of the robot's default world.
-        "features": [
-            (name, sorted(values, key=lambda value: (isinstance(value, str), value)))
-            for name, values in model.features.values.items()
-        ],
+        "features": [_feature(model, name) for names in model.groups.values() for name in names],
+    }
+
+
+def has_board(model: WorldModel) -> bool:
+    """Say whether the page draws a board, on which the person and the robot take turns."""
+    return isinstance(model, Blocks)
+
+
+def _feature(model: WorldModel, name: str) -> dict[str, Any]:
+    """Give a feature's values, and the words for it and for each of them."""
+    # Sorted, because the first value to appear is that of the robot's default world.
+    values = sorted(model.features.values[name], key=lambda value: (isinstance(value, str), value))
+    conditions = [model.wording.condition(name, value) for value in values]
+    return {
+        "name": name,
+        "values": values,
+        "thing": model.wording.thing(name),
+        "conditions": conditions,
     }
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from xar_ros.errors import XarError
 from xar_ros.extras import needing
 from xar_ros.ui.access import Access
-from xar_ros.ui.controller import Command, Controller
+from xar_ros.ui.commands import Command
+from xar_ros.ui.controller import Controller
 from xar_ros.ui.facts import Facts
 from xar_ros.ui.scene import scene
 from xar_ros.ui.web_server import WebServer
@@ -16,7 +17,7 @@ from xar_ros.ui.web_server import WebServer
 with needing("ui", "the web page"):
     from aiohttp import WSMsgType, web
 
-_STOPPING = ("stop", "object", "correct")
+_STOPPING = ("stop", "object", "route", "correct", "send")
 _SETTLING_SECONDS = 0.5
 """How long a view is held back for messages that are still arriving."""
 
@@ -26,7 +27,7 @@ class _Tab:
     """One open page, and what it was last sent."""
 
     socket: web.WebSocketResponse
-    experimenter: bool
+    operator: bool
     stale: asyncio.Event = field(default_factory=asyncio.Event)
     atlas: str = ""
     view: str = ""
@@ -48,8 +49,8 @@ class PageServer(WebServer):
         with contextlib.suppress(RuntimeError):  # the server has been closed
             self._loop.call_soon_threadsafe(self._mark_stale)
 
-    async def _converse(self, connection: web.WebSocketResponse, experimenter: bool) -> None:
-        tab = _Tab(connection, experimenter)
+    async def _converse(self, connection: web.WebSocketResponse, operator: bool) -> None:
+        tab = _Tab(connection, operator)
         self._tabs.add(tab)
         follower = self._start(self._follow(tab))
         try:
@@ -71,17 +72,15 @@ class PageServer(WebServer):
         reply: dict[str, object] = {"move": "", "error": ""}
         try:
             command = Command.parse(text)
-            reply["move"] = command.move
+            reply |= {"move": command.move, "world": command.world}
             act = self._controller.act
             if command.move in _STOPPING and self._moving.locked():  # a stop waits for nobody
                 with contextlib.suppress(XarError):  # the move itself says what is wrong
-                    await asyncio.to_thread(
-                        act, Command(move="stop"), experimenter=tab.experimenter
-                    )
+                    await asyncio.to_thread(act, Command(move="stop"), tab.operator)
             async with self._moving:
-                said = await asyncio.to_thread(act, command, experimenter=tab.experimenter)
+                said = await asyncio.to_thread(act, command, tab.operator)
             if said:
-                reply |= {"said": said, "world": command.world}
+                reply["said"] = said
         except XarError as error:
             reply["error"] = str(error)
         finally:
@@ -103,7 +102,7 @@ class PageServer(WebServer):
             facts = await self._settled()
         if facts.talk is None and self._moving.locked():
             return  # the move's end brings the next view
-        view = json.dumps(self._controller.view(facts, experimenter=tab.experimenter))
+        view = json.dumps(self._controller.view(facts, tab.operator))
         parts = [f'"view": {view}'] if view != tab.view else []
         if facts.atlas and facts.atlas.hash != tab.atlas:
             tab.atlas = facts.atlas.hash

@@ -10,12 +10,19 @@ import numpy as np
 from xar_ros.aliases import Row
 from xar_ros.explanation import Explanation
 from xar_ros.ui.facts import Facts, SharedPlan, Talk
+from xar_ros.ui.mentions import named_in
+from xar_ros.ui.scene import has_board
+from xar_ros.ui.transcript import Transcript
 from xar_ros.worlds import Family, WorldModel
 
 View = dict[str, Any]
 
 _LISTED = 5
 _FAINTEST = 0.005
+_FOR_OPERATORS = ("missing", "method")
+_UNWELL = "Part of me is not working just now. If this lasts, please tell whoever looks after me."
+_MISHAP = "something kept me from going on"
+_NO_WORDS = "I cannot put it into words just now."
 
 
 def plan_view(plan: SharedPlan) -> View:
@@ -60,9 +67,42 @@ def full_view(facts: Facts) -> View:
         "method": talk.method,
         "follow_up": talk.follow_up,
         "length": facts.atlas.model.wording.cost(shown.length) if shown.actions else "",
-        "explanation": explanation and _explanation(explanation),
+        "explanation": explanation and _explanation(explanation, facts.atlas.model),
         "mind": _mind(facts.atlas.model, talk) if talk.answers else None,
         **answers_view(talk),
+    }
+
+
+def conversation_view(model: WorldModel, talk: Talk, transcript: Transcript) -> View:
+    """Show all that has been said.
+
+    The `explanation` is the answer for the map to mark. It is `answered` if the conversation ends
+    with it already.
+    """
+    entries = [
+        {
+            "id": entry.id,
+            "words": entry.words,
+            "remark": entry.remark and asdict(entry.remark),
+            "said": entry.said and _text(entry.said),
+        }
+        for entry in transcript.entries
+    ]
+    current = transcript.current(talk)
+    standing = talk.explanation if talk.objecting or talk.plan.no_route else None
+    said = current or standing
+    shown = {"answered": current is not None, "explanation": said and _explanation(said, model)}
+    return shown | {"conversation": entries}
+
+
+def for_visitor(view: View) -> View:
+    """Put plain words in the place of all that is written for the operator."""
+    starting = view["phase"] == "waiting"
+    unwell = view["problems"] or (view["missing"] and not starting)
+    return {name: value for name, value in view.items() if name not in _FOR_OPERATORS} | {
+        "problems": [_UNWELL] if unwell else [],
+        "learning": view["learning"] and ("", view["learning"][1]),
+        "mishap": view.get("mishap") and _MISHAP,
     }
 
 
@@ -74,7 +114,7 @@ def phase(facts: Facts, talk: Talk) -> str:
         return "no_route"
     if talk.objecting:
         return "explained"
-    if facts.atlas and facts.atlas.model.worlds_are_goals and facts.state:
+    if facts.atlas and has_board(facts.atlas.model) and facts.state:
         family = facts.atlas.family
         goals = np.array([family.worlds.find(w) for w in (talk.plan.world, talk.believed)])
         return "built" if family.is_goal(goals, family.states.find(facts.state)).any() else "turns"
@@ -85,13 +125,23 @@ def phase(facts: Facts, talk: Talk) -> str:
     return "plan" if facts.state == talk.plan.states[0] else "stopped"
 
 
-def _explanation(said: Explanation) -> View:
+def _text(said: Explanation) -> str:
+    """The text of a failure is an error message, which the explainer reports as its problem."""
+    return _NO_WORDS if said.kind == "failed" else said.text
+
+
+def _explanation(said: Explanation, model: WorldModel) -> View:
     return {
-        "text": said.text,
+        "text": _text(said),
         "kind": said.kind,
         "differences": said.differences,
         "subject": said.subject,
         "blockers": said.blockers,
+        "named": named_in(said, model),
+        "way": [model.states[number] for number in said.way],
+        "choices": said.choices,
+        "offered_world": said.offered_world,
+        "offered_goal": said.offered_goal,
     }
 
 

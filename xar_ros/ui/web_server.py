@@ -1,6 +1,7 @@
 """The base of the servers that talk to their page over a WebSocket."""
 
 import asyncio
+import contextlib
 import socket
 import threading
 from abc import ABC, abstractmethod
@@ -16,6 +17,7 @@ with needing("ui", "the web page"):
 
 _LONGEST_COMMAND = 2**16
 _HEARTBEAT_SECONDS = 10.0
+_PULSE_SECONDS = 0.5
 
 
 class WebServer(ABC):
@@ -57,18 +59,26 @@ class WebServer(ABC):
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
-        experimenter, path = admitted(self._access, request)
+        who, path = self._admit(request)
         if path == "/socket":
             connection = web.WebSocketResponse(
                 heartbeat=_HEARTBEAT_SECONDS, max_msg_size=_LONGEST_COMMAND, compress=False
             )
             await connection.prepare(request)
-            await self._converse(connection, experimenter)
+            pulse = self._start(_pulse(connection))
+            try:
+                await self._converse(connection, who)
+            finally:
+                pulse.cancel()
             return connection
         return static_file(path, self._home)
 
+    def _admit(self, request: web.Request) -> tuple[Any, str]:
+        """Return who asks, here whether it is the operator, and the path after their secret."""
+        return admitted(self._access, request)
+
     @abstractmethod
-    async def _converse(self, connection: web.WebSocketResponse, experimenter: bool) -> None:
+    async def _converse(self, connection: web.WebSocketResponse, who: Any) -> None:
         """Talk to one open page until it leaves."""
 
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -76,3 +86,14 @@ class WebServer(ABC):
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+
+async def _pulse(connection: web.WebSocketResponse) -> None:
+    """Send empty messages, by which the page knows a quiet robot from a cut network.
+
+    A script cannot see the WebSocket's own pings.
+    """
+    with contextlib.suppress(ConnectionError):
+        while True:
+            await asyncio.sleep(_PULSE_SECONDS)
+            await connection.send_str("{}")

@@ -4,35 +4,33 @@
 import { connect } from "./connection.js";
 import { html, morph } from "./dom.js";
 import { drawingOf } from "./drawings/index.js";
-import { correction } from "./panels/correction.js";
-import { game } from "./panels/game.js";
-import { header, notices, toast } from "./panels/header.js";
-import { mind, remarks } from "./panels/mind.js";
-import { stage } from "./panels/stage.js";
-import { between, experimenter } from "./panels/study.js";
-import { talk } from "./panels/talk.js";
+import { followConversation } from "./panels/conversation.js";
+import { header, notices } from "./panels/header.js";
+import { openPage } from "./panels/open.js";
+import { studyHeader, studyPage } from "./panels/trial.js";
 import { waiting } from "./panels/waiting.js";
 import { capital, sameRow } from "./words.js";
 
 const SLOW_MILLISECONDS = 100;
 
 const root = document.getElementById("page");
+let stopOwed = false;
 
 const page = {
   view: { phase: "waiting", moves: [] },
   scene: null,
   drawing: null,
-  step: 0,
-  size: [640, 480],
-  zoom: 1,
-  draft: null,
+  step: 0, // the selected one
+  stepping: false, // whether a map shows its steps
+  tool: "", // what the pointer does on a map, if not ask: "goal" or "draw"
+  typed: "",
+  draft: null, // the world as the person is correcting it
   supposed: null,
   error: "",
-  shape: null,
-  pending: null,
-  lost: false,
+  pending: null, // the move that awaits its reply
+  trouble: "", // with the connection
 
-  may: (move) => !page.lost && page.view.moves.includes(move),
+  may: (move) => !page.trouble && page.view.moves.includes(move),
 
   change(changes) {
     Object.assign(page, changes);
@@ -41,18 +39,25 @@ const page = {
 
   select(step) {
     const onStep = document.activeElement.matches("[aria-current=step]");
-    page.change({ step: Math.max(0, Math.min(step, page.view.plan.actions.length)) });
+    page.change({ stepping: true, step: Math.max(0, Math.min(step, page.view.plan.actions.length)) });
     if (onStep) root.querySelector(".stage [aria-current=step]")?.focus();
     root.querySelector(".list [aria-current=step]")?.scrollIntoView({ block: "nearest" });
   },
 
   move(move, details, event) {
     // The next plan is up before a double click ends, and its second half must not answer that.
-    if (move !== "stop" && (page.pending || event?.detail > 1)) return;
-    send({ move, turn: page.view.turn, ...details });
-    Object.assign(page, { pending: { details, view: page.view }, error: "" });
+    if (page.pending || event?.detail > 1 || !send({ move, turn: page.view.turn, ...details })) return;
+    Object.assign(page, { pending: { move, details, view: page.view }, error: "", tool: "" });
     root.ariaBusy = "true";
     if (move === "turn") redraw();
+    else redrawIfSlow();
+  },
+
+  /** Stop the robot. Until the server confirms that, it is asked again after each loss. */
+  stop() {
+    stopOwed = true;
+    send({ move: "stop" });
+    if (page.trouble) page.change({ error: "I could not reach the robot, so it may still be moving. Use the stop button on the robot itself." });
   },
 
   /** Ask what some changes to the robot's map would bring. Nothing waits for the answer. */
@@ -62,14 +67,27 @@ const page = {
 };
 
 function hear({ scene, view, reply }) {
-  if (scene) Object.assign(page, { scene, drawing: drawingOf(scene) });
-  if (view) Object.assign(page, { step: stepIn(view), view, lost: false });
-  if (reply?.move === "suppose") page.supposed = reply;
-  else if (reply) Object.assign(page, { pending: null, error: capital(reply.error) });
-  if (reply?.move === "correct" && !reply.error) page.draft = null;
+  if (scene) Object.assign(page, { scene, drawing: drawingOf(scene), draft: null });
+  if (view) Object.assign(page, { step: stepIn(view), view });
+  if (reply) settle(reply);
   // A move's view and its reply come back to back, and one redraw serves both.
-  if (page.pending) setTimeout(() => page.pending && redraw(), SLOW_MILLISECONDS);
+  if (page.pending) redrawIfSlow();
   else redraw();
+}
+
+function settle(reply) {
+  const { move, error } = reply;
+  if (move === "suppose") return (page.supposed = reply);
+  page.error = capital(error);
+  if (move === "stop") return (stopOwed = false);
+  if (!error && move === "ask" && page.typed === page.pending?.details.text) page.typed = "";
+  if (!error && ["correct", "restart"].includes(move)) page.draft = null;
+  page.pending = null;
+}
+
+function onTrouble(trouble) {
+  if (!trouble && stopOwed) send({ move: "stop" });
+  page.change({ trouble, pending: null });
 }
 
 /** Keep the selected step while the plan and the robot stay; otherwise go to the robot's step. */
@@ -80,45 +98,31 @@ function stepIn({ plan, robot }) {
 }
 
 function content() {
-  const { role, phase, plan } = page.view;
-  const watching = role === "experimenter";
-  if (!plan && !watching) return phase === "waiting" ? waiting(page) : between(page);
-  return html(
-    "main",
-    { class: role },
-    watching && experimenter(page),
-    plan && [talk(page), (["turns", "built"].includes(phase) ? game : stage)(page), html("div.aside", {}, role !== "participant" && mind(page), remarks(page))],
-  );
+  if (page.view.study) return studyPage(page);
+  return page.view.plan ? openPage(page) : waiting(page);
 }
 
-const sizes = new ResizeObserver(([{ contentRect: { width, height } }]) => {
-  if (width && height) page.change({ size: [width, height] });
-});
-let measured = null;
+const redrawIfSlow = () => setTimeout((pending) => pending === page.pending && redraw(), SLOW_MILLISECONDS, page.pending);
 
 function redraw() {
   const focused = document.activeElement;
-  const about = { id: "page", "data-phase": page.view.phase, "data-turn": page.view.turn, "aria-busy": String(Boolean(page.pending)) };
-  morph(root, html("div", about, header(page), notices(page), content(), correction(page), toast(page)));
-  root.querySelector("dialog:not([open])")?.showModal();
-  if (!focused.isConnected) root.querySelector("h2[tabindex]")?.focus({ preventScroll: true });
-  const canvas = root.querySelector(".canvas");
-  if (canvas && canvas !== measured) {
-    sizes.disconnect();
-    sizes.observe((measured = canvas));
-  }
+  const about = { id: "page", "data-phase": page.view.phase, "data-turn": page.view.turn, "aria-busy": String(Boolean(page.pending)), class: page.trouble && "offline" };
+  morph(root, html("div", about, header(page, page.view.study && studyHeader(page)), notices(page), content()));
+  if (!focused.isConnected || focused.disabled) root.querySelector("[data-focus]")?.focus({ preventScroll: true });
+  followConversation();
 }
 
 document.addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") event.preventDefault();
-  if (event.key === "Escape" && page.view.driving) page.move("stop");
+  if (event.key === "Escape" && page.view.driving) page.stop();
+  if (event.key === "Escape") page.change({ tool: "", draft: null });
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const elsewhere = page.draft || event.altKey || event.metaKey || event.target.matches("input, select");
+  const elsewhere = page.draft || event.altKey || event.metaKey || event.target.matches("input, select, textarea");
   if (by && page.view.plan && !elsewhere) {
     event.preventDefault();
     page.select(page.step + by);
   }
 });
 
-const send = connect(hear, () => page.change({ lost: true, pending: null }));
+const send = connect(hear, onTrouble);
 redraw();

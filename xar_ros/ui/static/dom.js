@@ -27,16 +27,28 @@ export const html = (selector, properties, ...children) =>
 export const svg = (selector, properties, ...children) =>
   build((tag) => document.createElementNS(SVG, tag), selector, properties, children);
 
+/** Make an SVG group whose `children()` are built and compared only when `stamp` has changed. */
+export const layer = (name, stamp, children) => Object.assign(svg("g.layer", { "data-key": name }), { stamp, pendingChildren: children });
+
+function fill(node) {
+  if (node.pendingChildren) node.append(...node.pendingChildren().flat(Infinity).filter(Boolean));
+  node.pendingChildren = null;
+}
+
 const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
 
-/** Make `old` look like `fresh`. Elements live on, and so do focus, drags and transitions. */
+/** Make `old` look like `fresh`. Elements live on, and so do focus, drags and transitions.
+ * An input without a `value`, or a textarea, keeps what was typed into it. */
 export function morph(old, fresh) {
   if (old.nodeType === Node.TEXT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
+  if (fresh.pendingChildren && old.stamp === fresh.stamp) return;
+  fill(fresh);
+  old.stamp = fresh.stamp;
   for (const { name } of [...old.attributes]) {
-    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) === value) continue;
@@ -49,19 +61,20 @@ export function morph(old, fresh) {
   old.handlers = fresh.handlers;
   const value = fresh.value;
   morphChildren(old, [...fresh.childNodes]);
-  if (old.matches("input, select") && old.value !== value) old.value = value;
+  const controlled = old.matches("select") || (old.matches("input") && fresh.hasAttribute("value"));
+  if (controlled && old.value !== value) old.value = value;
 }
 
 function morphChildren(parent, children) {
-  const spare = [...parent.childNodes];
+  const spare = new Map();
+  for (const node of parent.childNodes) spare.get(identity(node))?.push(node) ?? spare.set(identity(node), [node]);
   const kept = children.map((child) => {
-    const index = spare.findIndex((node) => identity(node) === identity(child));
-    if (index < 0) return child;
-    const [match] = spare.splice(index, 1);
-    morph(match, child);
-    return match;
+    const match = spare.get(identity(child))?.shift();
+    if (match) morph(match, child);
+    else [child, ...(child.querySelectorAll?.(".layer") ?? [])].forEach(fill);
+    return match ?? child;
   });
-  spare.forEach((node) => node.remove());
+  [...spare.values()].flat().forEach((node) => node.remove());
   kept.forEach((node, index) => {
     const there = parent.childNodes[index] ?? null;
     if (there !== node) parent.insertBefore(node, there);

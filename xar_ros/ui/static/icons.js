@@ -22,8 +22,10 @@ export const PATHS = {
   route: "M4 19h7v-7h9M16 8l4 4-4 4",
   block: "M5 5h14v14H5z",
   close: "m6 6 12 12M18 6 6 18",
-  larger: "M17 10.5a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0M15.5 15.5l5 5M8 10.5h5M10.5 8v5",
-  smaller: "M17 10.5a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0M15.5 15.5l5 5M8 10.5h5",
+  search: "M17 10.5a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0M15.5 15.5l5 5",
+  whole: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  pin: "M12 21s7-6 7-11A7 7 0 0 0 5 10c0 5 7 11 7 11M12 9.5v1",
+  sketch: "M3 18c3-1 3-11 7-11s1 10 5 10 3-7 6-9",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
 };
@@ -35,3 +37,7 @@ export const icon = (name, degrees = 0) =>
     { viewBox: "0 0 24 24", "aria-hidden": "true" },
     svg("path", { d: PATHS[name], transform: `rotate(${degrees} 12 12)` }),
   );
+
+/** Draw an icon within a drawing, centred on the origin. */
+export const glyph = (name, scale, degrees = 0) =>
+  svg(`path.glyph.${name}`, { d: PATHS[name], transform: `scale(${scale}) rotate(${degrees}) translate(-12 -12)` });

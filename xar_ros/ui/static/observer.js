@@ -1,16 +1,19 @@
 // The page of an observed robot. It asks for a view a few times a second, one request at a time.
-// One unit of the drawing is one metre, and y is negated so that north is up.
 
-import { connect } from "./connection.js";
-import { html, morph, pressable, svg } from "./dom.js";
+import { connect, TROUBLES } from "./connection.js";
+import { html, morph, svg } from "./dom.js";
+import { floor, viewport, whyNot } from "./map/viewport.js";
+import { answer, conversation, followConversation, personSays, robotSays } from "./panels/conversation.js";
+import { legendOf, noticeBar, titleBar } from "./panels/parts.js";
 import { capital } from "./words.js";
 
 const POLL_MILLISECONDS = 200;
+const MOST_EXCHANGES = 50;
 const QUESTIONS = { stopped: "Why have you stopped?", slow: "Why so slow?", turned: "Why did you turn round?" };
 const LEGEND = { robot: "Robot", "given-up": "Given up", obstacles: "Not on the map", keepout: "Keepout zone" };
 
 const root = document.getElementById("page");
-const page = { floor: null, view: null, duration: 0, time: 0, playing: false, asked: null, answer: "", notice: "" };
+const page = { floor: null, view: null, duration: 0, time: 0, playing: false, exchanges: [], asked: null, notice: "", trouble: "" };
 let question = null;
 let sent = null;
 let ticked = performance.now();
@@ -21,64 +24,51 @@ function poll() {
   page.playing &&= page.time < page.duration;
   ticked = now;
   if (sent || (page.duration && page.view.time === page.time && !question)) return;
-  try {
-    send({ floor: page.floor?.number ?? 0, time: page.time, ...question });
-    [sent, question] = [{ question }, null];
-  } catch {
-    // The connection is still opening.
-  }
+  if (send({ floor: page.floor?.number ?? 0, time: page.time, ...question?.details })) [sent, question] = [{ question }, null];
 }
 
-function hear({ error, answer, ...rest }) {
-  if (sent.question) page.answer = answer ?? capital(error);
+function hear({ error, answer: said, ...rest }) {
+  if (sent?.question) sent.question.said = said ?? { text: capital(error) };
   else page.notice = capital(error ?? "");
   sent = null;
   change(rest);
+  if (question) poll();
 }
 
-function lose() {
-  sent = null;
+function onTrouble(trouble) {
+  if (trouble) [sent, question] = [null, null];
   // A restarted server numbers its floors anew.
-  change({ notice: "The connection is lost. Trying again…", floor: page.floor && { ...page.floor, number: 0 } });
+  change({ trouble, floor: page.floor && { ...page.floor, number: 0 } });
 }
 
-function ask(words, details, spot) {
-  question = details;
-  change({ asked: { words, spot }, answer: "", playing: false });
+function ask(words, details) {
+  if (page.trouble) return;
+  question = { words, details, id: performance.now() };
+  change({ asked: question, exchanges: [...page.exchanges, question].slice(-MOST_EXCHANGES), playing: false });
   poll();
 }
 
 const seek = (time) => change({ time: Math.min(time, page.duration), asked: null });
 
-function clickFloor(event) {
-  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
-  ask("Why not that way?", { not_by: [x, -y] }, [x, -y]);
-}
-
 function drawing({ picture, names, keepout }, { pose, route, given_up: givenUp, obstacles }) {
-  const { url, corner: [left, bottom], size: [width, height] } = picture;
-  const unit = Math.max(width, height) / 750;
-  const pin = ([x, y], ...children) => svg("g", { transform: `translate(${x} ${-y}) scale(${unit})` }, children);
-  const line = (points, kind) => svg("polyline.route", { class: kind, points: points.map(([x, y]) => `${x},${-y}`).join(" ") });
-  const named = ([name, at]) =>
-    svg(
-      "g.place",
-      pressable(`Why not by ${name}?`, () => ask(`Why not by ${name}?`, { not_by: name }, at)),
-      pin(at, svg("circle.target", { r: 14 }), svg("circle.dot", { r: 3 }), svg("text.label", { y: -13 }, name)),
-    );
-  return svg(
-    "svg.drawing.building.pointable",
-    { viewBox: `${left} ${-bottom - height} ${width} ${height}`, role: "group", "aria-label": "A map", onclick: clickFloor },
-    svg("image", { href: url, x: left, y: -bottom - height, width, height, preserveAspectRatio: "none" }),
-    svg("path.keepout", { d: keepout.map(([from, to, y]) => `M${from} ${-y}H${to}`).join("") }),
-    line(givenUp, "given-up"),
-    line(route),
-    svg("path.obstacles", { d: obstacles.map(([x, y]) => `M${x} ${-y}h0`).join("") }),
-    svg("g", {}, names.map(named)),
-    svg("g.passive", {}, route.length > 0 && pin(route.at(-1), svg("circle.goal", { r: 9 }))),
-    svg("g.passive", {}, page.asked?.spot && pin(page.asked.spot, svg("circle.ring", { r: 10 }))),
-    svg("g.passive.robot", {}, pose && pin(pose, svg("circle", { r: 11 }), svg("path.nose", { d: "M8 0L-4 -5V5Z", transform: `rotate(${(-pose[2] * 180) / Math.PI})` }))),
-  );
+  const { corner, size } = picture;
+  const { details, said } = page.asked ?? {};
+  const things = names.map(([name, at]) => ({ name, at, kind: "place" }));
+  const map = {
+    bounds: [corner, corner.map((side, axis) => side + size[axis])],
+    things,
+    ground: (pixel) => [
+      floor(picture, pixel),
+      svg("path.keepout", { d: keepout.map(([from, to, y]) => `M${from} ${-y}H${to}`).join("") }),
+      svg("path.obstacles", { d: obstacles.map(([x, y]) => `M${x} ${-y}h0`).join("") }),
+    ],
+    lines: [{ kind: "given-up", points: givenUp }, { kind: "robot", points: route }],
+    robot: pose?.slice(0, 2),
+    heading: pose?.[2],
+    goal: route.at(-1),
+  };
+  const onVia = (what) => ask(Array.isArray(what) ? "Why not that way?" : whyNot({ name: what, kind: "place" }), { not_by: what });
+  return viewport(map, { onVia, spot: details?.not_by, asked: [said?.subject].filter(Boolean), blockers: said?.blockers, named: said?.named });
 }
 
 const player = () =>
@@ -98,44 +88,34 @@ const stage = () =>
   html(
     "section.card.stage",
     {},
-    html("div.caption", {}, html("h2", {}, "My route"), html("ul.legend", {}, Object.entries(LEGEND).map(([kind, words]) => html("li", {}, html("i", { class: kind }), words)))),
+    html("div.caption", {}, html("h2", {}, "My route")),
     html("div.canvas", {}, drawing(page.floor, page.view)),
+    html("div.footer", {}, legendOf(Object.entries(LEGEND))),
     page.duration > 0 && player(),
   );
 
-const talk = () =>
-  html(
-    "section.card.talk",
-    {},
-    html(
-      "div.speech",
-      {},
-      html("img", { src: "robot.svg", alt: "" }),
-      html(
-        "div",
-        { "aria-live": "polite" },
-        html("h2", {}, page.asked?.words ?? "Ask me why"),
-        page.asked ? html("p.explanation", {}, page.answer || "…") : html("p", {}, "Click the map to ask me why I don’t go that way."),
-      ),
-    ),
-    html("div.replies", {}, Object.entries(QUESTIONS).map(([why, words]) => html("button", { onclick: () => ask(words, { why }) }, words))),
-  );
+function talk() {
+  const opening = robotSays("opening", html("h2", {}, "Ask me why"), html("p", {}, "Click the map to ask me why I don’t go that way."));
+  const exchange = (one) => [personSays(one.words, one.id), one.said && robotSays(one.id, answer(one.said.text, one === page.asked))];
+  const replies = Object.entries(QUESTIONS).map(([why, words]) => html("button", { disabled: Boolean(page.trouble), onclick: () => ask(words, { why }) }, words));
+  return conversation({ lines: [opening, page.exchanges.map(exchange)], replies });
+}
 
 function timeline() {
   const { events, time: now } = page.view;
   // An event's time is rounded, and its cause may reach the costmap a moment later.
   const when = (time) => (page.duration ? html("button", { onclick: () => seek(time + 1) }, `${time.toFixed(0)} s`) : html("b", {}, `${(now - time).toFixed(0)} s ago`));
   const entries = (page.duration ? events : [...events].reverse()).map(({ time, text }) => html("li", {}, when(time), html("p", {}, text)));
-  return html("div.aside", {}, html("section.card.timeline", {}, html("h2", {}, "What happened"), entries.length ? html("ol", {}, entries) : html("p.note", {}, "Nothing yet.")));
+  return html("section.card.timeline", { tabindex: 0, "aria-label": "What happened" }, html("h2", {}, "What happened"), entries.length ? html("ol", {}, entries) : html("p.note", {}, "Nothing yet."));
 }
 
 function change(changes) {
   Object.assign(page, changes);
-  const header = html("header", {}, html("img", { src: "robot.svg", alt: "" }), html("h1", {}, "Ask the robot"));
-  const notices = html("div.notices", { role: "status" }, page.notice && html("p", {}, page.notice));
-  morph(root, html("div", { id: "page" }, header, notices, page.floor && html("main", {}, talk(), stage(), timeline())));
+  const notices = noticeBar([TROUBLES[page.trouble] ?? page.notice]);
+  morph(root, html("div", { id: "page", class: page.trouble && "offline" }, titleBar("Ask the robot"), notices, page.floor && html("main", {}, stage(), html("div.side", {}, talk(), timeline()))));
+  followConversation();
 }
 
-const send = connect(hear, lose);
+const send = connect(hear, onTrouble);
 setInterval(poll, POLL_MILLISECONDS);
 change({});

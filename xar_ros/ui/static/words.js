@@ -2,6 +2,8 @@
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+export const spaced = (name) => name.replaceAll("_", " ");
+
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 export function percent(chance) {
@@ -19,3 +21,11 @@ export const differing = (scene, one, other) =>
   scene.groups
     .filter(([, names]) => names.some((name) => one[name] !== other[name]))
     .map(([group]) => group);
+
+export const featureOf = (scene, name) => scene.features.find((feature) => feature.name === name);
+
+/** Say a feature's value in words, as in "in column 2". */
+export const condition = ({ values, conditions }, value) => conditions[values.indexOf(value)];
+
+/** Name a passage or a place as it stands in a sentence. */
+export const spoken = (scene, wanted) => scene.places?.find(({ name }) => name === wanted)?.spoken ?? featureOf(scene, wanted)?.thing ?? wanted;

@@ -6,7 +6,6 @@ import { icon, PATHS } from "../icons.js";
 export const hint = "Pick the first step where you would act differently, and click the cell you would choose.";
 export const legend = [["block", "Block"], ["wanted", "Still missing"]];
 export const thing = (scene, group, world) => `building the ${world[group]}`;
-export const where = (state) => `heights ${Object.values(state).join(", ")}`;
 
 const cellOf = (name) => name.split("_").slice(1).map(Number);
 
@@ -46,7 +45,7 @@ export function draw({ size, shapes }, { world, plan, step, state, small, moved,
   };
   return svg(
     "svg.drawing.blocks",
-    { viewBox: `-.1 -.1 ${size + 0.2} ${size + (small ? 0.3 : 0.55)}`, role: small ? "img" : "group", "aria-label": board ? `The board: ${where(board)}` : `The ${world.goal}` },
+    { viewBox: `-.1 -.1 ${size + 0.2} ${size + (small ? 0.3 : 0.55)}`, role: small ? "img" : "group", "aria-label": board ? `The board, with columns ${Object.values(board).join(", ")} high` : `The ${world.goal}` },
     indices.map((column) => indices.map((row) => cell(column, row))),
     svg("rect.wall", { x: -0.05, y: size + 0.02, width: size + 0.1, height: small ? 0.12 : 0.38, rx: 0.06 }),
     !small && svg("g.axes", {}, indices.map((column) => svg("text", { x: column + 0.5, y: size + 0.22 }, column + 1))),

@@ -1,8 +1,8 @@
 // DoorKey: a grid with a key, a wall and a door. One unit is one cell, and y runs downwards.
 
 import { svg } from "../dom.js";
-import { icon, PATHS } from "../icons.js";
-import { capital, percent, sameRow } from "../words.js";
+import { glyph, icon } from "../icons.js";
+import { percent, sameRow } from "../words.js";
 
 const ACTIONS = {
   left: ["turn left", "left"],
@@ -11,22 +11,19 @@ const ACTIONS = {
   pickup: ["pick up the key", "key"],
   open: ["open the door", "door"],
 };
-const FACING = ["right", "down", "left", "up"];
 
 export const hint = "Pick the first step where you would act differently, and tell me what you would do.";
 export const heatNote = "Other places for the key (dots) and the door (squares): the larger, the likelier.";
 export const legend = [["robot", "Robot"], ["ghost", "Selected step"]];
 export const action = (name) => ({ label: ACTIONS[name][0], icon: icon(ACTIONS[name][1]) });
-export const feature = (name) => capital(name.replace("_x", " column").replace("_y", " row"));
-export const where = ({ x, y, dir }) => `(${x}, ${y}), facing ${FACING[dir]}`;
-export const thing = (scene, group, world) => `${group} at (${spot(group, world).join(", ")})`;
+export const where = ({ x, y }) => `in column ${x}, row ${y}`;
+export const thing = (scene, group, world) => `${group} ${where({ x: world[`${group}_x`], y: world[`${group}_y`] })}`;
 
 const spot = (group, world) => [world[`${group}_x`], world[`${group}_y`]];
 const at = ([x, y], ...children) => svg("g", { transform: `translate(${x} ${y})` }, children);
 const tile = (kind, inset = 0) =>
   svg(`rect.${kind}`, { x: inset - 0.5, y: inset - 0.5, width: 1 - 2 * inset, height: 1 - 2 * inset, rx: 2 * inset });
-const glyph = (name, scale = 0.028) =>
-  svg(`path.glyph.${name}`, { d: PATHS[name], transform: `scale(${scale}) translate(-12 -12)` });
+const sign = (name) => glyph(name, 0.028);
 
 export function draw(scene, picture) {
   const { world, plan, state, step, small } = picture;
@@ -44,16 +41,20 @@ export function draw(scene, picture) {
     !small && svg("g.axes", {}, inner.map((i) => [svg("text", { x: i, y: 0.24 }, i), svg("text", { x: 0.23, y: i }, i)])),
     svg("path.wall", { d: `M${world.door_x - 0.5} .45h1V${world.door_y - 0.5}h-1zM${world.door_x - 0.5} ${world.door_y + 0.5}h1V${size - 1.45}h-1z` }),
     svg("g", {}, (picture.heat ?? []).map(glow)),
+    svg("g", {}, picture.way && svg("polyline.route.way", { points: picture.way.map(({ x, y }) => `${x + 0.14},${y + 0.14}`).join(" ") })),
     svg("g", {}, plan && route(plan)),
-    at([size - 2, size - 2], tile("goal", 0.06), glyph("flag")),
-    svg("g", { class: now.door_open && "spent" }, at(spot("door", world), tile("door", 0.06), glyph("door"))),
-    svg("g", { class: now.has_key && "spent" }, at(spot("key", world), tile("key", 0.06), glyph("key"))),
+    at([size - 2, size - 2], tile("goal", 0.06), sign("flag")),
+    svg("g", { class: now.door_open && "spent" }, at(spot("door", world), tile("door", 0.06), sign("door"))),
+    svg("g", { class: now.has_key && "spent" }, at(spot("key", world), tile("key", 0.06), sign("key"))),
+    svg("g", {}, ["key", "door"].filter((group) => isNamed(group, picture)).map((group) => at(spot(group, world), tile("named", 0.02)))),
     svg("g", {}, (picture.marked ?? []).map((group) => mistake(group, picture))),
     svg("g", {}, state && robot("robot", state)),
     svg("g", {}, plan?.states[step] && !(state && sameRow(state, now)) && robot("ghost", now)),
     svg("g", {}, picture.onStep && targets(picture)),
   );
 }
+
+const isNamed = (group, { named }) => named?.some((name) => name === group || name.startsWith(`${group}_`));
 
 const summary = (scene, world) =>
   `A grid with the ${thing(scene, "key", world)} and the ${thing(scene, "door", world)}`;
@@ -91,7 +92,7 @@ function mistake(group, { world, believed, small }) {
     "g.mistake",
     { transform: `translate(${from})` },
     tile("belief", 0.08),
-    glyph(group),
+    sign(group),
     svg("path.halo", { d: arrow, transform: turned }),
     svg("path.arrow", { d: arrow, transform: turned }),
     !small && at([0.36, -0.36], svg("circle.badge", { r: 0.16 }), svg("text.badge", {}, "?")),

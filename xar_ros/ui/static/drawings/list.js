@@ -2,24 +2,31 @@
 
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
-import { sameRow } from "../words.js";
+import { capital, condition, featureOf, sameRow, spaced } from "../words.js";
 
 export const hint = "Pick the first step where you would act differently, and tell me what you would do.";
 export const legend = [];
-export const action = (name) => ({ label: `“${name}”`, name });
-export const thing = (scene, group, world) => `${group}: ${world[group]}`;
-export const where = (state) => Object.entries(state).map(([name, value]) => `${name} ${value}`).join(", ");
+export const action = (name) => ({ label: `“${spaced(name)}”`, name });
+export const thing = (scene, group, world) => `${featureOf(scene, group).thing} is ${condition(featureOf(scene, group), world[group])}`;
+export const where = (state) => `at ${listed(state)}`;
+
+const listed = (state) => Object.entries(state).map(([name, value]) => `${spaced(name)} ${value}`).join(", ");
 
 export function draw(scene, picture) {
-  const { world, believed, marked, plan, small } = picture;
-  const feature = ([name, value]) => {
-    const wrong = marked?.includes(name);
-    return html("div", { class: wrong && "mistake" }, html("dt", {}, name), html("dd", {}, String(value), wrong && ` (not ${believed[name]})`));
+  const { world, believed, marked, named, plan, small } = picture;
+  const feature = (one) => {
+    const wrong = marked?.includes(one.name);
+    return html(
+      "div",
+      { class: wrong ? "mistake" : named?.includes(one.name) && "named" },
+      html("dt", {}, capital(one.thing)),
+      html("dd", {}, condition(one, world[one.name]), wrong && ` (not ${condition(one, believed[one.name])})`),
+    );
   };
   return html(
     "div.drawing.list",
     {},
-    html("dl", {}, Object.entries(world).map(feature)),
+    html("dl", {}, scene.features.map(feature)),
     plan && !small && html("ol", {}, plan.states.map((_, index) => row(index, picture))),
   );
 }
@@ -33,8 +40,8 @@ function row(index, { plan, step, state, onStep }) {
       "button",
       { "aria-current": index === step && "step", tabindex: index === step ? 0 : -1, onclick: () => onStep(index) },
       html("span.number", {}, last ? icon("flag") : index + 1),
-      html("b", {}, last ? "Goal" : plan.actions[index]),
-      html("span.where", {}, where(plan.states[index])),
+      html("b", {}, last ? "Goal" : spaced(plan.actions[index])),
+      html("span.where", {}, listed(plan.states[index])),
       state && sameRow(state, plan.states[index]) && html("img", { src: "robot.svg", alt: "The robot is here" }),
     ),
   );

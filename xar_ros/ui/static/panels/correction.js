@@ -1,63 +1,101 @@
-// The dialog in which the person corrects the robot's own map.
+// Correcting the robot's own map, and the list of what has been corrected.
 
 import { html } from "../dom.js";
-import { capital, sameRow, unbroken } from "../words.js";
+import { icon } from "../icons.js";
+import { matching } from "../map/search.js";
+import { capital, condition, count, featureOf, sameRow, unbroken } from "../words.js";
 import { moveButton } from "./parts.js";
 
-const PREVIEW = [420, 280];
+const MOST_FIELDS = 30;
 
-/** Open the dialog on what the person seems to believe. */
-export function openCorrection(page) {
-  const { robot, explanation } = page.view;
-  page.supposed = null;
-  edit(page, { ...robot.world, ...Object.fromEntries(explanation?.differences ?? []) });
+/** Begin a correction with some `changes`; by default those that the person seems to believe. */
+export function openCorrection(page, changes = Object.fromEntries(page.view.explanation?.differences ?? [])) {
+  Object.assign(page, { supposed: null, tool: "", filter: "" });
+  edit(page, changes);
 }
 
-const changesIn = (draft, { robot }) => Object.fromEntries(Object.entries(draft).filter(([name, value]) => value !== robot.world[name]));
+/** The draft holds only what the person has touched, so it undoes nobody else's change. */
+const changesIn = ({ draft, scene, view }) => Object.fromEntries(Object.entries(draft).filter(([name, value]) => featureOf(scene, name) && value !== view.robot.world[name]));
 
 function edit(page, draft) {
   page.change({ error: "", draft });
-  const changes = changesIn(draft, page.view);
-  if (Object.keys(changes).length) page.suppose(changes);
+  if (Object.keys(changesIn(page)).length) page.suppose(changesIn(page));
 }
 
-/** Put the features that the last answer spoke of first, since a floor may have hundreds. */
-function inOrder({ scene, view: { explanation: said } }) {
-  const named = scene.bounds && said ? [said.subject, ...said.blockers, ...said.differences.map(([name]) => name)] : [];
-  return [true, false].flatMap((first) => scene.features.filter(([name]) => named.includes(name) === first));
+/** Return what the large picture shows meanwhile: the draft, in which a click changes a door. */
+export function correctionPicture(page) {
+  const { draft, scene, view } = page;
+  const world = { ...view.robot.world, ...draft };
+  const features = new Map(scene.features.map((feature) => [feature.name, feature]));
+  const onVia = (name) => {
+    const values = features.get(name)?.values;
+    if (values) edit(page, { ...draft, [name]: values[(values.indexOf(world[name]) + 1) % values.length] });
+  };
+  const plain = { marked: [], asked: [], blockers: [], named: [], way: null, spot: null, onStep: null, onAction: null };
+  const instruction = scene.bounds && "Click a door to change it.";
+  return { ...plain, world, instruction, changed: Object.keys(changesIn(page)), onVia, pickable: ({ name }) => features.has(name), prompt: ({ spoken }) => `Change ${spoken}.` };
+}
+
+/** Put the features that are changed or were just spoken of first, since a floor may have hundreds. */
+function fields({ scene, draft, filter, view: { explanation: said } }) {
+  if (filter.trim()) return matching(scene.features, filter);
+  const first = [...(scene.bounds ? (said?.named ?? []) : []), ...(scene.features.length > MOST_FIELDS ? Object.keys(draft) : [])];
+  return [true, false].flatMap((wanted) => scene.features.filter(({ name }) => first.includes(name) === wanted));
 }
 
 export function correction(page) {
-  const { draft, scene, drawing, view, supposed } = page;
-  if (!draft || !view.robot) return null;
-  const changes = changesIn(draft, view);
-  const answered = supposed?.said && sameRow(changes, supposed.world) && sameRow(supposed.world, changes);
-  const close = () => page.change({ draft: null, error: "" });
-  const field = ([name, values]) =>
-    html(
+  const { draft, scene, view, supposed } = page;
+  const changes = changesIn(page);
+  const changed = Object.keys(changes).length > 0;
+  const answered = supposed && sameRow(changes, supposed.world) && sameRow(supposed.world, changes);
+  const field = (feature) => {
+    const { name, values, conditions, thing } = feature;
+    const was = view.robot.world[name];
+    return html(
       "label",
-      { class: Object.hasOwn(changes, name) && "changed" },
-      html("span", {}, drawing.feature?.(name) ?? capital(name), Object.hasOwn(changes, name) && html("small", {}, ` was ${view.robot.world[name]}`)),
+      { "data-key": name, class: Object.hasOwn(changes, name) && "changed" },
+      html("span", {}, capital(thing), Object.hasOwn(changes, name) && html("small", {}, ` was ${condition(feature, was)}`)),
       html(
         "select",
         { onchange: (event) => edit(page, { ...draft, [name]: values[event.target.selectedIndex] }) },
-        values.map((value) => html("option", { selected: value === draft[name] }, String(value))),
+        values.map((value, index) => html("option", { selected: value === (changes[name] ?? was) }, conditions[index])),
       ),
     );
-  const changed = Object.keys(changes).length > 0;
+  };
+  const many = scene.features.length > MOST_FIELDS;
   return html(
-    "dialog",
-    { "aria-labelledby": "correction", onclose: close },
-    html("h2", { id: "correction" }, "Tell me how it really is"),
-    html("p", {}, "I will take your word for it, and show you a new plan before I move."),
-    html("div.editor", {}, scene.kind !== "list" && drawing.draw(scene, { world: draft, small: scene.kind !== "doorkey", size: PREVIEW }), html("div.fields", {}, inOrder(page).map(field))),
-    html("p.supposed", { "aria-live": "polite" }, answered && unbroken(supposed.said)),
+    "section.card.correction",
+    { "data-key": "correction", "aria-labelledby": "correction" },
+    html("h2", { id: "correction", tabindex: -1, "data-focus": true }, "Tell me how it really is"),
+    html("p.note", {}, "I will take your word for it, and show you a new plan before I move."),
+    many && html("input", { type: "search", "aria-label": "Find what to change", placeholder: `Find one of ${scene.features.length}`, value: page.filter, oninput: ({ target }) => page.change({ filter: target.value }) }),
+    html("div.fields", {}, fields(page).slice(0, MOST_FIELDS).map(field)),
+    html("p.supposed", { "aria-live": "polite" }, answered && unbroken(supposed.said || supposed.error)),
     html("p.error", { role: "alert" }, page.error),
     html(
       "div.replies",
       {},
       moveButton({ ...page, may: (move) => changed && page.may(move) }, "primary", "correct", "yes", "Change the robot’s map", { world: changes }),
-      html("button", { onclick: close }, "Cancel"),
+      html("button", { onclick: () => page.change({ draft: null, error: "" }) }, "Cancel"),
     ),
+  );
+}
+
+/** The corrections that still hold, whoever made them. */
+export function corrections(page) {
+  const { corrections: made, moves } = page.view;
+  if (!made?.length) return null;
+  const entry = ({ text, was }) =>
+    html(
+      "li",
+      { "data-key": text },
+      html("span", {}, text),
+      moves.includes("correct") && html("button", { disabled: !page.may("correct"), "aria-label": `Take back: ${text}`, onclick: (event) => page.move("correct", { world: was }, event) }, icon("undo"), "Take back"),
+    );
+  return html(
+    "section.card.corrections",
+    { "data-key": "corrections", "aria-labelledby": "corrections" },
+    html("h2", { id: "corrections" }, `${count(made.length, "change")} to my map`),
+    html("ul", { tabindex: 0 }, made.map(entry)),
   );
 }

@@ -1,42 +1,31 @@
 // The title bar, and the notices below it.
 
+import { TROUBLES } from "../connection.js";
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
-import { moveButton } from "./parts.js";
+import { moveButton, noticeBar, titleBar } from "./parts.js";
 
-export function header(page) {
-  const { study, role, phase, driving } = page.view;
-  return html(
-    "header",
-    {},
-    html("img", { src: "robot.svg", alt: "" }),
-    html("h1", {}, study?.title || "Talk to the robot"),
-    role === "experimenter" && html("span.pill", {}, "Experimenter’s view"),
-    role === "participant" && html("span.pill", {}, standing(study)),
-    html(
-      "nav",
-      { "aria-label": "Dialogue" },
-      role !== "experimenter" && page.view.plan && !["turns", "built"].includes(phase) && moveButton(page, "quiet", "undo", "undo", "Undo"),
-      role === "person" && page.view.plan && moveButton(page, "quiet", "restart", "again", "Start again"),
-      driving && moveButton(page, "danger", "stop", "stop", "Stop the robot"),
-    ),
-  );
+/**
+ * The title bar, which has another `title`, `badge` and `buttons` in a study.
+ *
+ * Stop comes last and is always there, so that it never moves and nothing takes its place.
+ */
+export function header(page, own) {
+  const { driving, moves } = page.view;
+  const { title, badge, buttons } = own ?? openHeader(page);
+  const stop = html("button.stop", { "data-key": "stop", class: driving && "danger", "aria-label": "Stop the robot", onclick: page.stop }, icon("stop"), "Stop");
+  return titleBar(title || "Talk to the robot", badge && html("span.pill", {}, badge), html("nav", { "aria-label": "Dialogue" }, buttons, moves.includes("stop") && stop));
 }
 
-const standing = ({ participant, position, trials }) =>
-  position < trials ? `${participant} · Round ${position + 1} of ${trials}` : participant;
-
-export function notices(page) {
-  const { missing = [], problems = [], phase } = page.view;
-  const lines = [...problems];
-  if (missing.length && phase !== "waiting") lines.push(`Not running: ${missing.join(", ")}. The dialogue will carry on when it is back.`);
-  if (page.lost) lines.splice(0, Infinity, "There is no connection to the robot. Trying again…");
-  return html("div.notices", { role: "alert" }, lines.map((line) => html("p", {}, icon("warning"), line)));
+function openHeader(page) {
+  const { role, phase, plan } = page.view;
+  const undo = !["turns", "built"].includes(phase) && moveButton(page, "quiet", "undo", "undo", "Undo");
+  return { badge: role === "operator" && "Operator’s view", buttons: plan && [undo, moveButton(page, "quiet", "restart", "again", "Start again")] };
 }
 
-export const toast = (page) =>
-  html(
-    "div.toast",
-    { role: "alert", "data-key": "toast" },
-    page.error && !page.draft && html("p", {}, page.error, html("button", { "aria-label": "Dismiss", onclick: () => page.change({ error: "" }) }, icon("close"))),
-  );
+/** A page without a conversation has no other place for an error. */
+export function notices({ view, trouble, error }) {
+  const { missing = [], problems = [], refusal, plan } = view;
+  const lines = [...problems, missing.length > 0 && `Not running: ${missing.join(", ")}. The dialogue will carry on when it is back.`, refusal && `A visitor’s last move was refused: ${refusal}`];
+  return noticeBar([...(trouble ? [TROUBLES[trouble]] : lines), !plan && error]);
+}

@@ -1,10 +1,9 @@
-// What the robot thinks the person believes, and what they have said so far.
+// What the robot thinks the person believes.
 
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
 import { capital, differing, percent } from "../words.js";
 
-const REMARK_ICONS = { accept: "yes", observe: "route", query: "question", tell: "edit", via: "question" };
 const SMALL = [190, 150];
 const SMALL_WIDE = [380, 150];
 const ASK = "see things as I do. If you ask about my plan, I will work out what you may believe, and show it here.";
@@ -14,13 +13,21 @@ const wide = ({ bounds }) => bounds && bounds[1][0] - bounds[0][0] > 2 * (bounds
 export const thumbnail = ({ scene, drawing }, title, picture) =>
   html("figure", {}, drawing.draw(scene, { ...picture, small: true, size: wide(scene) ? SMALL_WIDE : SMALL }), html("figcaption", {}, title));
 
+/** A visitor finds it folded, and it costs nothing to draw until it is opened. */
 export function mind(page) {
   const { mind: guess, robot, method, role, phase } = page.view;
-  const title = role === "experimenter" ? "What the robot thinks they believe" : "What I think you believe";
-  const content = guess
-    ? [worlds(page, guess, robot), ranking(page, guess, robot)]
-    : html("p.note", {}, `For now I assume that you ${phase === "turns" ? "want what I want. Each of your moves will tell me more." : ASK}`);
-  return html("section.card.mind", { "data-key": "mind" }, html("h2", { title: `Method: ${method}` }, title), content);
+  const open = page.mindOpen ?? role !== "visitor";
+  const title = role === "visitor" ? "What I think you believe" : "What the robot thinks they believe";
+  const content = () => [
+    guess ? [worlds(page, guess, robot), ranking(page, guess, robot)] : html("p.note", {}, `For now I assume that you ${phase === "turns" ? "want what I want. Each of your moves will tell me more." : ASK}`),
+    method && html("p.note", {}, `Method: ${method}`),
+  ];
+  return html(
+    "section.card.mind",
+    { "data-key": "mind", "aria-label": title },
+    html("h2", {}, html("button.quiet", { "aria-expanded": String(open), onclick: () => page.change({ mindOpen: !open }) }, icon("next", open ? 90 : 0), title)),
+    open && html("div", { tabindex: 0 }, content()),
+  );
 }
 
 function worlds(page, { believed, heat }, robot) {
@@ -49,23 +56,4 @@ function ranking({ scene, drawing }, { ranking: listed, probabilities }, robot) 
     );
   };
   return [html("h3", {}, "My best guesses", html("span", {}, probabilities ? "chance" : "score")), html("ol.ranking", {}, listed.map(entry))];
-}
-
-export function remarks(page) {
-  const { remarks: said, answers, role } = page.view;
-  if (!answers) return null;
-  const entry = (remark) => html("li", {}, icon(REMARK_ICONS[remark.kind]), phrase(page, remark));
-  return html("section.card.remarks", { "data-key": "remarks" }, html("h2", {}, role === "experimenter" ? "Their answers" : "What you have told me"), html("ol", {}, said.map(entry)));
-}
-
-function phrase({ scene, drawing }, { kind, state, action, via, believed }) {
-  if (kind === "accept") return "Yes, I would do this.";
-  const spoken = (wanted) => [...(scene.passages ?? []), ...(scene.places ?? [])].find(({ name }) => name === wanted)?.spoken;
-  if (kind === "via") return `Why not by ${Array.isArray(via) ? drawing.where({ x: via[0], y: via[1] }) : (spoken(via) ?? via)}?`;
-  if (kind === "tell") {
-    const [[name, value]] = Object.entries(believed);
-    return `I thought ${spoken(name) ?? `the ${drawing.feature?.(name).toLowerCase() ?? name}`} was ${value}.`;
-  }
-  const { label } = drawing.action(action, state);
-  return kind === "query" ? `At ${drawing.where(state)}: why not ${label}?` : `I chose to ${label}.`;
 }

@@ -2,50 +2,68 @@
 
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
-import { capital, count, differing } from "../words.js";
+import { marksOf } from "../map/things.js";
+import { capital, count, differing, spaced } from "../words.js";
+import { legendOf } from "./parts.js";
 
 const MOST_CHIPS = 26;
 const MOST_BUTTONS = 12;
-const MOST_ZOOM = 8;
+const MARKS = { mistake: "What you seem to think", blocker: "In the way", changed: "Changed" };
 
-export function stage(page) {
-  const { view, scene, drawing, step, zoom } = page;
-  const { plan, world, role } = view;
+/** `more` adds to the picture (see drawings/index.js), and may give an `instruction` for the caption. */
+export function stage(page, more) {
+  const { view, scene, drawing } = page;
+  const { plan } = view;
   const checking = plan.kind === "check";
-  const objects = page.may("object");
-  const said = checking ? null : view.explanation;
-  const believed = { ...world, ...Object.fromEntries(said?.differences ?? []) };
-  const picture = {
-    world,
-    plan,
-    step: view.phase === "driving" && scene.kind !== "blocks" ? null : step,
-    state: checking ? null : (view.robot ? view.robot.state : plan.states[0]),
-    believed,
-    marked: differing(scene, believed, world),
-    asked: [said?.subject, view.follow_up?.[0]].filter(Boolean),
-    blockers: said?.blockers ?? [],
-    spot: said && !said.subject && view.phase === "explained" ? view.remarks.at(-1)?.via : null,
-    size: page.size.map((side) => side * zoom),
-    onStep: page.select,
-    onVia: objects && ((via, event) => page.move("object", { via }, event)),
-    onAction: objects && step < plan.actions.length && ((action, event) => page.move("object", { step, action }, event)),
-  };
-  const legend = [...drawing.legend, ...(picture.marked.length && drawing.legend.length && scene.kind !== "blocks" ? [["belief", "What you seem to think"]] : []), ...(drawing.marks?.(picture) ?? [])];
+  const foldable = Boolean(scene.bounds) && view.role !== "participant";
+  const stepping = plan.actions.length > 0 && !page.draft && (page.stepping || !foldable);
+  const picture = { ...pictureOf(page, stepping), ...more };
+  const marks = drawing.legend.length && scene.kind !== "blocks" ? [...new Set(marksOf(scene.bounds ? picture : { marked: picture.marked }).values())] : [];
+  const legend = [
+    ...drawing.legend.filter(([kind]) => !checking || kind !== "robot"),
+    ...(picture.way && drawing.legend.length ? [["way", "The way asked about"]] : []),
+    ...marks.filter((mark) => MARKS[mark]).map((mark) => [mark, MARKS[mark]]),
+  ];
+  const fold = html("button.quiet", { "aria-expanded": String(stepping), onclick: () => page.change({ stepping: !stepping }) }, icon("next", stepping ? -90 : 0), "Step by step");
   return html(
     "section.card.stage",
-    { class: [plan.kind, scene.kind], "data-key": "stage", "aria-label": "The plan" },
+    { class: [plan.kind, scene.kind, scene.bounds && "mapped"], "data-key": "stage", "aria-label": "The plan" },
     html(
       "div.caption",
       {},
       html("h2", {}, icon(checking ? "question" : "route"), checking ? "A check plan" : "The robot’s plan"),
-      html("p", {}, subtitle(view, scene, checking)),
-      html("ul.legend", {}, legend.filter(([kind]) => !checking || kind !== "robot").map(([kind, label]) => html("li", {}, html("i", { class: kind }), label))),
+      html("p", { "aria-live": "polite", class: picture.instruction && "instruction" }, picture.instruction || subtitle(view, scene, checking)),
     ),
-    html("div.canvas", { "data-key": "canvas", class: zoom > 1 && "zoomed", style: shape(scene, zoom) }, drawing.draw(scene, picture)),
-    plan.actions.length > 0
-      ? html("div.controls", { "data-key": "controls" }, stepper(page), choices(page, picture.onAction))
-      : scene.bounds && html("div.controls", { "data-key": "controls" }, html("div.stepper", {}, zoomButtons(page))),
+    html("div.canvas", { "data-key": "canvas" }, drawing.draw(scene, picture)),
+    html("div.footer", { "data-key": "footer" }, legendOf(legend), foldable && plan.actions.length > 0 && !page.draft && fold),
+    stepping && html("div.controls", { "data-key": "controls" }, stepper(page), choices(page, picture.onAction)),
   );
+}
+
+function pictureOf(page, stepping) {
+  const { view, scene, step } = page;
+  const { plan, world } = view;
+  const checking = plan.kind === "check";
+  const objects = page.may("object");
+  const said = checking ? null : view.explanation;
+  const believed = { ...world, ...Object.fromEntries(said?.differences ?? []) };
+  return {
+    world,
+    plan,
+    step: stepping && (view.phase !== "driving" || scene.kind === "blocks") ? step : null,
+    state: checking ? null : (view.robot ? view.robot.state : plan.states[0]),
+    believed,
+    marked: differing(scene, believed, world),
+    asked: [said?.subject, view.follow_up?.[0]].filter(Boolean),
+    blockers: said?.blockers,
+    named: said?.named,
+    way: said?.way?.length ? said.way : null,
+    changed: checking ? [] : view.corrections?.flatMap(({ was }) => Object.keys(was)),
+    spot: said && !said.subject && view.phase === "explained" ? view.conversation?.at(-1)?.remark?.via : null,
+    onStep: page.select,
+    onVia: objects && ((via, event) => page.move("object", { via }, event)),
+    onAction: objects && step < plan.actions.length && ((action, event) => page.move("object", { step, action }, event)),
+  };
 }
 
 function subtitle({ role, plan, robot, length }, scene, checking) {
@@ -53,26 +71,8 @@ function subtitle({ role, plan, robot, length }, scene, checking) {
   if (role === "experimenter") return checking ? "in the world that the robot is testing" : "in the robot’s world";
   if (checking) return "only a question, on a map you may have in mind";
   if (robot.no_route) return "there is no route";
-  return (scene.bounds && length) || count(plan.actions.length, "step");
+  return scene.bounds ? length : count(plan.actions.length, "step");
 }
-
-const shape = ({ bounds }, zoom) => bounds && `--zoom: ${zoom}; --shape: ${(bounds[1][0] - bounds[0][0]) / (bounds[1][1] - bounds[0][1])}`;
-
-/** A button that zooms about the middle of what is in sight. */
-function zoomButton(page, symbol, label, zoom) {
-  const possible = zoom >= 1 && zoom <= MOST_ZOOM;
-  const onclick = () => {
-    const canvas = document.querySelector(".canvas");
-    const middle = (scrolled, side) => ((scrolled + side / 2) * zoom) / page.zoom - side / 2;
-    const corner = [middle(canvas.scrollLeft, canvas.clientWidth), middle(canvas.scrollTop, canvas.clientHeight)];
-    page.change({ zoom });
-    canvas.scrollTo(...corner);
-  };
-  return html("button.round", { "aria-label": label, title: label, "aria-disabled": String(!possible), onclick: possible && onclick }, icon(symbol));
-}
-
-const zoomButtons = (page) =>
-  html("div.zoom", {}, zoomButton(page, "smaller", "Zoom out", page.zoom / 2), zoomButton(page, "larger", "Zoom in", page.zoom * 2));
 
 function stepper(page) {
   const { step, select, drawing } = page;
@@ -95,7 +95,6 @@ function stepper(page) {
     arrow("previous", step - 1),
     short ? html("div.chips", {}, phrases.map(chip)) : slider(),
     arrow("next", step + 1),
-    page.scene.bounds && zoomButtons(page),
   );
 }
 
@@ -108,14 +107,14 @@ function choices(page, onAction) {
   const others = (drawing.order?.(scene.actions) ?? scene.actions).filter((name) => name !== planned);
   const button = (name) => {
     const { label, icon: symbol } = drawing.action(name, state);
-    const text = symbol ? capital(label) : name;
+    const text = symbol ? capital(label) : spaced(name);
     return html("button", { "data-key": name, "aria-label": text, title: text, disabled: !onAction, onclick: (event) => onAction(name, event) }, symbol, html("span", {}, text));
   };
   const menu = () =>
     html(
       "form",
       { onsubmit: (event) => (event.preventDefault(), onAction(event.target.elements.other.value)) },
-      html("select", { name: "other", "aria-label": "Another action", onchange: (event) => page.change({ other: event.target.value }) }, others.map((name) => html("option", { value: name, selected: name === page.other }, name))),
+      html("select", { name: "other", "aria-label": "Another action", onchange: (event) => page.change({ other: event.target.value }) }, others.map((name) => html("option", { value: name, selected: name === page.other }, spaced(name)))),
       html("button", { disabled: !onAction }, "Suggest this"),
     );
   const onBoard = scene.kind === "blocks";

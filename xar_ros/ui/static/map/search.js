@@ -1,0 +1,39 @@
+// Finding a thing on a map by its name.
+
+import { html } from "../dom.js";
+import { icon } from "../icons.js";
+
+const MOST_LISTED = 6;
+
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s_-]+/g, " ").trim();
+
+/** Return the items whose `name`, or one of whose `aliases`, holds every word typed; the closest first. */
+export function matching(items, typed) {
+  const words = folded(typed).replace(/^the /, "").split(" ");
+  const found = items.filter(({ name, aliases = [] }) => [name, ...aliases].map(folded).some((one) => words.every((word) => one.includes(word))));
+  const whole = ({ name }) => words.filter((word) => folded(name).split(" ").includes(word)).length;
+  return found.map((item) => [whole(item), item]).sort(([a, one], [b, other]) => b - a || one.name.length - other.name.length).map(([, item]) => item);
+}
+
+/** The search box with its matches. It calls `type` with the text, and `choose` with a thing. */
+export function search(things, typed, type, choose) {
+  const found = typed.trim() ? matching(things, typed).slice(0, MOST_LISTED) : null;
+  const onsubmit = (event) => {
+    event.preventDefault();
+    if (found?.length) choose(found[0]);
+  };
+  const onkeydown = (event) => {
+    const stops = [...event.currentTarget.querySelectorAll("input, button")];
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Escape") stops[0].focus(), type("");
+    if (by) event.preventDefault(), stops[stops.indexOf(event.target) + by]?.focus();
+  };
+  const match = (thing) => html("li", {}, html("button", { type: "button", onclick: () => choose(thing) }, thing.name, html("small", {}, thing.state)));
+  return html(
+    "form.search",
+    { role: "search", onsubmit, onkeydown },
+    icon("search"),
+    html("input", { type: "search", "aria-label": "Find a door or a place", placeholder: "Find a door or a place", autocomplete: "off", value: typed, oninput: ({ target }) => type(target.value) }),
+    html("ul", { "aria-live": "polite" }, found && (found.length ? found.map(match) : html("li.note", {}, "Nothing on the map has that name."))),
+  );
+}

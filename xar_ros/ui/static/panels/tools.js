@@ -1,0 +1,54 @@
+// What a person can do on a map besides asking: choose a destination, and draw a route.
+
+import { html } from "../dom.js";
+import { icon } from "../icons.js";
+
+const INSTRUCTIONS = { goal: "Click the place or the spot that I should go to.", draw: "Drag from the robot along the way that you would go. Two fingers move the map." };
+const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
+
+let browsing = false; // whether a key, and not a pointer, is at work on the list
+
+/** Return what the tools add to a map's picture. */
+export function toolPicture(page) {
+  const { view, tool } = page;
+  const onGoal = page.may("send") && ((via, event) => page.move("send", { via }, event));
+  const toggle = (name, move, symbol, label) =>
+    view.moves.includes(move) &&
+    html("button.tool", { "data-key": name, "aria-label": label, title: label, "aria-pressed": String(tool === name), disabled: !page.may(move), onclick: () => page.change({ tool: tool === name ? "" : name }) }, icon(symbol), html("span", {}, label));
+  const tools = [view.moves.includes("send") && destinations(page), toggle("goal", "send", "pin", "Pick on map"), toggle("draw", "route", "sketch", "Draw a route")];
+  const picture = { tools, onGoal, instruction: INSTRUCTIONS[tool], drawing: tool === "draw", onLine: page.may("route") && ((points) => page.move("route", { points })), sketch: page.pending?.details?.points };
+  if (tool !== "goal") return picture;
+  return { ...picture, onGoal: null, onStep: null, onLine: null, onVia: onGoal, pickable: ({ kind }) => kind === "place", prompt: ({ spoken }) => `Go to ${spoken}` };
+}
+
+/** The list of places. The arrow keys only move through it, and Enter or the button chooses. */
+function destinations(page) {
+  const { goal } = page.view.robot.plan;
+  const names = page.scene.places.map(({ name }) => name).sort(inOrder);
+  const chosen = page.browsed ?? (page.pending?.move === "send" ? page.pending.details.via : goal);
+  const send = (via) => {
+    if (via && via !== goal) page.move("send", { via });
+    page.change({ browsed: null });
+  };
+  const onkeydown = (event) => {
+    browsing = true;
+    if (event.key === "Enter" && page.browsed) event.preventDefault(), send(page.browsed);
+  };
+  return html(
+    "div.destination",
+    { "data-key": "destination" },
+    html(
+      "label",
+      {},
+      icon("flag"),
+      html("span", {}, "Destination"),
+      html(
+        "select",
+        { "aria-label": "Destination", disabled: !page.may("send"), onkeydown, onpointerdown: () => (browsing = false), onchange: ({ target }) => (browsing ? page.change({ browsed: target.value }) : send(target.value)) },
+        !names.includes(chosen) && html("option", { value: "", selected: true, "data-key": "" }, "a spot on the map"),
+        names.map((name) => html("option", { value: name, selected: name === chosen, "data-key": name }, name)),
+      ),
+    ),
+    page.browsed && page.browsed !== goal && html("button.primary", { onclick: () => send(page.browsed) }, "Choose"),
+  );
+}
