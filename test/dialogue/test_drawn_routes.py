@@ -53,7 +53,7 @@ def test_a_barred_way_names_its_door(clinic):
 def test_a_detour_needs_the_plan_barred_however_it_is_drawn(clinic, line):
     said = answer(clinic, line)
     assert (said.changes, said.blockers) == ({"east corridor": "closed"}, [])
-    assert "I would take it if the east corridor were closed." in said.text
+    assert "It would be my best way if the east corridor were closed." in said.text
     assert said.extra > 10
 
 

@@ -43,5 +43,5 @@ def drawn_answer(line: Sequence[Point], belief: Belief, plan: Plan | None) -> Dr
         start=start,
         drawn=drawn,
         remedy=drawn.changes(weigh, SEARCH_SECONDS),
-        avoided=None if np.array_equal(drawn.way.route.states, route.states) else route,
+        avoided=None if drawn.is_along(route) else route,
     )

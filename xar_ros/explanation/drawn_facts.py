@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
-
 from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
 from xar_ros.estimation import Drawn
@@ -28,9 +26,12 @@ class DrawnFacts:
         if asked.drawn.too_narrow is not None:
             return self._ways.by(asked.drawn.too_narrow, known)
         changes = dict(sorted(chosen or (), key=lambda c: (c[0] not in way.changes, c[0])))
-        fact = (
-            self._ways.barred(way, known) if way.changes else self._compared(way, chosen == set())
-        )
+        if way.changes:
+            fact = self._ways.barred(way, known)
+        elif asked.drawn.is_along(self._plan.route):
+            fact = Explanation("We agree: that is my route.", "agreed", extra=0.0)
+        else:
+            fact = self._compared(way, is_best=chosen == set())
         sentences = [self._caveat(asked), fact.text, self._remedy(asked, changes, fact)]
         return replace(
             fact,
@@ -41,14 +42,12 @@ class DrawnFacts:
         )
 
     def _compared(self, way: Way, is_best: bool) -> Explanation:
-        if np.array_equal(way.route.states, self._plan.route.states):
-            return Explanation("We agree: that is my route.", "agreed", extra=0.0)
         extra, longer = gap(way.cost, self._plan.cost), self._phrases.longer(way)
         text = f"That way is {self._phrases.compared(way, 'my route')}"
         if longer < 0 <= extra:
             text += ", but it would cost me more." if extra else ", but it would save me nothing."
             return Explanation(text, "just_as_good" if is_best else "worse", extra=extra)
-        return verdict(f"{text}.", longer, extra)
+        return self._ways.with_remarks(verdict(f"{text}.", longer, extra), way)
 
     def _caveat(self, asked: Drawn) -> str:
         if (spot := asked.drawn.parts_at) is None:
@@ -62,12 +61,12 @@ class DrawnFacts:
         if not self._plan.exists or fact.kind == "better":
             return ""
         if remedy.chosen is None and remedy.proven:
-            return "Nothing that could be otherwise would make it my best way."
+            return "Nothing that might be opened or closed would make it my best way."
         if remedy.chosen is None:
             return "In the time I had, I found nothing that would make it my best way."
         if not changes:
             return ""
         if changes == asked.drawn.way.changes:
-            return "Then I would take it."
-        text = f"I would take it if {self._phrases.supposition(changes)}."
+            return "Then it would be my best way."
+        text = f"It would be my best way if {self._phrases.supposition(changes)}."
         return text if remedy.proven else f"{text} Less might do; I had no time to make sure."

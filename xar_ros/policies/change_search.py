@@ -11,6 +11,7 @@ found = lightest_changes(problem, seconds=1.0)
 import math
 import time
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -21,6 +22,7 @@ from scipy.sparse import coo_array
 Choice = TypeVar("Choice", bound=Hashable)
 
 _SLACK = 1e-7
+_WEIGHTLESS = 0.01
 _LEAST_SOLVER_TIME = 0.02
 _OPTIMAL, _INFEASIBLE = 0, 2
 
@@ -85,8 +87,9 @@ def lightest_changes(problem: Problem[Choice], seconds: float) -> Found[Choice]:
 class _Search(Generic[Choice]):
     def __init__(self, problem: Problem[Choice], deadline: float) -> None:
         self._problem, self._deadline = problem, deadline
-        self._conditions: list[Condition[Choice]] = []
+        self._conditions: dict[Condition[Choice], None] = {}
         self._weights: dict[Choice, float] = {}
+        self._harmed_by: dict[Choice, list[Condition[Choice]]] = defaultdict(list)
         self._best: frozenset[Choice] | None = None
         self._best_weight = math.inf
 
@@ -113,10 +116,13 @@ class _Search(Generic[Choice]):
 
     def _unmet(self, chosen: frozenset[Choice]) -> list[Condition[Choice]]:
         conditions = self._problem.unmet(chosen)
-        self._conditions += conditions
-        for choice in (choice for condition in conditions for choice in condition.gains):
-            if choice not in self._weights:
-                self._weights[choice] = self._problem.weight(choice)
+        for condition in (each for each in conditions if each not in self._conditions):
+            self._conditions[condition] = None
+            for choice, gain in condition.gains.items():
+                if choice not in self._weights:
+                    self._weights[choice] = self._problem.weight(choice)
+                if gain < 0:
+                    self._harmed_by[choice].append(condition)
         return conditions
 
     def _complete(self, chosen: frozenset[Choice]) -> None:
@@ -142,12 +148,18 @@ class _Search(Generic[Choice]):
             for condition in conditions:
                 lack = condition.lack(chosen)
                 for choice, gain in condition.gains.items() if lack else ():
-                    if choice not in chosen and self._weights[choice]:
-                        share = min(gain / lack, 1.0) / self._weights[choice]
+                    if choice not in chosen and gain > 0:
+                        share = min(gain / lack, 1.0) / max(self._weights[choice], _WEIGHTLESS)
                         merits[choice] = merits.get(choice, 0.0) + share
-            if max(merits.values(), default=0.0) <= 0:
+            ranked = sorted(merits, key=merits.__getitem__, reverse=True)
+            if (best := next((c for c in ranked if self._fits(c, chosen)), None)) is None:
                 return chosen
-            chosen |= {max(merits, key=merits.__getitem__)}
+            chosen |= {best}
+
+    def _fits(self, choice: Choice, chosen: frozenset[Choice]) -> bool:
+        """Say whether one more choice leaves met all the conditions that are."""
+        more = chosen | {choice}
+        return all(each.lack(chosen) or not each.lack(more) for each in self._harmed_by[choice])
 
     def _plain_bound(self) -> float:
         """Return the most that a single condition demands. It often saves calling the solver."""

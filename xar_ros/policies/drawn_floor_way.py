@@ -17,7 +17,7 @@ from xar_ros.aliases import Bools, Floats, Goal, Ints, Point, Row, Value
 from xar_ros.errors import XarError
 from xar_ros.policies.change_search import Condition, Found, Problem, lightest_changes
 from xar_ros.policies.floor_ways import exact_route
-from xar_ros.policies.line_matching import Match, Network, match
+from xar_ros.policies.line_matching import Match, Mesh, match
 from xar_ros.policies.path_planner import (
     TIE,
     Change,
@@ -32,6 +32,8 @@ from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import CLOSED, OPEN
 from xar_ros.worlds.building.polylines import length, resampled
 
+_WOBBLE = 0.6
+"""Metres by which a hand misses a straight line without meaning to."""
 _BESIDE = 2.0
 """Metres. Two routes that are never farther apart look the same in a drawing."""
 _FURNITURE = 1.0
@@ -87,8 +89,8 @@ class DrawnFloorWay(DrawnWay):
         usable = model.site.closures.moves(closed, np.arange(len(model.points)))
         heads, levels = floor.neighbours[tails, moves], np.zeros(len(model.points), int)
         lengths, barred = floor.lengths[moves], usable[tails, moves] < 0
-        network = Network(model.points, levels, (), tails, heads, lengths, barred)
-        if (matched := match(network, line, self._start, model.goal_state)) is None:
+        mesh = Mesh(model.points, levels, (), tails, heads, lengths, barred, _WOBBLE)
+        if (matched := match(mesh, line, self._start, model.goal_state)) is None:
             raise XarError("no way leads to the goal, even with all passages open")
         return matched
 

@@ -1,15 +1,15 @@
-"""Matching a rough line to a way through a network of points, such as cells or lanes.
+"""Matching a rough line to a way through a mesh of points, such as cells or lanes.
 
-The line is cut into samples, and each sample gets a layer: a copy of the points around it. A way
-moves within a layer or steps to the next, and pays for its distance from the layer's sample. So one
+The line is cut into short pieces, and each gets a layer: a copy of the points around it. A way
+moves within a layer or steps to the next, and pays for its distance from the layer's piece. So one
 shortest-path search finds the way that follows the whole line, in the order in which it was drawn.
 Where nothing was drawn, a layer of all points joins the line to the start, the goal or its next
 level.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -21,20 +21,21 @@ from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.worlds.building.occupancy import point_text
 from xar_ros.worlds.building.polylines import length, resampled
+from xar_ros.worlds.lanes.arcs import row_entries
 
 _ROUGHNESS, _ROUGHNESS_SHARE = 2.5, 0.03
 """How far a hand strays from the way it means: metres or, if more, a share of the line's length."""
 _TOO_FAR = 4
-"""A line that is this many times as far from the whole network means no way at all."""
-_SAMPLES_IN_REACH = 2.5
-_UNPUNISHED, _PULL = 0.8, 4.0
-"""Within this share of the samples' spacing a way is pulled tight. Beyond, towards the line."""
+"""A line that is this many times as far from the whole mesh means no way at all."""
+_PIECES_IN_REACH = 2.5
+_PULL, _UNDRAWN = 4.0, 2.0
+"""The penalty on a metre that is one piece's length from the line, and where no line is."""
 _BARRED_ON_LINE, _BARRED_OFF_LINE = 3.0, 1000.0
 """How many times its length a barred link counts, where the line leads and where it is silent."""
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class Mesh:
     """Points, and short links between them, whether the robot may use those or not.
 
     Attributes:
@@ -44,6 +45,7 @@ class Network:
         tails, heads: the points that each link leads from and to. No pair occurs twice.
         lengths: each link's metres, above 0.
         barred: the links that the robot may not use now.
+        slack: within these metres of the line, the shortest way is meant rather than the nearest.
     """
 
     points: Floats
@@ -53,6 +55,7 @@ class Network:
     heads: Ints
     lengths: Floats
     barred: Bools
+    slack: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,27 +79,39 @@ class _Stroke:
     line: Floats
 
 
-_Layer = tuple[Ints, Floats | None]
-"""Some points, and the penalty for being at each; None in a layer where nothing was drawn."""
+@dataclass(frozen=True, eq=False)
+class _Layer:
+    """The points that a way may use at one `spot` of the line.
+
+    Attributes:
+        penalties: what a metre costs at each point, besides the metre itself.
+        tolls: how many times its length a barred link to each point counts.
+    """
+
+    spot: Floats
+    points: Ints
+    penalties: Floats
+    tolls: Floats
 
 
-def roughness(line: Sequence[Point]) -> float:
-    """Return the metres by which a line may miss the way that it means."""
-    return max(_ROUGHNESS, _ROUGHNESS_SHARE * length(np.array([point[:2] for point in line])))
+def spacing(line: Sequence[Point]) -> float:
+    """Return the length of the pieces that a line is cut into. No link should be longer."""
+    drawn = length(np.array([point[:2] for point in line]))
+    return max(_ROUGHNESS, _ROUGHNESS_SHARE * drawn) / _PIECES_IN_REACH
 
 
-def match(network: Network, line: Sequence[Point], start: int, goal: int) -> Match | None:
+def match(mesh: Mesh, line: Sequence[Point], start: int, goal: int) -> Match | None:
     """Return the way from `start` to `goal` that follows a line best; None if there is no way.
 
     The line may be drawn from either end, and need reach neither.
 
     Raises:
-        XarError: if the line names an unknown level, or leads far from the network.
+        XarError: if the line names an unknown level, or leads far from the mesh.
     """
-    matcher, reach = _Matcher(network, start, goal), roughness(line)
-    strokes = matcher.forwards(_strokes(network, line, start), reach)
+    matcher, reach = _Matcher(mesh, start, goal), spacing(line) * _PIECES_IN_REACH
+    strokes = matcher.forwards(_strokes(mesh, line, start), reach)
     matcher.check_near(strokes, reach)
-    widest, tried = np.hypot(*np.ptp(network.points, axis=0)) + _TOO_FAR * reach, reach
+    widest, tried = np.hypot(*np.ptp(mesh.points, axis=0)) + _TOO_FAR * reach, reach
     while (points := matcher.follow(strokes, tried)) is None:
         if tried > widest:
             return None
@@ -104,23 +119,22 @@ def match(network: Network, line: Sequence[Point], start: int, goal: int) -> Mat
     return Match(points, matcher.parting(strokes, reach) if tried > reach else None)
 
 
-def _strokes(network: Network, line: Sequence[Point], start: int) -> list[_Stroke]:
+def _strokes(mesh: Mesh, line: Sequence[Point], start: int) -> list[_Stroke]:
     """Split a line by level. A point without one is on the last one named, or on the start's."""
-    level, placed = int(network.levels[start]), []
+    level, placed = int(mesh.levels[start]), []
     for x, y, *named in line:
         if named:
-            level = network.level_names.index(known_name(named[0], network.level_names, "level"))
+            level = mesh.level_names.index(known_name(named[0], mesh.level_names, "level"))
         placed.append((level, x, y))
     by_level = groupby(placed, key=lambda point: point[0])
     return [_Stroke(level, np.array(list(points))[:, 1:]) for level, points in by_level]
 
 
 class _Matcher:
-    def __init__(self, network: Network, start: int, goal: int) -> None:
-        self._network, self._start, self._goal = network, start, goal
-        self._by_tail = np.argsort(network.tails, kind="stable")
-        self._degrees = np.bincount(network.tails, minlength=len(network.points))
-        self._firsts = self._degrees.cumsum() - self._degrees
+    def __init__(self, mesh: Mesh, start: int, goal: int) -> None:
+        self._mesh, self._start, self._goal = mesh, start, goal
+        self._by_tail = np.argsort(mesh.tails, kind="stable")
+        self._rows = np.append(0, np.bincount(mesh.tails, minlength=len(mesh.points)).cumsum())
         self._trees: dict[int, tuple[Ints, KDTree]] = {}
 
     def forwards(self, strokes: list[_Stroke], reach: float) -> list[_Stroke]:
@@ -134,7 +148,7 @@ class _Matcher:
         return min(strokes, turned, key=misfit)
 
     def check_near(self, strokes: list[_Stroke], reach: float) -> None:
-        """Refuse a line that leaves the network far behind."""
+        """Refuse a line that leaves the mesh far behind."""
         for stroke in strokes:
             apart, _ = self._on_level(stroke.level)[1].query(stroke.line)
             if apart.max() > _TOO_FAR * reach:
@@ -143,81 +157,94 @@ class _Matcher:
 
     def parting(self, strokes: list[_Stroke], reach: float) -> tuple[float, float]:
         """Return the spot at which the ways from the start give out along a line."""
-        layers, samples = self._layers(strokes, reach)
+        layers = list(self._layers(strokes, reach))
         costs, _, offsets = self._search(layers)
         last = np.searchsorted(offsets, np.flatnonzero(np.isfinite(costs))[-1], side="right") - 1
-        x, y = samples[max(last - int(_SAMPLES_IN_REACH), 0)].round(1).tolist()
+        x, y = layers[max(last - int(_PIECES_IN_REACH), 0)].spot.round(1).tolist()
         return x, y
 
     def follow(self, strokes: list[_Stroke], reach: float) -> Ints | None:
         """Return the points of the best way that stays within `reach` of the line, if any does."""
-        layers, _ = self._layers(strokes, reach)
+        layers = list(self._layers(strokes, reach))
         costs, before, offsets = self._search(layers)
-        trail = [int(offsets[-2] + np.searchsorted(layers[-1][0], self._goal))]
+        trail = [int(offsets[-2] + np.searchsorted(layers[-1].points, self._goal))]
         if np.isinf(costs[trail[0]]):
             return None
         while (previous := before.item(trail[-1])) >= 0:
             trail.append(previous)
-        points = np.concatenate([points for points, _ in layers])[trail[::-1]]
+        points = np.concatenate([layer.points for layer in layers])[trail[::-1]]
         points = points[np.append(True, np.diff(points) != 0)]
         return np.asarray(points[: int((points == self._goal).argmax()) + 1])
 
     def _apart(self, point: int, stroke: _Stroke, end: int) -> float:
-        if self._network.levels[point] != stroke.level:
+        if self._mesh.levels[point] != stroke.level:
             return np.inf
-        return float(np.hypot(*(self._network.points[point] - stroke.line[end])))
+        return float(np.hypot(*(self._mesh.points[point] - stroke.line[end])))
 
     def _on_level(self, level: int) -> tuple[Ints, KDTree]:
         if level not in self._trees:
-            points = np.flatnonzero(self._network.levels == level)
-            self._trees[level] = points, KDTree(self._network.points[points], balanced_tree=False)
+            points = np.flatnonzero(self._mesh.levels == level)
+            self._trees[level] = points, KDTree(self._mesh.points[points], balanced_tree=False)
         return self._trees[level]
 
-    def _layers(self, strokes: list[_Stroke], reach: float) -> tuple[list[_Layer], Floats]:
-        """Return the layers of a line, and the spot on it that each stands for (layers, 2)."""
-        spacing, everywhere = reach / _SAMPLES_IN_REACH, np.arange(len(self._network.points))
-        layers: list[_Layer] = []
-        spots = []
-        for stroke in strokes:
-            samples, (points, tree) = resampled(stroke.line, spacing), self._on_level(stroke.level)
-            if layers or self._apart(self._start, stroke, 0) > reach / 2:
-                layers.append((everywhere, None))
-                spots.append(samples[0])
-            for sample in samples:
-                near = points[tree.query_ball_point(sample, reach, return_sorted=True)]
-                apart = np.hypot(*(self._network.points[near] - sample).T) / spacing
-                layers.append((near, _PULL * (apart - _UNPUNISHED).clip(0) ** 2 * spacing))
-                spots.append(sample)
+    def _layers(self, strokes: list[_Stroke], reach: float) -> Iterator[_Layer]:
+        if self._apart(self._start, strokes[0], 0) > reach / 2:
+            yield self._undrawn([(strokes[0], 0)], reach)
+        for before, stroke in zip([None, *strokes], strokes, strict=False):
+            if before is not None:
+                yield self._undrawn([(before, -1), (stroke, 0)], reach)
+            for piece in pairwise(resampled(stroke.line, reach / _PIECES_IN_REACH)):
+                yield self._around(np.array(piece), stroke.level, reach)
         if self._apart(self._goal, strokes[-1], -1) > reach / 2:
-            layers.append((everywhere, None))
-            spots.append(spots[-1])
-        return layers, np.array(spots)
+            yield self._undrawn([(strokes[-1], -1)], reach)
+
+    def _around(self, piece: Floats, level: int, reach: float) -> _Layer:
+        """Return the layer of one straight piece (2, 2) of the line."""
+        (points, tree), middle, along = (
+            self._on_level(level),
+            piece.mean(axis=0),
+            piece[1] - piece[0],
+        )
+        near = points[tree.query_ball_point(middle, reach, return_sorted=True)]
+        offsets = self._mesh.points[near] - middle
+        shares = (offsets @ along / max(along @ along, 1e-12)).clip(-0.5, 0.5)
+        apart = np.hypot(*(offsets - shares[:, None] * along).T) - self._mesh.slack
+        penalties = _PULL * (apart.clip(0) * _PIECES_IN_REACH / reach) ** 2
+        return _Layer(middle, near, penalties, np.full(len(near), _BARRED_ON_LINE))
+
+    def _undrawn(self, ends: list[tuple[_Stroke, int]], reach: float) -> _Layer:
+        """Return a layer of all points, between some ends of strokes.
+
+        A stroke that ends at a barrier means to pass it. That includes a lift's other landings.
+        """
+        points, tolls = self._mesh.points, np.full(len(self._mesh.points), _BARRED_OFF_LINE)
+        for stroke, end in ends:
+            spot, near = stroke.line[end], np.where(self._mesh.levels == stroke.level, 1, _TOO_FAR)
+            tolls[np.hypot(*(points - spot).T) <= near * reach] = _BARRED_ON_LINE
+        return _Layer(spot, np.arange(len(points)), np.full(len(points), _UNDRAWN), tolls)
 
     def _search(self, layers: list[_Layer]) -> tuple[Floats, Ints, Ints]:
         """Return each copy's cost and predecessor, and where each layer's copies begin and end."""
-        network, offsets = self._network, np.cumsum([0, *(len(points) for points, _ in layers)])
-        copies = np.full(len(network.points), -1)  # each point's copy in the layer at hand
+        mesh, offsets = self._mesh, np.cumsum([0, *(len(layer.points) for layer in layers)])
+        copies = np.full(len(mesh.points), -1)  # each point's copy in the layer at hand
         tails, heads, costs = [], [], []
-        earlier = np.empty(0, int)
-        for (points, pull), offset in zip(layers, offsets, strict=False):
-            toll = _BARRED_OFF_LINE if pull is None else _BARRED_ON_LINE
-            penalties = np.zeros(len(points)) if pull is None else pull
-            copies[points] = np.arange(len(points))
+        earlier, previous_spot = np.empty(0, int), layers[0].spot
+        for layer, offset in zip(layers, offsets, strict=False):
+            copies[layer.points] = np.arange(len(layer.points))
             staying = np.flatnonzero(copies[earlier] >= 0)
-            links = self._links_from(points)
-            links = links[copies[network.heads[links]] >= 0]
-            arrivals, reached = copies[earlier[staying]], copies[network.heads[links]]
-            factors = np.where(network.barred[links], toll, 1.0) + penalties[reached]
-            tails += [offset - len(earlier) + staying, offset + copies[network.tails[links]]]
+            links = self._by_tail[row_entries(self._rows, layer.points)]
+            links = links[copies[mesh.heads[links]] >= 0]
+            arrivals, reached = copies[earlier[staying]], copies[mesh.heads[links]]
+            tolls = np.where(mesh.barred[links], layer.tolls[reached], 1.0)
+            tails += [offset - len(earlier) + staying, offset + copies[mesh.tails[links]]]
             heads += [offset + arrivals, offset + reached]
-            costs += [penalties[arrivals] + 1e-9, network.lengths[links] * factors]
-            copies[points], earlier = -1, points
+            costs += [
+                np.hypot(*(layer.spot - previous_spot)) * layer.penalties[arrivals] + 1e-9,
+                mesh.lengths[links] * (tolls + layer.penalties[reached]),
+            ]
+            copies[layer.points], earlier, previous_spot = -1, layer.points, layer.spot
         ends = np.concatenate(tails).astype(np.int32), np.concatenate(heads).astype(np.int32)
         graph = coo_array((np.concatenate(costs), ends), shape=(offsets[-1],) * 2).tocsr()
-        origin = int(np.searchsorted(layers[0][0], self._start))
-        return *dijkstra(graph, indices=origin, return_predecessors=True), offsets
-
-    def _links_from(self, points: Ints) -> Ints:
-        degrees = self._degrees[points]
-        firsts = self._firsts[points] - (degrees.cumsum() - degrees)
-        return np.asarray(self._by_tail[firsts.repeat(degrees) + np.arange(degrees.sum())])
+        origin = int(np.searchsorted(layers[0].points, self._start))
+        costs, before = dijkstra(graph, indices=origin, return_predecessors=True)
+        return costs, before, offsets

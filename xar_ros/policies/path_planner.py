@@ -104,6 +104,11 @@ class DrawnWay(ABC):
     parts_at: tuple[float, float] | None = None
     too_narrow: Goal | None = None
 
+    def is_along(self, route: Route) -> bool:
+        """Say whether it has just the steps of a route."""
+        own = self.way.route
+        return np.array_equal([own.states, own.actions], [route.states, route.actions])
+
     @abstractmethod
     def changes(self, weigh: Weigh, seconds: float) -> Found[Change]:
         """Return the lightest changes that make it the best way, searching for some `seconds`."""

@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -12,13 +12,13 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 
 from xar_ros import action, msg, srv
-from xar_ros.aliases import Goal, Row, Value
-from xar_ros.checks import number, whole_number
+from xar_ros.aliases import Goal, Point, Row, Value
+from xar_ros.checks import line, number, whole_number
 from xar_ros.errors import XarError
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall
 from xar_ros.ros.base import answer_roll_calls
-from xar_ros.ros.conversions import place_to_ros, row_to_ros, value_to_ros
+from xar_ros.ros.conversions import line_to_ros, place_to_ros, row_to_ros, value_to_ros
 from xar_ros.ros.requests import REPEAT_SECONDS, Request
 from xar_ros.ros.results import ResultError, check
 from xar_ros.ros.runner import Runner
@@ -139,6 +139,12 @@ class Client:
         """Ask "why not this way?" of a name or a point; return the robot's answer."""
         via = place_to_ros(place)
         return self._ask(via=via.name, via_point=via.point, weight=weight, plan_id=plan_id)
+
+    def query_route(
+        self, points: Iterable[Point], weight: float = 1.0, plan_id: str = ""
+    ) -> msg.Explanation:
+        """Say "I would go this way" of a rough line; return the robot's answer."""
+        return self._ask(route=line_to_ros(line(points)), weight=weight, plan_id=plan_id)
 
     def tell(self, feature: str, value: Value) -> msg.Explanation:
         """Say what the user believed, as in reply to a follow-up; return the robot's answer."""
