@@ -1,15 +1,17 @@
 """The path planner of a lane graph: the least cost over its lanes, as Dijkstra finds it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from xar_ros.aliases import Goal, Ints, Row, Value
+from xar_ros.aliases import Goal, Ints, Point, Row, Value
+from xar_ros.policies.drawn_lane_way import DrawnLaneWay
 from xar_ros.policies.lane_regrets import LaneRegrets
 from xar_ros.policies.lane_reopening import fewest_lifted
 from xar_ros.policies.lane_searches import Searches
 from xar_ros.policies.lane_ways import LaneWays
-from xar_ros.policies.path_planner import PathPlanner, Regrets, Way
+from xar_ros.policies.path_planner import DrawnWay, PathPlanner, Regrets, Way
 from xar_ros.policies.route import Route
 from xar_ros.worlds.lanes import Lanes
 
@@ -57,6 +59,9 @@ class LanePlanner(PathPlanner):
         visited = np.append(start, self._network.arcs.heads[arcs])
         turns_back = subject in self.model.layout.things and len(set(visited)) < len(visited)
         return replace(self.way_of(codes, arcs), turns_back=turns_back)
+
+    def way_along(self, world: Row, start: int, line: Sequence[Point]) -> DrawnWay:
+        return DrawnLaneWay(self, self.way_of, world, start, line)
 
     def way_after(self, world: Row, state: int, action: int) -> Way:
         codes, first = self._encode(world), self.model.moves.arc_at[state, [action]]
