@@ -57,6 +57,7 @@
       <profiles>
         <profile ns="/" node="*">
           <topics publish="ALLOW">
+            <topic>xar/heard</topic>
             <topic>/rosout</topic>
             <topic>/parameter_events</topic>
           </topics>

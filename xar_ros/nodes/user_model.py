@@ -12,6 +12,7 @@ from xar_ros.dialogue.log import read_log
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, METHODS
 from xar_ros.estimation.person import checked_person
+from xar_ros.explanation import Explanation
 from xar_ros.msg import Estimate, Place, Plan, Result
 from xar_ros.ros import qos
 from xar_ros.ros.atlas_feed import AtlasFeed
@@ -34,7 +35,18 @@ from xar_ros.ros.requests import RepeatedRequest
 from xar_ros.ros.results import ResultError, check_plan_id
 from xar_ros.ros.run_folder import newest_log, next_log
 from xar_ros.ros.runner import run
-from xar_ros.srv import Ask, Observe, ResetDialogue, ResetEnv, Respond, SetWorld, Tell, WhatIf
+from xar_ros.ros.speech import Speech
+from xar_ros.srv import (
+    Ask,
+    AskInWords,
+    Observe,
+    ResetDialogue,
+    ResetEnv,
+    Respond,
+    SetWorld,
+    Tell,
+    WhatIf,
+)
 
 _Move = Callable[[Dialogue, Any], None]
 
@@ -88,6 +100,8 @@ class UserModel(XarNode):
         self._serve_move(Respond, "xar/finish", _finish)
         self.serve(ResetDialogue, "xar/reset_dialogue", self._reset)
         self.serve(WhatIf, "xar/what_if", self._what_if)
+        self.serve(AskInWords, "xar/ask", self._ask)
+        self._speech = Speech(self, lambda text: self._answer(text, holds=False).text)
 
     def on_start(self) -> None:
         self._intake.start()
@@ -205,9 +219,34 @@ class UserModel(XarNode):
             raise ResultError(Result.FAILED, str(error)) from error  # too late for a refusal
 
     def _what_if(self, request: WhatIf.Request, response: WhatIf.Response) -> None:
-        said = explanation_to_ros(self._require().what_if(row_from_ros(request.world)))
-        said.header, said.revision, said.dialogue = self.header(), self._revision, self._name
-        response.explanation = said
+        response.explanation = self._stamped(self._require().what_if(row_from_ros(request.world)))
+
+    def _ask(self, request: AskInWords.Request, response: AskInWords.Response) -> None:
+        said = self._answer(request.text, request.request_id, holds=True)
+        response.explanation, response.revision = self._stamped(said), self._revision
+
+    def _answer(self, text: str, request_id: str = "", *, holds: bool) -> Explanation:
+        """Answer a sentence. Unless its objection `holds` the robot, that is closed at once.
+
+        Speech must not hold it, since no word could let it drive on.
+        """
+        dialogue = self._require()
+        if dialogue.robot_plan is None:
+            raise ResultError(Result.NOT_READY, "the robot's own plan has not been shared yet")
+        answers, was_open = len(dialogue.answers), dialogue.objecting
+        try:
+            return dialogue.ask(text, request=request_id)
+        finally:
+            if dialogue.objecting and not (holds or was_open):
+                dialogue.close()
+            if len(dialogue.answers) != answers or self.fault:
+                self._publish(dialogue)
+
+    def _stamped(self, said: Explanation) -> Any:
+        message = explanation_to_ros(said)
+        message.header, message.revision = self.header(), self._revision
+        message.dialogue = self._name
+        return message
 
     def _reset(self, request: ResetDialogue.Request, response: ResetDialogue.Response) -> None:
         model = self._feed.require().model

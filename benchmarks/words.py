@@ -1,0 +1,145 @@
+"""How well sentences are understood, and how quickly they are answered.
+
+    python benchmarks/words.py [--set tuning] [--heard FILE] [--scout FOLDER] [--misses] [WORLD...]
+
+The sentences in `sentences/` are model-labelled. Each names its world. Those whose world is not
+shipped here are left out, unless its file is given: hospital.yaml, hotel.building.yaml and so on.
+
+--heard takes a CSV file with the columns `sentence` and `heard`, from any speech recogniser.
+--scout takes the folder of the SCOUT corpus's tab-delimited transcripts.
+"""
+
+import argparse
+import csv
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from tabulate import tabulate
+
+from xar_ros import Atlas, Dialogue
+from xar_ros.explanation import Explanation
+from xar_ros.language.understanding import LONGEST_SENTENCE
+
+SENTENCES = Path(__file__).parent / "sentences"
+SHIPPED = {
+    "clinic": SENTENCES.parent.parent / "resource" / "clinic.yaml",
+    "annexe": SENTENCES / "annexe.yaml",
+    "museum": SENTENCES / "museum.yaml",
+    "doorkey": "doorkey",
+}
+FOLLOW_UP = "?"
+"""Under `before`, any question that earns a follow-up; under `subject`, what that asks about."""
+
+
+def rows_of(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def with_follow_up(atlas: Atlas) -> tuple[Dialogue, str] | None:
+    """Return a dialogue in which the robot has just asked about something, and that thing."""
+    for place in atlas.model.place_names:
+        dialogue = Dialogue(atlas)
+        dialogue.share()
+        dialogue.query_via(place)
+        if asked := dialogue.explain().follow_up:
+            return dialogue, asked[0]
+    return None
+
+
+def trial(atlas: Atlas, row: dict[str, str], sentence: str) -> tuple[Explanation, str, float]:
+    """Return the answer to a row's sentence, the subject that it should have, and the CPU time."""
+    start = dict(zip("xy", atlas.model.places[row["start"]], strict=True)) if row["start"] else None
+    dialogue, subject = Dialogue(atlas, start=start), row["subject"]
+    dialogue.share()
+    if row["before"] == FOLLOW_UP:
+        dialogue, subject = with_follow_up(atlas) or (dialogue, "no follow-up was asked")
+    elif row["before"]:
+        dialogue.ask(row["before"])
+    began = time.process_time()
+    said = dialogue.ask(sentence)
+    return said, subject, time.process_time() - began
+
+
+def score(
+    rows: list[dict[str, str]], atlases: dict[str, Atlas], heard: dict[str, str], misses: bool
+) -> None:
+    counts: dict[str, Counter[str]] = {name: Counter() for name in [*atlases, "all"]}
+    seconds = []
+    for row in rows:
+        sentence = heard.get(row["sentence"], row["sentence"])
+        said, subject, took = trial(atlases[row["world"]], row, sentence)
+        seconds.append(took)
+        outcome = "right"
+        if (said.question, said.subject or "") != (row["question"], subject):
+            outcome = "not understood" if said.question == "unclear" else "misread"
+        for name in (row["world"], "all"):
+            counts[name].update(["sentences", outcome])
+        if misses and outcome != "right":
+            print(f"{sentence!r}: {said.question} {said.subject}, not {row['question']} {subject}")
+    columns = ["sentences", "right", "not understood", "misread"]
+    table = [
+        [name, *(count[column] for column in columns), f"{count['right'] / count['sentences']:.1%}"]
+        for name, count in counts.items()
+        if count
+    ]
+    print(tabulate(table, ["world", *columns, "share right"]))
+    median, high, most = 1000 * np.percentile(seconds, [50, 95, 100])
+    print(f"CPU time an answer: median {median:.1f} ms, 95% {high:.1f} ms, most {most:.0f} ms")
+
+
+def commands(folder: Path, tuning: bool) -> Iterator[str]:
+    """Yield what SCOUT's commanders said: in experiments 1 and 2 for tuning, else in the rest."""
+    for path in sorted(folder.glob("p*.txt")):
+        if path.name.startswith(("p1", "p2")) == tuning:
+            for line in path.read_text(encoding="utf-8").splitlines():
+                *_, stream, text = ["", "", *line.split("\t")]
+                if stream == "CMD" and len(text) <= LONGEST_SENTENCE:
+                    yield text.strip('"')
+
+
+def scout(said: Counter[str], atlases: dict[str, Atlas], misses: bool) -> None:
+    """Each command is said first, so that it is judged alone."""
+    table = []
+    for name, atlas in atlases.items():
+        about = which = 0
+        for command, times in said.items():
+            answer = Dialogue(atlas).ask(command)
+            about += times * (answer.subject in atlas.model.place_names)
+            which += times * bool(answer.choices)
+            if misses and (answer.subject or answer.choices):
+                print(f"{command!r}: {answer.question} {answer.subject}")
+        table.append([name, said.total(), *(f"{n / said.total():.2%}" for n in (about, which))])
+    print(tabulate(table, ["world", "commands", "taken for a question", 'asked "which?"']))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("worlds", nargs="*", type=Path)
+    parser.add_argument("--set", choices=["held_out", "tuning"], default="held_out")
+    parser.add_argument("--heard", type=Path)
+    parser.add_argument("--scout", type=Path)
+    parser.add_argument("--misses", action="store_true", help="print each sentence that fails")
+    args = parser.parse_args()
+    sources = SHIPPED | {path.name.partition(".")[0]: path for path in args.worlds}
+    rows = rows_of(SENTENCES / f"{args.set}.csv")
+    wanted = dict.fromkeys(row["world"] for row in rows)
+    if missing := [name for name in wanted if name not in sources]:
+        print(f"left out, since their files were not given: {', '.join(missing)}")
+    atlases = {name: Atlas.learn(sources[name]) for name in wanted if name in sources}
+    if args.scout:
+        floors = {name: atlas for name, atlas in atlases.items() if atlas.model.place_names}
+        scout(Counter(commands(args.scout, args.set == "tuning")), floors, args.misses)
+        return
+    rows, heard = [row for row in rows if row["world"] in atlases], {}
+    if args.heard:
+        heard = {row["sentence"]: row["heard"] for row in rows_of(args.heard)}
+        rows = [row for row in rows if row["sentence"] in heard]
+    score(rows, atlases, heard, args.misses)
+
+
+if __name__ == "__main__":
+    main()

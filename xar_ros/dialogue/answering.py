@@ -1,0 +1,159 @@
+"""From what a sentence means to the robot's answer."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Protocol
+
+from xar_ros.aliases import Row, Value
+from xar_ros.dialogue.evidence import Evidence
+from xar_ros.estimation.belief import Belief
+from xar_ros.estimation.history import Plan
+from xar_ros.explanation import Explanation
+from xar_ros.explanation.plan_facts import PlanFacts, in_turn
+from xar_ros.language import Meaning, Vocabulary
+from xar_ros.language.replies import reply_to
+
+
+class Speaker(Protocol):
+    """The part of a `Dialogue` that words may use. None of it changes the world or the goal."""
+
+    @property
+    def belief(self) -> Belief: ...
+    @property
+    def requests(self) -> Collection[str]: ...
+    def share(self) -> Plan: ...
+    def hear(self, evidence: Evidence, *, request: str | None = None) -> None: ...
+    def explain(self) -> Explanation: ...
+    def preview(self) -> Explanation: ...
+    def said(self, text: str, told: Row) -> None: ...
+    def what_if(self, changes: Row) -> Explanation: ...
+
+
+class Answering:
+    """Turns one meaning into evidence, or into a fact that changes nothing.
+
+    Attributes:
+        facts: about the robot's present plan.
+    """
+
+    def __init__(
+        self, dialogue: Speaker, vocabulary: Vocabulary, request: str | None = None
+    ) -> None:
+        self._dialogue, self._vocabulary, self._request = dialogue, vocabulary, request
+        setting, own = dialogue.belief.setting, dialogue.belief.history.own
+        self._model, self._world = setting.atlas.model, setting.robot_world
+        way = own.way if own else setting.atlas.way(self._world, setting.start)
+        self.facts = PlanFacts(setting.atlas, self._world, setting.start, way)
+
+    def to(self, meaning: Meaning) -> Explanation:
+        """Return the answer, which the person is taken to hear."""
+        if meaning.intent == "go_to" and not self._can_be_goal(meaning):
+            meaning = Meaning("order")
+        if meaning.intent == "claimed" and self._knows(meaning.values):
+            meaning = replace(meaning, intent="changed")  # they have been told, and say otherwise
+        if meaning.intent == "status" and not (meaning.subject or meaning.doubt):
+            meaning = meaning if self._vocabulary.all_as_open(True) else Meaning("unclear")
+        if meaning.question == "unclear":
+            return reply_to(meaning, self._vocabulary, self._spoken)
+        if meaning.intent == "why_not" and (meaning.step or self._is_place(meaning.subject)):
+            return self._why_not(meaning)
+        if meaning.intent in ("believed", "claimed"):
+            return self._belief(meaning)
+        said = replace(self._fact(meaning), question=meaning.question, subject=meaning.subject)
+        if said.told:
+            self._dialogue.said(said.text, said.told)
+        return said
+
+    def _spoken(self, name: str) -> str:
+        wording = self._model.wording
+        if self._is_place(name):
+            return wording.place(name)
+        return wording.thing(self._vocabulary.main_features(name)[0])
+
+    def _is_place(self, name: str | None) -> bool:
+        return name in self._vocabulary.places
+
+    def _knows(self, features: Collection[str]) -> bool:
+        return self._dialogue.belief.history.knowing(None).keys() >= set(features)
+
+    def _can_be_goal(self, meaning: Meaning) -> bool:
+        return self._model.goal is not None and meaning.subject not in self._vocabulary.things
+
+    def _why_not(self, meaning: Meaning) -> Explanation:
+        history = self._dialogue.belief.history
+        plan = history.own or self._dialogue.share()
+        if meaning.step is None:
+            asked = Evidence("query_via", place=str(meaning.subject), plan_id=plan.id)
+        elif 0 <= meaning.step[0] < len(plan.route):
+            asked = Evidence("query", *meaning.step, plan_id=plan.id)
+        else:
+            text = f"My plan has no step {meaning.step[0] + 1}: it has {len(plan.route)}."
+            return Explanation(text, "unexplained", question="unclear")
+        self._dialogue.hear(asked, request=self._request)
+        return self._dialogue.explain()
+
+    def _belief(self, meaning: Meaning) -> Explanation:
+        """Hear each value. A wrong one comes last, since the answer is to the last."""
+        *others, last = sorted(meaning.values, key=lambda n: meaning.values[n] != self._world[n])
+        for feature in (*others, last):
+            told = Evidence("tell", feature=feature, value=meaning.values[feature])
+            self._dialogue.hear(told, request=self._request if feature == last else None)
+        said = replace(self._dialogue.explain(), subject=meaning.subject)
+        if wrong := {n: self._world[n] for n in others if n in self._unlike(meaning.values)}:
+            text = f"{said.text} Also, {self._model.wording.statements(wrong)}."
+            said = replace(said, text=text, told=said.told | wrong)
+            self._dialogue.said(said.text, said.told)
+        if meaning.intent == "believed" or not (changes := self._unlike(meaning.values)):
+            return said
+        text = said.text
+        if not said.follow_up:
+            text += " If my map is wrong, a correction has to be confirmed first."
+        return replace(said, text=text, offered_world=changes)
+
+    def _fact(self, meaning: Meaning) -> Explanation:
+        facts, subject, vocabulary = self.facts, meaning.subject, self._vocabulary
+        if meaning.intent == "what_if":
+            return self._dialogue.what_if(meaning.values)
+        if meaning.intent == "changed":
+            return self._offer(meaning)
+        if meaning.intent == "why_stopped":
+            return self._why_stopped()
+        if meaning.intent == "why_slow":
+            return facts.why_slow()
+        if meaning.intent == "where" and (subject is None or self._is_place(subject)):
+            return facts.whereabouts(subject) if subject else facts.destination()
+        if subject and (meaning.intent == "status" or not self._is_place(subject)):
+            return self._state(subject, meaning.intent)
+        if meaning.intent == "status":
+            is_open = bool(meaning.is_open)
+            return facts.listing(vocabulary.all_as_open(is_open), "open" if is_open else "closed")
+        if subject is None:
+            return facts.why(vocabulary.all_as_open(True))
+        closed = vocabulary.as_open(subject, False) if subject in vocabulary.things else {}
+        return facts.why_by(subject, closed, vocabulary.all_as_open(True))
+
+    def _state(self, thing: str, intent: str) -> Explanation:
+        """Say how a thing is. Of one that no way leads by, "why?" also asks about the plan."""
+        said = self.facts.state(self._vocabulary.main_features(thing))
+        if intent not in ("why", "why_not"):
+            return said
+        return in_turn(said, self.facts.why(self._vocabulary.all_as_open(True)))
+
+    def _why_stopped(self) -> Explanation:
+        said = self.facts.why_stopped()
+        if said.kind != "fact" or not self._dialogue.belief.history.objecting:
+            return said
+        text = f"I am waiting because my route has been questioned. {said.text}"
+        return replace(said, text=text, kind="stopped")
+
+    def _offer(self, meaning: Meaning) -> Explanation:
+        """Offer what the person says has changed as a correction. It is no mistake of theirs."""
+        wording, changes = self._model.wording, self._unlike(meaning.values)
+        now = wording.statements({name: self._world[name] for name in meaning.values})
+        if not changes:
+            return Explanation(f"I know: on my map, {now}.", "agreed", told=dict(meaning.values))
+        text = f"On my map, {now}. I can correct that, but it has to be confirmed first."
+        return Explanation(text, "fact", offered_world=changes)
+
+    def _unlike(self, values: Row) -> dict[str, Value]:
+        return {name: value for name, value in values.items() if value != self._world[name]}

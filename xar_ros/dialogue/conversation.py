@@ -1,0 +1,50 @@
+"""The thread of a dialogue's sentences."""
+
+from dataclasses import replace
+
+from xar_ros.dialogue.answering import Answering, Speaker
+from xar_ros.explanation import Explanation
+from xar_ros.language import Context, Meaning, Vocabulary, understand
+
+_REPLIES_KEPT = 32
+"""For requests that are repeated."""
+
+
+class Conversation:
+    """Keeps the thread of a dialogue's sentences, for "that one" and "yes"."""
+
+    def __init__(self) -> None:
+        self._vocabulary: Vocabulary | None = None
+        self._context = Context()
+        self._moment: object = None
+        self._replies: dict[str, Explanation] = {}
+
+    def answer(self, dialogue: Speaker, text: str, request: str | None) -> Explanation:
+        """Do what `Dialogue.ask` does."""
+        if request and request in self._replies:
+            return self._replies[request]
+        if request and request in dialogue.requests:
+            return dialogue.explain()
+        setting = dialogue.belief.setting
+        self._vocabulary = self._vocabulary or Vocabulary.of(setting.atlas.model)
+        answering = Answering(dialogue, self._vocabulary, request)
+        context = replace(self._context_in(dialogue), beside=answering.facts.passages_beside)
+        meaning = understand(text, self._vocabulary, context)
+        said = answering.to(meaning)
+        self._context, self._moment = context.after(meaning, said), _moment(dialogue)
+        if request:
+            self._replies = dict([*self._replies.items(), (request, said)][-_REPLIES_KEPT:])
+        return said
+
+    def _context_in(self, dialogue: Speaker) -> Context:
+        """Lean on the last sentence or, if something else has happened since, on its answer."""
+        if self._moment == _moment(dialogue):
+            return self._context
+        if not dialogue.belief.history.questions:
+            return Context()
+        said = dialogue.preview()
+        return Context().after(Meaning("why_not", said.subject), said)
+
+
+def _moment(dialogue: Speaker) -> object:
+    return dialogue.belief.history.answers[-1:], dialogue.belief.setting.robot_world

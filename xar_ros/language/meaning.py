@@ -1,0 +1,78 @@
+"""What a sentence comes to, and what the next one may lean on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from xar_ros.aliases import Value
+from xar_ros.explanation import Explanation
+
+QUESTIONS = {
+    "why_not": "why_not",
+    "why": "why",
+    "why_turned": "why",
+    "what_if": "what_if",
+    "status": "status",
+    "believed": "belief",
+    "claimed": "belief",
+    "changed": "belief",
+    "why_stopped": "why_stopped",
+    "why_slow": "why_slow",
+    "where": "where",
+}
+"""The intents that the robot answers, each with its `Explanation.question`."""
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A sentence, understood.
+
+    Attributes:
+        intent: one of `QUESTIONS`, where "believed" is "I thought it was open", "claimed" is "it is
+            open" and "changed" is "I opened it". Or else "go_to", "order", "confirm", "thanks",
+            "help" or "unclear".
+        subject: the passage, place or other thing that it is about, as the world spells it.
+        values: the values that it supposes or claims for some features.
+        step: for "why not turn left?", the plan's step, from 0, and the action.
+        is_open: whether it speaks of things as open or as closed, if either.
+        doubt: what keeps it from being answered, or empty: "which" of several things is meant,
+            a thing that is "unknown", or one that has "no_value" such as the sentence gives it.
+        choices: with a doubt, the names that may be meant.
+    """
+
+    intent: str
+    subject: str | None = None
+    values: dict[str, Value] = field(default_factory=dict)
+    step: tuple[int, str] | None = None
+    is_open: bool | None = None
+    doubt: str = ""
+    choices: tuple[str, ...] = ()
+
+    @property
+    def question(self) -> str:
+        """The kind of question, as `Explanation` has it."""
+        return "unclear" if self.doubt else QUESTIONS.get(self.intent, "unclear")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What has gone before a sentence, and where it is said.
+
+    Attributes:
+        last: the last question, for "that one", "and the lab?" and the reply to "which?".
+        named: the other things that the last answer named, for "the other door".
+        follow_up: the (feature, value) that the robot has just asked about, for a yes or a no.
+        beside: gives the passages on the "left" and the "right" of the route, in order.
+    """
+
+    last: Meaning = field(default_factory=lambda: Meaning("unclear"))
+    named: Sequence[str] = ()
+    follow_up: tuple[str, Value] | None = None
+    beside: Callable[[], Mapping[str, Sequence[str]]] = dict
+
+    def after(self, meaning: Meaning, said: Explanation) -> Context:
+        """Return the context once a sentence is answered. One not understood can be said again."""
+        if meaning.intent == "unclear":
+            return self
+        return Context(meaning, [*said.blockers, *said.told], said.follow_up)

@@ -1,0 +1,192 @@
+"""The rules that tell what a sentence asks, from its outline.
+
+A rule is an intent with some regular expressions over the senses of `lexicon`, in which "@" is a
+name and "_" an unknown word. The first rule that fits decides. Patterns that rest on weak signs
+allow few unknown words or none, so that other talk is not taken for a question.
+"""
+
+import re
+
+_PARTS = {
+    "STATE": "(?:open|opened|closed|close|=)",
+    "AUX": "(?:be|was|do|have|can|would|should)",
+    "LEAD": "^(?:(?:and|but|so|then|or|now|no|yes|hello|stop|i mean|right) )*",
+    "MOVE": "(?:go|take|come|through|reach there)",
+    "ROBOT": "(?:you|i|it|this|this one|this _)",
+    "WHO": "(?:(?:not|you|i|it|be|to|have|want|better|else|always|usually|normally) )*",
+    "TO": "(?:(?:through|in|out|at|on|up|over|round|from|for|of|near|straight|back|this|i|to) )*",
+    "GAP": r"(?:[^@ ]+ )*?",
+    "KNOWN": r"(?:[a-z]+ )*?",
+    "UNDENIED": r"(?:(?!not )[^@ ]+ )*?",
+    "REST": r"(?: [a-z]+)*$",
+}
+"""Shorthand in patterns. GAP is any words but a name, KNOWN any known ones, and UNDENIED any but
+"not". REST is known words up to the end."""
+
+Rules = list[tuple[str, re.Pattern[str]]]
+
+
+def pattern(*alternatives: str) -> re.Pattern[str]:
+    """Compile patterns that match whole words, and may use the shorthand in `_PARTS`."""
+    expanded = re.sub("|".join(_PARTS), lambda found: _PARTS[found[0]], "|".join(alternatives))
+    return re.compile(rf"(?<!\S)(?:{expanded})(?!\S)")
+
+
+def first_intent(rules: Rules, outline: str) -> str | None:
+    """Return the intent of the first rule that fits an outline."""
+    return next((intent for intent, fits in rules if fits.search(outline)), None)
+
+
+def _rules(*rules: tuple[str, ...]) -> Rules:
+    return [(intent, pattern(*alternatives)) for intent, *alternatives in rules]
+
+
+WITHOUT_NAME = _rules(
+    ("why_turned", r"why GAP(?:turn (?:round|back)|turn$|change|(?:come|go) back)"),
+    (
+        "why_slow",
+        r"(?:why|you|it|this|i) GAPslow",
+        r"LEAD(?:too )?slow(?: up)?$",
+        r"take (?:you |it )?(?:so|too) long",
+        r"(?:you|it|why) GAP(?:go|move|be) (?:any |more )?(?:faster|fast)",
+        r"faster than you|as fast as",
+    ),
+    (
+        "why_stopped",
+        r"why GAPstop",
+        r"(?:what|AUX) (?:AUX |not )*ROBOT (?:have |still )?stop(?= for|$)",
+        r"(?:you|it|i) (?:have|be) (?:not (?:go|move)|stop)$|AUX you closed$",
+        r"why GAPnot (?:ROBOT )?(?:go|move|doing)(?: now| on| yet| something| anywhere)?$",
+        r"why GAPnot (?:ROBOT )?(?:reach (?:there|to (?:you )?goal)|find way)$",
+        r"why GAP(?:no way|nothing|still (?:here|there))",
+        r"what be (?:hold|holding|keeping|wrong$|wrong with you)|be (?:there|something) wrong$",
+        r"(?:something|what be) (?:close|in) you",
+    ),
+    (
+        "why",
+        r"why UNDENIED(?:way|long|round)",
+        r"why (?:AUX |ROBOT )*(?:go|take) (?:this|there|here|left|right|over|in|want this)",
+        r"why GAPnot GAP(?:straight|better|faster)",
+        r"explain|thought behind",
+        r"LEADwhy(?: so| be this| then| do you do this| this)?$",
+        r"(?:way|long) .*why$",
+        r"(?:be|there|no|sure|thought|find) KNOWN(?:better|faster|right|another|only|wrong) way",
+        r"be there (?:no|any) other way|how do you take|way makes no sense",
+    ),
+    (
+        "where",
+        r"where (?:AUX |not )*ROBOT(?: way| lead| _ up)?REST",
+        r"where (?:AUX )?ROBOT (?:go|off to|take i)",
+        r"LEADwhere(?: to| next| now)*$",
+        r"(?:what|which|bring i) (?:AUX )?(?:you |my )?(?:goal|way|floor)",
+        r"how (?:long|many \S+)(?: (?:AUX|ROBOT|take|way|to|go|there|left|more|until|reach))*$",
+        r"when KNOWNreach|nearly there|there yet|be it (?:still )?long(?: now)?$",
+        r"how (?:AUX )ROBOT reach there",
+        r"what be ROBOT (?:doing|up to)|what be (?:go on|happen)$",
+    ),
+    (
+        "status",
+        r"(?:what|which|be (?:there )?(?:something|everything|any)) (?!if)KNOWN(?:open|closed)REST",
+    ),
+    ("thanks", r"LEAD(?:thanks|i check$|i understand$|this makes sense)"),
+    ("help", r"^hello(?: there| i)?$|what can (?:you|i) (?:do|check|say)"),
+)
+"""For a sentence that names nothing."""
+
+ABOUT_STATE = _rules(
+    (
+        "why_not",
+        r"LEADwhy (?:AUX |you |i )*not (?:you |i )?(?:MOVE )*TO@ (?!STATE|be STATE$)GAPSTATE",
+        r"why (?:AUX |you |i )*not (?:you |i )?(?:MOVE )+TO(?:@|it|this)",
+        r"STATE (?:so |then )?why not(?: this| it)?$",
+        r"LEADwould (?:not )?@ open$",
+    ),
+    ("status", r"(?:check|know|aware) (?:i )?(?:if|whether)", r"(?:can|do) you (?:check|know)"),
+    (
+        "what_if",
+        r"if|suppose|once",
+        r"LEAD(?:let i )?say",
+        r"LEAD(?:was|have) @ .*STATE GAP(?:would|can)",
+        r"with @ STATE|would .*(?:with|_) @ STATE",
+        r"what happen when|when @ .*STATE GAP(?:would|what)",
+        r"LEAD(?:would|should) i STATE @|LEAD(?:would|do) (?:opened|close) @",
+    ),
+    ("believed", r"(?:i|someone|_) (?:AUX |not )*thought"),
+    (
+        "status",
+        r"why|whether|LEAD(?:when|what|which|who|how long|check)",
+        r"LEAD(?:be|do|have|was) (?!.* was$)\S+",
+        r"be (?:not )?it (?:still )?STATE",
+        r"LEAD(?:this )?@ (?:still |now )?STATE(?: or (?:not|STATE))?$",
+        r"STATE (?:right|be (?:not )?it|or not|or STATE|yes|no)$",
+    ),
+    ("believed", r"thought|know"),
+    ("order", r"LEAD(?:(?:can|would) you |go (?:and )?)?(?:open|close|closed) (?:this )?@"),
+    (
+        "changed",
+        r"(?:i|someone|have|_) (?:have |now )*(?:opened|closed|open) (?:up |off )?(?:this )?@",
+        r"(?:i|someone) (?:have )?\S+ @ STATE",
+        r"@ (?:have |be )?(?:now )?been STATE",
+        r"@ was opened|now",
+    ),
+    ("believed", r"was|usually|always|normally|should|earlier"),
+    ("claimed", r"@ (?:be |not |still |_ )+STATE", r"close @"),
+)
+"""For a sentence with a name, and a word such as "open" or another value."""
+
+ABOUT_NAME = _rules(
+    ("why_stopped", r"why GAP(?:not (?:you |i )?reach|no way) (?:to )?@$", r"why GAPstop \w+ @"),
+    (
+        "where",
+        r"where (?:be |was |be it )?(?:this )?@REST",
+        r"where KNOWNfind @|find (?:for )?@$",
+        r"which (?:one|way|@) (?:be |to )+@$|LEADway to @$",
+        r"how (?:do|can|would) i reach to @",
+        r"how long (?:be |it |away |_ |to )+@|be @ (?:long|near)(?: from here| away)?$",
+    ),
+    ("going_to", r"LEAD(?:be|do) ROBOT (?:go|take i) to @$"),
+    ("status", r"status (?:of )?@|@ status|check i about @|what (?:be )?(?:happen|go on) \w+ @"),
+    ("if_closed", r"(?:what|would|can) GAPwithout @|if (?:you|i) can not (?:MOVE )+TO@"),
+    (
+        "why_not",
+        r"why GAP(?:not|no|without) (?:KNOWN|GAPMOVE TO)@REST",
+        r"(?:why|explain) GAP(?:not|no) GAP(?:MOVE|thought) TO(?:_ )?@",
+        r"why (?:not|no) TO@",
+        r"why GAP@ (?:AUX )*(?:not|no)(?: be| been)?(?:$| take| better| faster| on| in| do| go)",
+        r"why .*@ (?:.* )?(?:not|instead of|over|when|than|if|and) GAP@",
+        r"why .*@ without",
+        r"why .*(?:instead of|when|if) KNOWN@",
+        r"@ (?:.* )?why (?:AUX |you |i )*(?:not|no)REST",
+        r"avoid TO@|@ (?:AUX )*avoid|wrong (?:with )?(?:MOVE )*TO@|go right through @",
+        r"not (?:MOVE )+TO@ why",
+    ),
+    (
+        "why",
+        r"why (?:AUX |you |i |of |on |in |this )*@(?: of _| then| way| better| faster)?$",
+        r"why GAP(?:MOVE|want|to be|way) TO(?:_ )?@",
+        r"(?:AUX (?:you|i) (?:have|want) to|LEADshould you) (?:MOVE )+TO@",
+        r"what be so better about @|@ (?:be )?necessary",
+    ),
+    (
+        "go_to",
+        r"LEAD[^@]*(?:go|take|come|bring|move|reach) (?:i |this |it |back |over |_ )*to @REST",
+    ),
+    (
+        "suggested",
+        r"LEAD(?:you |(?:can|would) you )?(?:MOVE )+TO(?:_ )?@(?: (?:instead|then|now|for i))?$",
+    ),
+    (
+        "why_not",
+        r"(?:what|how) about GAPMOVE TO@",
+        r"(?:AUX|let|if|want|_ of) WHO(?:MOVE |narrow )+TO@",
+        r"(?:someone|i|you) WHO(?:go|take) (?:i )?TO@",
+        r"@ (?:AUX |not |no |too |so |more |been |my |you |_ )*(?:better|faster|narrow|instead)",
+        r"(?:better|faster|long|sense|instead) .*(?:MOVE )+TO@",
+        r"MOVE TO@ .*(?:better|faster|long|sense|instead|why)",
+        r"instead of @ .*@",
+    ),
+    ("suggested", r"_ WHO(?:go|take) (?:i )?through TO@"),
+    ("again", r"LEAD(?:(?:what|how) about |it be )?TO(?:number )?@(?: then| too| i mean| way)?$"),
+    ("remark", r"^(?!who )KNOWN(?:_ )?KNOWN@REST", r"^(?!who )KNOWN@ (?!be _|_$)KNOWN_REST"),
+)
+"""For any other sentence with a name."""

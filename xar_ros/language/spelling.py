@@ -1,0 +1,151 @@
+"""Mending slips of the finger, and a speech recogniser's, towards words that we know.
+
+Only likely slips are mended. Any other unknown word stays, so that a thing which the world lacks
+is not taken for one that it has.
+"""
+
+from collections.abc import Collection, Iterable
+
+from xar_ros.language.lexicon import BUILDING_WORDS, DIRECTIONS, DOORS, PHRASE_WORDS, SENSES
+from xar_ros.language.names import NameIndex
+from xar_ros.language.words import is_number, stem
+
+_KEYS = {
+    letter: (row, column + row / 2)
+    for row, letters in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
+    for column, letter in enumerate(letters)
+}
+_NUMBER_SOUNDS = {"won": "1", "to": "2", "too": "2", "tree": "3", "for": "4", "ate": "8"}
+_AFTER_PREPOSITION = {"the", "a", "an", "my", "your", "me", "you", "us", "get", "go", *DIRECTIONS}
+_LONG_WORD = 7
+"""From this many letters, a word may have two slips."""
+_ALIKE, _ALIKE_DOOR = 0.55, 0.4
+"""The least `_likeness` for a misheard word in a name, and for one that only says "door"."""
+_SHORTEST_PART = 5
+"""From this many letters, the beginning of a name's word stands for the word."""
+
+
+def mended(words: list[str], names: NameIndex, others: Collection[str] = ()) -> list[str]:
+    """Return a sentence's words with their slips mended.
+
+    Args:
+        words: from `words_of_sentence`.
+        names: the world's names.
+        others: further words of the world, such as those of its actions.
+    """
+    known = {*SENSES, *PHRASE_WORDS, *BUILDING_WORDS, *others}
+    spelt = sorted(word for word in names.words if word.isalpha())
+    result: list[str] = []
+    for word in _joined(words, names):
+        is_thing = stem(word) in names.words or stem(word) in BUILDING_WORDS
+        if is_thing or word in known or not word.isalpha():
+            result.append(word)
+        elif near := _nearest(word, [*spelt, *sorted(known)]) or _completed(word, spelt):
+            result.append(near)
+        else:
+            result += _parted(word, known, names.words)
+    return _with_numbers(_as_heard(result, known, names), names)
+
+
+def _joined(words: list[str], names: NameIndex) -> list[str]:
+    """Join two words that a name has as one, as in "cloak room"."""
+    joined: list[str] = []
+    for word in words:
+        both = stem(joined[-1] + word) if joined else ""
+        if both.isalpha() and both in names.words and not names.follows(joined[-1], stem(word)):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
+
+
+def _parted(word: str, known: Collection[str], named: Collection[str]) -> list[str]:
+    """Split two words that were typed as one, as in "whynot" or "northdoor"."""
+    for cut in range(1, len(word) - 1):
+        first, second = word[:cut], word[cut:]
+        if stem(first) in named and (stem(second) in named or second in BUILDING_WORDS):
+            return [first, second]
+        if cut > 2 and len(second) > 2 and first in known and (second in known or second in named):
+            return [first, second]
+    return [word]
+
+
+def _nearest(word: str, known: Iterable[str]) -> str | None:
+    """Return the known word that this is the likeliest slip for, if any."""
+    from jellyfish import damerau_levenshtein_distance as distance
+
+    most = 2 if len(word) >= _LONG_WORD else 1
+    near = [
+        (slips, sorted(word) != sorted(other), place, other)
+        for place, other in enumerate(known)
+        if abs(len(other) - len(word)) <= most
+        and len(other) > 2
+        and (slips := distance(word, other)) <= most
+        and _is_likely_slip(word, other, slips)
+    ]
+    return min(near)[-1] if near else None
+
+
+def _is_likely_slip(typed: str, meant: str, slips: int) -> bool:
+    from jellyfish import metaphone
+
+    if len(typed) > 2 and metaphone(typed) == metaphone(meant):
+        return True
+    if slips > 1:
+        return sorted(typed) == sorted(meant)
+    if len(typed) != len(meant):
+        return typed[0] == meant[0] or len(typed) > 3
+    unlike = [(a, b) for a, b in zip(typed, meant, strict=True) if a != b]
+    return len(unlike) == 2 or len(typed) >= _LONG_WORD or _are_neighbours(*unlike[0])
+
+
+def _are_neighbours(key: str, other: str) -> bool:
+    if key not in _KEYS or other not in _KEYS:
+        return False
+    return all(abs(a - b) <= 1 for a, b in zip(_KEYS[key], _KEYS[other], strict=True))
+
+
+def _completed(word: str, spelt: list[str]) -> str | None:
+    longer = [other for other in spelt if other.startswith(word)]
+    return longer[0] if len(word) >= _SHORTEST_PART and len(longer) == 1 else None
+
+
+def _as_heard(words: list[str], known: Collection[str], names: NameIndex) -> list[str]:
+    """Mend an unknown word by its sound, if it then forms part of a name with its neighbour."""
+    result = list(words)
+    for i, word in enumerate(words):
+        if not word.isalpha() or word in known or stem(word) in names.words:
+            continue
+        before, after = (stem(each) for each in ["", *result, ""][i : i + 3 : 2])
+        fitting = {*names.following.get(before, ()), *names.preceding.get(after, ())}
+        result[i] = next(iter(alike_in_sound(word, fitting)), word)
+    return result
+
+
+def alike_in_sound(word: str, others: Iterable[str]) -> list[str]:
+    """Return the words that could be misheard as this one, the likeliest first."""
+    scored = sorted((-_likeness(word, other), other) for other in others if other.isalpha())
+    return [
+        other for score, other in scored if -score >= (_ALIKE_DOOR if other in DOORS else _ALIKE)
+    ]
+
+
+def _likeness(word: str, other: str) -> float:
+    """Return how alike two words sound, from 0 to 1, by their consonants and by their letters."""
+    from jellyfish import levenshtein_distance, metaphone
+
+    pairs = (word, other), (metaphone(word), metaphone(other))
+    return 1 - sum(levenshtein_distance(a, b) / max(len(a), len(b), 1) for a, b in pairs) / 2
+
+
+def _with_numbers(words: list[str], names: NameIndex) -> list[str]:
+    """Read "door to" as "door 2", unless it goes on as in "door to the ward"."""
+    result = list(words)
+    for i, word in enumerate(words[1:], 1):
+        number, after = _NUMBER_SOUNDS.get(word), stem(words[i + 1]) if words[i + 1 :] else ""
+        if number is None or not names.follows(stem(words[i - 1]), number):
+            continue
+        names_another = after in names.words and not names.follows(number, after)
+        if not (after in _AFTER_PREPOSITION or names_another or is_number(after)):
+            result[i] = number
+    return result
