@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from xar_ros.observation import Bag, Conversation, Names, why_not, why_slow, why_stopped, why_turned
+from xar_ros.observation import Bag, Names, why_not, why_slow, why_stopped, why_turned
+from xar_ros.observation.conversation import Conversation
 from xar_ros.resources import resource_path
 
 
