@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 from xar_ros.aliases import Floats, Goal, Point, Row, Step, Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue.adoption import adopted_way
+from xar_ros.dialogue.conversation import Conversation
 from xar_ros.dialogue.evidence import Evidence, read
 from xar_ros.dialogue.log import Log
 from xar_ros.dialogue.options import Options, Prior, checked_prior
@@ -106,6 +107,7 @@ class Dialogue:
         self.log: Log | None = None
         self._history = History()
         self._last_said: object = None
+        self._conversation = Conversation()
         self.requests: set[str] = set()
         world = atlas.model.default_world if robot is None else atlas.model.whole_world(robot)
         if goal is not None:
@@ -314,6 +316,13 @@ class Dialogue:
     def tell(self, feature: str, value: Value, *, request: str | None = None) -> None:
         """Hear "I thought that this was so", as in a reply to a follow-up."""
         self.hear(Evidence("tell", feature=feature, value=value), request=request)
+
+    def ask(self, text: str, *, request: str | None = None) -> Explanation:
+        """Answer a sentence in the person's own words, and take the answer as heard.
+
+        It never changes the robot's world or goal: the answer only offers such a change.
+        """
+        return self._conversation.answer(self, text, request)
 
     @_once_per_request
     def undo(self, *, request: str | None = None) -> None:

@@ -14,11 +14,12 @@ from nav2_msgs.msg import BehaviorTreeLog, CostmapFilterInfo, SpeedLimit
 from nav_msgs.msg import OccupancyGrid, Path
 from rcl_interfaces.msg import Log
 from rclpy.qos import QoSProfile
-from std_msgs.msg import String
 
 from xar_ros.errors import XarError
+from xar_ros.explanation import Explanation
 from xar_ros.msg import Result
 from xar_ros.observation import Event, Names, Observer, why, why_not
+from xar_ros.observation.conversation import Conversation
 from xar_ros.observation.feed import (
     BASE_FRAMES,
     COSTMAP,
@@ -37,7 +38,8 @@ from xar_ros.ros.nav2.tf_buffer import TfBuffer
 from xar_ros.ros.polling import Polled
 from xar_ros.ros.results import ResultError
 from xar_ros.ros.runner import run
-from xar_ros.srv import Why
+from xar_ros.ros.speech import Speech
+from xar_ros.srv import AskInWords, Why
 
 _POSE_SECONDS, _GRAPH_SECONDS = 0.2, 1.0
 _EVENTS_SHOWN = 20
@@ -54,7 +56,7 @@ _TOPICS = {
 
 
 class ObserverNode(XarNode):
-    """Publishes `say` and serves `why`. It has no client of any service or action."""
+    """Answers `why`, `ask` and `heard`. It has no client of any service or action."""
 
     vital = False
 
@@ -71,10 +73,12 @@ class ObserverNode(XarNode):
         self._polled.adopt_clock()
         self._polled.subscribe(Log, f"/{LOG}", self._feed.handlers[LOG], _EVERY_ONE)
         self._transforms = TfBuffer(self._polled, "/tf")
-        self._say = self.create_publisher(String, "xar/say", qos.EVENTS)
+        self._conversation = Conversation()
+        self._speech = Speech(self, lambda text: self._answer(text).text)
         for topic, (kind, profile) in _TOPICS.items():
             self._listen(kind, topic, self._feed.handlers[topic], profile)
         self.serve(Why, "xar/why", self._why)
+        self.serve(AskInWords, "xar/ask", self._ask)
         self.every(_POSE_SECONDS, self._look_up_pose)
         self.every(_GRAPH_SECONDS, self._look_at_graph)
         self._recent: deque[Event] = deque(maxlen=_EVENTS_SHOWN)
@@ -153,7 +157,7 @@ class ObserverNode(XarNode):
             self._recent.append(event)
             self.get_logger().info(f"{event.kind}: {event.text}")
             if event.worth_saying:
-                self._say.publish(String(data=event.text))
+                self._speech.say(event.text)
 
     def _look_up_pose(self) -> None:
         self._advance()
@@ -184,13 +188,25 @@ class ObserverNode(XarNode):
         self._feed.filter_info(topic, info)
         self._listen_once(OccupancyGrid, topic, partial(self._feed.mask, topic))
 
+    def _catch_up(self) -> None:
+        """Get ready to answer, or refuse."""
+        if missing := self.waiting_for():
+            raise ResultError(Result.NOT_READY, f"waiting for {missing}")
+        self._advance()
+
+    def _answer(self, text: str) -> Explanation:
+        self._catch_up()
+        return self._conversation.ask(self._observer, text)
+
+    def _ask(self, request: AskInWords.Request, response: AskInWords.Response) -> None:
+        response.explanation = explanation_to_ros(self._answer(request.text))
+        response.explanation.header = self.header(self._feed.frame)
+
     def _why(self, request: Why.Request, response: Why.Response) -> None:
         place = place_from_ros(request.not_by)
         if (place is None) == (not request.about):
             raise XarError("give either `about` or `not_by`")
-        if missing := self.waiting_for():
-            raise ResultError(Result.NOT_READY, f"waiting for {missing}")
-        self._advance()
+        self._catch_up()
         said = (
             why(self._observer, request.about) if place is None else why_not(self._observer, place)
         )

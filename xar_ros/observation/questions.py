@@ -109,7 +109,7 @@ def _compared(observer: Observer, place: Goal) -> Explanation:
         return _plain("I do not know how that way compares: I cannot place myself on my map.")
     building.place(place)
     try:
-        dialogue = _dialogue(building, scene, has_path=not trip.behaviour.no_path)
+        dialogue = dialogue_in(building, scene, has_path=not trip.behaviour.no_path)
     except XarError:
         if cause := blocking(scene, scene.route):
             return _plain(f"{capitalised(cause.clause(scene))}, and I have no new route yet.")
@@ -126,7 +126,7 @@ def _compared(observer: Observer, place: Goal) -> Explanation:
     return said
 
 
-def _dialogue(building: ObservedBuilding, scene: Scene, *, has_path: bool) -> Dialogue:
+def dialogue_in(building: ObservedBuilding, scene: Scene, *, has_path: bool) -> Dialogue:
     """Return a dialogue whose plan is Nav2's path, or else has no route, as Nav2 has none."""
     assert scene.route is not None
     atlas = Atlas.learn(building.with_goal(tuple(scene.route[-1].tolist())))

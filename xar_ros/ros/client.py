@@ -37,6 +37,7 @@ TOPICS = {
     "explanation": msg.Explanation,
 }
 SERVICES = {
+    "ask": srv.AskInWords,
     "query": srv.Ask,
     "observe": srv.Observe,
     "tell": srv.Tell,
@@ -146,6 +147,12 @@ class Client:
         """Say "I would go this way" of a rough line; return the robot's answer."""
         return self._ask(route=line_to_ros(line(points)), weight=weight, plan_id=plan_id)
 
+    def ask(self, text: str) -> msg.Explanation:
+        """Return the answer to a sentence in the user's own words."""
+        reply = self.call("ask", text=text, request_id=uuid.uuid4().hex)
+        self.wait("estimate", partial(_includes, reply))
+        return reply.explanation
+
     def tell(self, feature: str, value: Value) -> msg.Explanation:
         """Say what the user believed, as in reply to a follow-up; return the robot's answer."""
         return self._explanation_after("tell", feature=str(feature), value=value_to_ros(value))
@@ -217,7 +224,13 @@ class Client:
         client = self._services[service]
         request = _checked(client.srv_type.Request, fields)
         self._discover(client.service_is_ready, service)
-        restarting = client.srv_type in (srv.Ask, srv.Observe, srv.Respond, srv.Tell)
+        restarting = client.srv_type in (
+            srv.Ask,
+            srv.AskInWords,
+            srv.Observe,
+            srv.Respond,
+            srv.Tell,
+        )
         patience = self.timeout if restarting and self.latest["estimate"].revision else None
         return self._once_ready(partial(self._request, service, request), patience)
 

@@ -106,6 +106,11 @@ class WorldModel(ABC):
         return {name: (name,) for name in self.features.names}
 
     @property
+    def aliases(self) -> dict[str, str]:
+        """Other names that people use, each with the one of `place_names` that it stands for."""
+        return {}
+
+    @property
     def worlds_are_goals(self) -> bool:
         """Whether the worlds differ in their goal alone, so that a person may choose among them."""
         return self.drift > 0
@@ -170,6 +175,10 @@ class WorldModel(ABC):
     def landmark(self, taken: Ints, avoided: Ints) -> str | None:
         """Name a place that the states `taken` pass and the states `avoided` do not, if any."""
         return None
+
+    def passages_beside(self, route: Ints) -> dict[str, list[str]]:
+        """Return the passages on the "left" and "right" of a route's states, if a map shows it."""
+        return {}
 
     def with_goal(self, goal: Goal) -> WorldModel:
         """Return the same worlds with another goal."""

@@ -23,6 +23,7 @@ from xar_ros.worlds.building.floor import COMPASS
 from xar_ros.worlds.building.occupancy import OccupancyMap, point_text
 from xar_ros.worlds.building.repairs import repaired_site
 from xar_ros.worlds.building.search import CellSearch
+from xar_ros.worlds.building.sides import passages_beside
 from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.building.text import sketch
 from xar_ros.worlds.building.wording import BuildingWording
@@ -98,6 +99,11 @@ class Building(WorldModel):
     def wording(self) -> BuildingWording:
         return BuildingWording(self, self.site.description)
 
+    @property
+    def aliases(self) -> dict[str, str]:
+        passages = self.site.description.passages
+        return {alias: name for name, each in passages.items() for alias in each.aliases}
+
     def whole_world(self, world: Row, base: Row | None = None) -> dict[str, Value]:
         """Complete a user's world from `base`, and from the building file's own."""
         return {**self.default_world, **(base or {}), **self.features.cleaned(world)}
@@ -133,6 +139,9 @@ class Building(WorldModel):
     def landmark(self, taken: Ints, avoided: Ints) -> str | None:
         """Name the passage, or else the place, on `taken` that is farthest from `avoided`."""
         return self.site.landmark(taken, avoided)
+
+    def passages_beside(self, route: Ints) -> dict[str, list[str]]:
+        return passages_beside(self.points[route], self.areas, self.map)
 
     def closed_in(self, world: Row) -> list[str]:
         """Return the closed passages of a world, which may leave out those that are as usual."""
