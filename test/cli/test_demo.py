@@ -56,7 +56,8 @@ def test_bad_input_gets_one_line(capfd, option, value):
 
 
 def test_ctrl_c_while_learning_leaves_no_traceback(ros):
-    ros.spawn("demo", [sys.executable, "-m", "xar_ros", "demo", "--world", "doorkey-10"])
+    slow = ["--world", "doorkey-10", "--method", "cav"]
+    ros.spawn("demo", [sys.executable, "-m", "xar_ros", "demo", *slow])
     eventually(lambda: "in the cache.\n\n" in ros.output("demo"))  # printed in two writes
     assert ros.kill("demo", signal.SIGINT) == 130
     assert ros.output("demo").count("\n") == 2

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from xar_ros.aliases import Arrays, Progress
+from xar_ros.aliases import Arrays, Floats, Progress
 from xar_ros.checks import number, quoted, whole_number
 from xar_ros.errors import XarError
 from xar_ros.policies import policy_class
@@ -45,7 +46,7 @@ def explored(
         worlds,
         Task(number(discount, "discount", 0.01, 1), failure=str(failure)),
         state=state or observed,
-        ask=ask and (lambda world, seen, actions: answer_as_chances(ask(world, seen), actions)),
+        ask=partial(_chances, ask) if ask else None,
         tries=whole_number(tries, "tries", 1),
         budget=whole_number(budget, "budget", 1),
         progress=progress,
@@ -79,6 +80,10 @@ def _asking(policy: Any) -> Callable[[Any, Any], Any] | None:
             f"got {quoted(policy)}"
         )
     return policy  # type: ignore[no-any-return]
+
+
+def _chances(ask: Callable[[Any, Any], Any], world: Any, seen: Any, actions: Any) -> Floats:
+    return answer_as_chances(ask(world, seen), actions)
 
 
 def _predicted(model: Any, observation: Any) -> Any:

@@ -15,6 +15,9 @@ FILE_NAME = "atlas.npz"
 FORMAT = "xar_ros atlas"
 VERSION = 2
 """Version 1 always has vectors, and lists a building's candidates. It is read in the same way."""
+LATER_VECTORS = "later vectors"
+"""Vectors that were made on demand. They follow from the rest, so the atlas's hash leaves them out,
+and it is the same before and after. They have a hash of their own."""
 SIZE_LIMIT = 2 * 2**30
 """Bytes, packed or unpacked."""
 
@@ -31,6 +34,8 @@ def digest(header: dict[str, Any], arrays: Arrays) -> str:
 def pack(header: dict[str, Any], arrays: Arrays, content_hash: str) -> bytes:
     """Return the bytes of an atlas file."""
     label = {"format": FORMAT, "version": VERSION, "hash": content_hash, "atlas": header}
+    if LATER_VECTORS in arrays:
+        label[LATER_VECTORS] = digest({}, {LATER_VECTORS: arrays[LATER_VECTORS]})
     members: dict[str, Any] = {"header": np.frombuffer(json.dumps(label).encode(), np.uint8)}
     members |= arrays
     file = io.BytesIO()
@@ -53,6 +58,8 @@ def unpack(data: bytes) -> tuple[dict[str, Any], Arrays, str]:
             f"it has format version {label['version']}, and this release reads versions "
             f"1 to {VERSION}; upgrade xar_ros"
         )
-    if digest(label["atlas"], arrays) != label["hash"]:
+    later = {LATER_VECTORS: arrays.pop(LATER_VECTORS)} if LATER_VECTORS in label else {}
+    altered = later and digest({}, later) != label[LATER_VECTORS]
+    if altered or digest(label["atlas"], arrays) != label["hash"]:
         raise XarError("it is damaged: its content does not match its hash")
-    return label["atlas"], arrays, label["hash"]
+    return label["atlas"], arrays | later, label["hash"]

@@ -134,7 +134,7 @@ def learn_together(
     stages: list[Stage] = []
     games, memory = Boards(pairs, rng), _Memory(len(pairs), rng)
     with isolated_training():
-        online = Population([n for n in networks for _ in pairs]).to(best_device())
+        online = Population([n for n in networks for _ in pairs]).to(best_device(small=False))
         optimizer = torch.optim.Adam(online.parameters(), fused=True)
         for done in range(rounds):
             left = 1 - done / rounds

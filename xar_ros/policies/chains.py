@@ -107,7 +107,9 @@ class Chain:
         return np.asarray(at_nodes[problem.source] * (self.chance > 0))
 
     def _mean(self, amounts: Floats) -> Floats:
-        return np.bincount(self.problem.source, self.chance * amounts, self.problem.nodes)
+        return np.bincount(self.problem.source, self.chance * amounts, self.problem.nodes).astype(
+            float
+        )
 
     @cached_property
     def _discounted(self) -> SuperLU:

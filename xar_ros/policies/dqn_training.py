@@ -137,7 +137,7 @@ def make_model(
             "optimizer_kwargs": {"fused": True},
         },
         seed=seed,
-        device=best_device(),
+        device=best_device(small=recipe.extractor is Cells),
     )
     for network in (model.q_net, model.q_net_target):
         # Starting from optimistic values keeps a shape learned early from drawing in the others.

@@ -180,7 +180,7 @@ def answer_as_chances(answer: Any, actions: Mapping[str, Any]) -> Floats:
     given = np.squeeze(np.asarray(answer))
     taken = np.array([np.array_equal(given, np.squeeze(step)) for step in actions.values()])
     if taken.any():
-        return taken / taken.sum()
+        return np.asarray(taken / taken.sum())
     one_each = given.shape == (len(names),) and given.dtype.kind in "biuf"
     if one_each and (given >= 0).all() and abs(given.sum() - 1) < 0.01:
         return np.asarray(given / given.sum())

@@ -1,5 +1,6 @@
 """The exact policy and the path planner that suit a family of listed worlds."""
 
+from xar_ros.policies.formula import FormulaPolicy
 from xar_ros.policies.optimal import OptimalPolicy
 from xar_ros.policies.path_planner import PathPlanner
 from xar_ros.policies.policy import Policy
@@ -9,6 +10,8 @@ from xar_ros.worlds import Family
 
 def optimal_policy(family: Family) -> OptimalPolicy:
     """Return the policy of the highest expected return for samples, or else of the least cost."""
+    if family.is_large and family.experience is None and family.cost_formula:
+        return FormulaPolicy(family)
     if not family.is_sampled:
         return OptimalPolicy(family)
     from xar_ros.policies.expected_return import BestReturn

@@ -29,11 +29,14 @@ def require_rl(policy: str) -> None:
         import_module("stable_baselines3")
 
 
-def best_device() -> str:
-    """Name the device to train on: CUDA where it is present."""
+def best_device(*, small: bool) -> str:
+    """Name the device to train on: CUDA where it is present, unless the network is `small`.
+
+    One dense network of ours was measured to train no faster on a GPU than on one core.
+    """
     import torch
 
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    return "cuda" if not small and torch.cuda.is_available() else "cpu"
 
 
 @contextmanager

@@ -113,7 +113,7 @@ class ReturnPlanner(TablePlanner):
 
         visits = begins + chain.visits(first, discounted=True)
         of_rewards = visits * weight * np.sqrt(problem.variance)
-        risk = float(np.clip(_rounded(1 - first @ arrival), 0, 1))
+        risk = float(np.clip(_rounded(1 - float(first @ arrival)), 0, 1))
         risk_errors = errors(arrival, begins + chain.visits(first, discounted=False))
         on_route = np.zeros((problem.nodes, problem.actions), bool)
         on_route[route.states, route.actions] = True

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xar_ros.aliases import Index, Progress, Row, silent
+from xar_ros.aliases import Index, Ints, Progress, Row, silent
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 from xar_ros.worlds.candidates import listed
@@ -17,17 +17,20 @@ class Experience:
     """A growing record of where actions led, world by world.
 
     It begins with what `model` already knows from experience. A map gives all its steps, so there
-    transitions are checked but not kept.
+    transitions are checked but not kept. So does a large family, once it is explored, if that is
+    known to find all its steps.
     """
 
     def __init__(self, model: WorldModel) -> None:
         self.model = model.with_experience(None)
+        self._complete = model.from_map
         if isinstance(model, Family) and model.experience is not None:
             self._table = model.experience.copy()
-        else:
-            worlds = 0 if model.from_map else len(self.family.worlds)
-            dtype = np.int16 if len(model.states) < 2**15 else np.int32
-            self._table = np.full((worlds, len(model.states), len(model.actions)), UNTRIED, dtype)
+
+    @cached_property
+    def _table(self) -> Ints:
+        shape = len(self.family.worlds), len(self.model.states), len(self.model.actions)
+        return np.full(shape, UNTRIED, np.int16 if shape[1] < 2**15 else np.int32)
 
     @cached_property
     def family(self) -> Family:
@@ -36,11 +39,11 @@ class Experience:
 
     def __len__(self) -> int:
         """Count the distinct transitions kept."""
-        return int(np.count_nonzero(self._table >= 0))
+        return 0 if self._complete else int(np.count_nonzero(self._table >= 0))
 
     def record(self, worlds: Index, states: Index, actions: Index, reached: Index) -> None:
         """Keep a batch of numbered transitions that came from the family's own tables."""
-        if not self.model.from_map:
+        if not self._complete:
             self._table[worlds, states, actions] = reached
 
     def add(self, world: Row, state: Row, action: str, next_state: Row) -> bool:
@@ -49,10 +52,10 @@ class Experience:
         real = model.world(model.whole_world(world))
         s, reached = model.state_number(state), model.state_number(next_state)
         w, a = real.number, model.action_number(action)
-        known = UNTRIED if model.from_map else int(self._table[w, s, a])
+        known = UNTRIED if self._complete else int(self._table[w, s, a])
         expected = known if known >= 0 else int(real.successors(s)[a])
         possible = expected == reached or real.tables.may_lead(w, s, a, reached)
-        if not possible and (expected >= 0 or model.from_map):
+        if not possible and (expected >= 0 or self._complete):
             outcome = quoted(model.states[expected]) if expected >= 0 else "nowhere"
             raise XarError(
                 f"in world {quoted(world)}, {action} from {quoted(state)} leads to {outcome}, "
@@ -61,13 +64,16 @@ class Experience:
         if real.is_goal(s) or not real.has(s):
             raise XarError(f"no step begins at {quoted(state)} in world {quoted(world)}")
         self.record(w, s, a, reached)
-        return not model.from_map and known < 0
+        return not self._complete and known < 0
 
     def explore(self, progress: Progress = silent) -> None:
         """Try every action in every state that can be reached from a start."""
-        if self.model.from_map:
+        if self._complete:
             return
         family = self.family
+        if family.all_reachable and family.is_large:
+            self._complete = True
+            return
         for batch in family.batches():
             progress("exploring", batch[0] / len(family.worlds))
             worlds = batch[:, None]
@@ -86,7 +92,7 @@ class Experience:
 
     def coverage(self) -> float:
         """Return the share of the family's transitions that have been experienced."""
-        if self.model.from_map:
+        if self._complete:
             return 1.0
         family = self.family
         tried = possible = 0
@@ -98,4 +104,4 @@ class Experience:
 
     def known(self) -> WorldModel:
         """Return the worlds as this experience knows them now."""
-        return self.model.with_experience(self._table.copy())
+        return self.model if self._complete else self.model.with_experience(self._table.copy())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -18,6 +18,8 @@ from xar_ros.worlds.space import Space
 from xar_ros.worlds.tables import Tables
 
 _BATCH_ENTRIES = 1 << 18
+_LARGE = 1 << 25
+"""Worlds times states times actions. A table of more takes too long to fill before an answer."""
 
 
 class Family(WorldModel, Tables):
@@ -38,6 +40,8 @@ class Family(WorldModel, Tables):
     """The number of `default_world`."""
     experience: Ints | None = None
     """The successors seen so far (worlds, states, actions), which then stand in for the rules."""
+    all_reachable: ClassVar[bool] = False
+    """Whether exploring from the starts is known to find every step of the rules."""
     _seen: Bools
 
     @abstractmethod
@@ -77,6 +81,16 @@ class Family(WorldModel, Tables):
     def preference(self) -> Sequence[int]:
         """The order in which a plan picks among equally good actions."""
         return range(len(self.actions))
+
+    @property
+    def is_large(self) -> bool:
+        """Whether a table of all steps is to be done without, where it can be."""
+        return len(self.worlds) * len(self.states) * len(self.actions) > _LARGE
+
+    @property
+    def cost_formula(self) -> Callable[[Index, Index], Floats] | None:
+        """Gives the rules' least cost to a goal from (worlds, states), if that needs no search."""
+        return None
 
     def whole_world(self, world: Row, base: Row | None = None) -> dict[str, Value]:
         """Complete a user's world: from `base`, or as the only world with these features."""

@@ -124,6 +124,17 @@ def test_a_sure_fall_and_a_penalty_are_named():
     assert answer(cliff, 36, "1").text.endswith("and I would earn 99 less in reward.")
 
 
+def test_a_mistaken_route_is_said_to_end_in_the_hole():
+    def make(world):
+        rows = ["SFF", "FHF", "HFG"] if world["hole"] == "south" else ["SFH", "FHF", "FFG"]
+        return gymnasium.make("FrozenLake-v1", desc=rows, is_slippery=False)
+
+    worlds = {"hole": ["south", "east"]}
+    atlas = Atlas.from_env(make, worlds, actions=MOVES, failure="sink", tries=1)
+    assert answer(atlas, 0, "down").text.endswith("would make me sink when the state is 6.")
+    assert answer(atlas, 6, "right").text.startswith("I would sink just by getting there.")
+
+
 @pytest.mark.parametrize(
     ("chance", "words"),
     [(0.31, "one time in three"), (0.9, "nine times in ten"), (0.04, "one time in 25")],

@@ -119,7 +119,7 @@ class Trainer:
 
 def train(experience: Experience, seed: int, progress: Progress) -> Arrays:
     """Run the rounds that the checkpoint lacks, and return the actor."""
-    family, device = experience.family, best_device()
+    family, device = experience.family, best_device(small=True)
     with isolated_training():
         trainer = Trainer(experience, seed, device)
         kind, *stored = store_model(family)

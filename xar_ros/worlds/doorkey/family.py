@@ -12,6 +12,7 @@ import numpy as np
 from xar_ros.aliases import Arrays, Bools, Index, Ints, Row
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
+from xar_ros.worlds.doorkey.distances import Distances
 from xar_ros.worlds.doorkey.wording import HEADINGS, DoorKeyWording
 from xar_ros.worlds.family import Family
 from xar_ros.worlds.space import Space
@@ -30,6 +31,7 @@ class DoorKey(Family):
 
     kind = "doorkey"
     actions = ("left", "right", "forward", "pickup", "open")
+    all_reachable = True
 
     def __init__(self, size: int = 8) -> None:
         if size not in SIZES:
@@ -70,6 +72,11 @@ class DoorKey(Family):
     def wording(self) -> DoorKeyWording:
         """How to speak of keys and doors."""
         return DoorKeyWording(self)
+
+    @cached_property
+    def cost_formula(self) -> Distances:
+        """The steps to the goal, put together from the way to the key and the way on."""
+        return Distances(self.with_experience(None))
 
     def _successors(self, worlds: Index, states: Index) -> Ints:
         key_x, key_y, door_x, door_y = self._features[:, worlds]

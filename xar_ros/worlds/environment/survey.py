@@ -203,7 +203,9 @@ def _joined(
     shape = len(worlds), len(numbers)
     check_size(*shape, len(rules.actions))
     goals, ends, starts = np.zeros(shape, bool), np.zeros(shape, bool), np.zeros(len(worlds), int)
-    parts, answers, pictures = [], {}, {}
+    parts = []
+    answers: dict[tuple[int, int], Any] = {}
+    pictures: dict[tuple[int, int], bytes] = {}
     for world, ((driver, seen, start), new) in enumerate(zip(explored, renumbered, strict=True)):
         goals[world, new], starts[world] = goal_marks[world], new[start]
         ends[world, new] = [state.ended for state in driver.states]

@@ -135,7 +135,7 @@ class Sampled(Family):
         starts = np.zeros(len(worlds), int)
         starts[begun] = steps.state[live[first_live]]
         task, robot = Task(by_cost=rewards is None), int(steps.world[live[0]])
-        marks = {"goals": goals, "ends": goals, "starts": starts}
+        marks: dict[str, Any] = {"goals": goals, "ends": goals, "starts": starts}
         return cls(name, worlds, states, actions, outcomes, **marks, task=task, robot=robot)
 
     @cached_property
@@ -145,12 +145,16 @@ class Sampled(Family):
 
     @cached_property
     def wording(self) -> SampledWording:
-        """How to speak of these worlds."""
+        """How to speak of these worlds. If all dead ends are one named state, failing names it."""
+        failure, failed = self.task.failure, self._ends & ~self._goals
         stuck = self._present & ~self._goals & (self._table < 0).all(axis=-1)
-        dead_ends = [self.states.rows[state] for state in np.flatnonzero(stuck.any(axis=0))[:2]]
+        names = [
+            name for end in np.flatnonzero(stuck.any(axis=0)) for name in self.states.rows[end]
+        ]
+        if not failure and len(names) == 1 and str(names[0]).replace(" ", "").isalpha():
+            failure = f"end up in the {names[0]}"
         unit_costs = bool((self.outcomes.cost == 1).all())
-        task = self.task
-        return SampledWording(self, task.failure, dead_ends, task.truths, unit_costs=unit_costs)
+        return SampledWording(self, failure, failed, self.task.truths, unit_costs=unit_costs)
 
     @cached_property
     def discount(self) -> float:
@@ -259,7 +263,7 @@ class Sampled(Family):
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Return the names, the outcomes and the pictures, which need no code to be read."""
         spaces = {space.noun: space.stored() for space in (self.worlds, self.states)}
-        spec = {"name": self.name, "actions": self.actions, **spaces}
+        spec: dict[str, Any] = {"name": self.name, "actions": self.actions, **spaces}
         spec |= {"task": asdict(self.task), "robot": self.default_robot}
         marks: Arrays = {"goals": self._goals, "ends": self._ends, "starts": self._starts}
         pictures = self.pictures._asdict() if self.pictures else {}

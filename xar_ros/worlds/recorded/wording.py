@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from xar_ros.aliases import Row, Value
+from xar_ros.aliases import Bools, Row, Value
 from xar_ros.worlds.family import Family
 from xar_ros.worlds.wording import Refusal, Wording
 
@@ -59,8 +59,8 @@ class SampledWording(RecordedWording):
 
     Args:
         model: the worlds.
-        failure: the researcher's own words for failing, if they gave any.
-        dead_ends: two of the states from which no step is known, or all if there are fewer.
+        failure: what happens in a dead end, to follow "I would".
+        failed: where an episode is known to end without the goal: worlds by states.
         truths: the features whose values stand for true and false.
         unit_costs: whether each step costs 1.
     """
@@ -69,26 +69,29 @@ class SampledWording(RecordedWording):
         self,
         model: Family,
         failure: str,
-        dead_ends: list[tuple[Value, ...]],
+        failed: Bools,
         truths: Collection[str],
         *,
         unit_costs: bool,
     ) -> None:
         super().__init__(model, unit_costs=unit_costs)
-        self.tells_mishaps, self._truths = not model.is_random, truths
-        names = [value for row in dead_ends for value in row]
-        named = len(names) == 1 and isinstance(names[0], str) and not names[0].endswith(")")
-        self._failure = failure or (f"end up in the {names[0]}" if named else super().failure())
+        self.tells_mishaps = not model.is_random
+        self._failure, self._failed, self._truths = failure, failed, truths
 
     def condition(self, feature: str, value: Value) -> str:
         return str(bool(value)).lower() if feature in self._truths else str(value)
 
     def failure(self) -> str:
-        return self._failure
+        return self._failure or super().failure()
+
+    def refusal(self, world: Row, state: int, action: int) -> Refusal:
+        if self._failed[self.model.worlds.find(world), state]:
+            return Refusal(f"I would {self.failure()} just by getting there")
+        return super().refusal(world, state, action)
 
     def mishap(self, believed: Row, actual: Row, state: int, action: int) -> str:
-        real = self.model.world(actual)
-        reached = int(real.successors(state)[action])
-        if reached >= 0 and not real.is_goal(reached) and (real.successors(reached) < 0).all():
-            return f"{self._failure} at '{self.model.actions[action]}' {self.where(state)}"
+        reached = int(self.model.world(actual).successors(state)[action])
+        last = state if reached < 0 else reached
+        if self._failed[self.model.worlds.find(actual), last]:
+            return f"make me {self.failure()} {self.where(last)}"
         return super().mishap(believed, actual, state, action)
