@@ -42,7 +42,7 @@ class Atlas:
     """A world model with its planner, and the graphs, vectors and policy of its listed worlds.
 
     Make one with `learn`, `from_env`, `cached` or `load`. It never changes, so dialogues can share
-    it. On a map, the list of worlds and all that rests on it are made when first asked for.
+    it. The vectors are made when something first asks for them, as is a map's list of worlds.
 
     Attributes:
         model: the worlds as the robot knows them.
@@ -59,6 +59,9 @@ class Atlas:
         self._given_vectors, self._weights = vectors, weights
         self._origin: Atlas | None = None
         """The atlas that was learned, if this one has another goal or other candidates."""
+        self._vectors = vectors
+        self._copies: set[Path] = set()
+        """The folders that `keep_in` was given."""
         self._by_goal: dict[Goal | None, Atlas] = {}
         if weights:
             self.policy = policy_class(recipe["policy"]).restore(self.family, weights)
@@ -72,7 +75,7 @@ class Atlas:
         seed: int = 0,
         progress: Progress = silent,
     ) -> Atlas:
-        """Train the policy, explore what it left untried, and embed the worlds' graphs.
+        """Train the policy, and explore what it left untried.
 
         A source `module:function` may return an atlas, which keeps its own policy and embedding
         unless others than the defaults are asked for.
@@ -123,7 +126,7 @@ class Atlas:
             failure: what any other end is, to follow "I would", as in "slip into the hole".
             tries: how often to try each step; 25 times as often in a world where any is random.
             budget: the most steps to take in one world.
-            embedding: as for `learn`. One of ours is applied when a method first needs vectors.
+            embedding: as for `learn`.
             seed: of the environments and the embedding.
             progress: told how far the work is. By default, a terminal shows a bar.
 
@@ -133,10 +136,15 @@ class Atlas:
         from xar_ros.atlas.environment import explored
 
         (embedding, name), seed = checked_embedding(embedding), whole_number(seed, "seed")
-        task = {"state": state, "actions": actions, "goal": goal, "failure": failure}
-        effort = {"discount": discount, "tries": tries, "budget": budget, "seed": seed}
+        options: dict[str, Any] = {
+            "state": state,
+            "actions": actions,
+            "goal": goal,
+            "failure": failure,
+        }
+        options |= {"discount": discount, "tries": tries, "budget": budget, "seed": seed}
         with contextlib.nullcontext(progress) if progress else progress_bar() as told:
-            model, weights, report = explored(make, worlds, policy, told, **task, **effort)
+            model, weights, report = explored(make, worlds, policy, told, **options)
             learner = policy_class("own" if weights else policy)
             weights = weights or learner.learn(Experience(model), seed, told)
             vectors = embed(model, embedding, seed, told) if callable(embedding) else None
@@ -166,8 +174,8 @@ class Atlas:
             experience.explore(progress)
         recipe["coverage"] = experience.coverage()
         model = experience.known()
-        now = isinstance(model, Family) or callable(embedding)  # a file never names code to run
-        vectors = embed(listed(model), embedding, seed, progress) if now else None
+        # A file never names code to run, so a user's embedding cannot wait until it is needed.
+        vectors = embed(listed(model), embedding, seed, progress) if callable(embedding) else None
         return cls(model, vectors, recipe, weights)
 
     @classmethod
@@ -188,11 +196,13 @@ class Atlas:
         if model.from_map and policy == OptimalPolicy.name:  # there is nothing to learn or to keep
             return cls.learn(model, policy, embedding, seed, progress)
         folder = cache_folder(model, policy, str(embedding), whole_number(seed, "seed"))
-        with contextlib.suppress(XarError):
-            return cls.load(folder)
-        atlas = cls.learn(model, policy, embedding, seed, progress)
-        with contextlib.suppress(XarError):  # a cache that cannot be written only costs time
-            atlas.save(folder)
+        try:
+            atlas = cls.load(folder)
+        except XarError:
+            atlas = cls.learn(model, policy, embedding, seed, progress)
+            with contextlib.suppress(XarError):  # a cache that cannot be written only costs time
+                atlas.save(folder)
+        atlas._copies.add(folder)
         return atlas
 
     @cached_property
@@ -205,14 +215,22 @@ class Atlas:
         """The listed worlds, each a mapping of feature to value."""
         return self.family.worlds
 
-    @cached_property
+    @property
     def vectors(self) -> Floats:
         """One row for each of `worlds`."""
-        if self._given_vectors is not None:
-            return self._given_vectors
-        if self._origin is not None:
-            return carried_vectors(self._origin.family, self._origin.vectors, self.family)
-        return embed(self.family, self.recipe["embedding"], self.recipe["seed"])
+        return self.learn_vectors()
+
+    def learn_vectors(self, progress: Progress = silent) -> Floats:
+        """Return `vectors`, and tell `progress` if they have yet to be made."""
+        if self._vectors is None and self._origin is not None:
+            self._vectors = carried_vectors(self._origin.family, self._origin.vectors, self.family)
+        elif self._vectors is None:
+            recipe = self.recipe
+            self._vectors = embed(self.family, recipe["embedding"], recipe["seed"], progress)
+            for folder in self._copies:
+                with contextlib.suppress(XarError):  # they can be made again
+                    self.save(folder)
+        return self._vectors
 
     @cached_property
     def planner(self) -> OptimalPolicy:
@@ -333,6 +351,13 @@ class Atlas:
         """Write the atlas into a folder. An earlier one there stays whole until this one is."""
         write_atomically(Path(folder, storage.FILE_NAME), self.to_bytes())
 
+    def keep_in(self, folder: Path) -> None:
+        """Save the atlas in a folder named after its hash, and again if its vectors are made."""
+        newer = self._vectors is not self._given_vectors and folder not in self._copies
+        if newer or not (folder / storage.FILE_NAME).exists():
+            self.save(folder)
+        self._copies.add(folder)
+
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Atlas:
         """Read the atlas that `save` wrote."""
@@ -343,7 +368,10 @@ class Atlas:
 
     def to_bytes(self) -> bytes:
         """Return the content of the atlas file."""
-        return storage.pack(*self._stored, self.hash)
+        header, arrays = self._stored
+        if self._given_vectors is None and self._vectors is not None and not self.model.from_map:
+            arrays = arrays | {storage.LATER_VECTORS: self._vectors}
+        return storage.pack(header, arrays, self.hash)
 
     @classmethod
     def from_bytes(cls, data: bytes, origin: str = "the data") -> Atlas:
@@ -357,6 +385,7 @@ class Atlas:
             raise XarError(f"{origin} is not a usable atlas: {error}") from error
         except Exception as error:  # zipfile, zlib, NumPy and json each fail in their own ways
             raise XarError(f"{origin} is damaged, or not an atlas: {quoted(error)}") from error
+        atlas._vectors = arrays.pop(storage.LATER_VECTORS, atlas._vectors)
         atlas.hash, atlas._stored = content_hash, (header, arrays)
         return atlas
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from xar_ros.atlas import Atlas
-from xar_ros.atlas.storage import FILE_NAME
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 from xar_ros.io.files import read_bytes, read_text, write_atomically
@@ -81,9 +80,7 @@ class Log:
             with open_alone(path, "ab"):
                 if path.stat().st_size:
                     raise XarError(f"{path} exists already; Dialogue.resume carries on from it")
-                folder = atlas_folder(path, atlas.hash)
-                if not (folder / FILE_NAME).exists():
-                    atlas.save(folder)
+                atlas.keep_in(atlas_folder(path, atlas.hash))
                 write_atomically(path, line)
         except OSError as error:
             raise XarError(f"{path}: cannot be written: {error.strerror}") from error
