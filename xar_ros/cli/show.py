@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("world", help="a building .yaml, doorkey, doorkey-N or an atlas folder")
+    parser.add_argument(
+        "world", help="a building or lanes (.yaml, .geojson), doorkey, doorkey-N or an atlas folder"
+    )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="a .png, .svg or .pdf")
     parser.add_argument("--goal", metavar="PLACE", help="plan to this place instead")
     parser.add_argument(

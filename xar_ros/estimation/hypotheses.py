@@ -18,6 +18,8 @@ from xar_ros.estimation.prior import FactoredPrior
 _WORK = 8_000
 """Classes times passages for one update, but within `_CLASSES`."""
 _CLASSES = (40, 512)
+_MOST_ENTRIES, _FEWEST_CLASSES = 1_500_000, 12
+"""Classes times features on a site so large that each world is slow to judge."""
 _SHARE_A_ROUND = 0.7
 """How much of the remaining work one round of splits may take."""
 _NEGLIGIBLE = 1e-5
@@ -48,7 +50,9 @@ class Splitter:
         self._setting, self._model = setting, setting.atlas.model
         self.prior = FactoredPrior(setting, setting.person)
         self.robot = self._model.features.encode(setting.robot_world)
-        self._most = int(np.clip(_WORK // max(len(self.robot), 1), *_CLASSES))
+        count = max(len(self.robot), 1)
+        affordable = max(_MOST_ENTRIES // count, _FEWEST_CLASSES)
+        self._most = min(int(np.clip(_WORK // count, *_CLASSES)), affordable)
         self._judged: dict[Answer, dict[bytes, tuple[Floats, Ints]]] = {}
 
     def worlds(self, wrong: Bools, columns: Ints) -> Ints:

@@ -31,8 +31,10 @@ def restyled(said: Explanation, style: str, atlas: Atlas, robot: Row, believed: 
     """
     model = atlas.model
     styles = (*STYLES, "switch") if model.worlds_are_goals else STYLES
-    style, wrong = known_name(style, styles, "explanation style"), mistakes(model, believed, robot)
-    if style == "contrast" or not wrong or said.kind in ("unexplained", "no_route"):
+    style = known_name(style, styles, "explanation style")
+    if style == "contrast" or said.kind in ("unexplained", "no_route"):
+        return said
+    if not (wrong := mistakes(model, believed, robot)):
         return said
     if style == "switch":
         text = (

@@ -77,9 +77,12 @@ def contrasts(
 
 def mistakes(model: WorldModel, believed: Row, actual: Row) -> list[Difference]:
     """Return all that differs between two worlds, whether it matters or not."""
-    if believed == actual:
-        return []
-    names = (name for group in model.groups.values() for name in group)
+    features = model.features
+    if model.from_map:  # each of its many features is a group
+        unlike = np.flatnonzero(features.encode(believed) != features.encode(actual))
+        names = [features.names[column] for column in unlike]
+    else:
+        names = [name for group in model.groups.values() for name in group]
     return [(n, believed[n], actual[n]) for n in names if believed[n] != actual[n]]
 
 

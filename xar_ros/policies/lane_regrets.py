@@ -14,7 +14,7 @@ from xar_ros.policies.lane_searches import Crossings, Searches, Trip, as_key, fr
 from xar_ros.policies.path_planner import TIE, Regrets
 from xar_ros.worlds.lanes.network import Network
 
-_NEAR_ARCS = 3_000
+_NEAR_ARCS = 2_000
 """A graph with more arcs than twice this is large, and about so many count as near."""
 _SHORTCUTS = 6
 """How many of the best shortcuts through a restriction are near, wherever they lie."""
@@ -68,21 +68,41 @@ class _Question:
         return np.hstack([remaining, by]), network.bearing_on(marks)
 
 
-@dataclass(frozen=True, eq=False)
 class _Scope:
-    """A question, put to the part of the network that is near.
+    """A question about worlds that are much like one, put first to the part that is near.
 
-    Attributes:
-        features: the columns that the part keeps; None if it is the whole.
-        limits: the most that each cost can be, for the part to be enough.
-        hoped: the part's features on the best ways where nothing, or nothing passing, bars them.
+    Args:
+        whole, near: the question on the whole network, and on the part. They may be the same.
+        features: the columns that the part keeps.
+        margin: what a way through any arc outside the part adds, at least.
+        guides: that one world, and the same without its closures and without any restriction.
+            What lies on their best ways bears on every answer.
     """
 
-    whole: _Question
-    near: _Question
-    features: Ints | None
-    limits: Floats
-    hoped: Bools
+    def __init__(
+        self, whole: _Question, near: _Question, features: Ints | slice, margin: float, guides: Ints
+    ) -> None:
+        self._whole, self._near, self._features = whole, near, features
+        self._margin, self._guides = margin, guides[:, features]
+        self._guidance: tuple[Floats, Bools] | None = None
+
+    def answer(self, worlds: Ints) -> tuple[Floats, Bools]:
+        """Return what `_Question.answer` does."""
+        count, codes = len(worlds), worlds[:, self._features]
+        if (guidance := self._guidance) is not None:
+            costs, near = self._near.answer(codes)
+        else:  # the guides go with the first search, which saves one
+            costs, near = self._near.answer(np.vstack([codes, self._guides]))
+            limits = costs[count] * _TOLERANCE + self._margin
+            limits[-2] = np.inf  # a barred subject is barred however far one looks
+            guidance = self._guidance = limits, near[count:].any(axis=0)
+        costs, touched = costs[:count], np.zeros(worlds.shape, bool)
+        touched[:, self._features] = near[:count] | guidance[1]
+        doubtful = np.flatnonzero((costs > guidance[0]).any(axis=1))
+        if len(doubtful) and self._near is not self._whole:
+            costs[doubtful], far = self._whole.answer(worlds[doubtful])
+            touched[doubtful] |= far
+        return costs, touched
 
 
 class LaneRegrets:
@@ -140,24 +160,15 @@ class LaneRegrets:
         self, worlds: Ints, own: Ints, ends: tuple[int, ...], subject: str | None = None
     ) -> tuple[Floats, Bools]:
         """Return what `_Question.answer` does, for worlds that are much like `own`."""
-        scope = self._scope(as_key(own), ends, subject)
-        if scope.features is None:
-            costs, touched = scope.whole.answer(worlds)
-            return costs, touched | scope.hoped
-        costs, near = scope.near.answer(worlds[:, scope.features])
-        touched = np.zeros(worlds.shape, bool)
-        touched[:, scope.features] = near | scope.hoped
-        if len(doubtful := np.flatnonzero((costs > scope.limits).any(axis=1))):
-            costs[doubtful], touched[doubtful] = scope.whole.answer(worlds[doubtful])
-        return costs, touched
+        return self._scope(as_key(own), ends, subject).answer(worlds)
 
     def _new_scope(self, own: bytes, ends: tuple[int, ...], subject: str | None) -> _Scope:
         model, network, codes = self._model, self._network, from_key(own)
         crossings = _NO_CROSSINGS if subject is None else Crossings.of(model, subject)
         whole = _Question(network, model.goal_state, np.array(ends), crossings)
-        hopes = np.array([codes * 0, codes * ~model.layout.is_closure], np.int8)
+        guides = np.array([codes, codes * ~model.layout.is_closure, codes * 0], np.int8)
         if len(network.arcs) <= 2 * _NEAR_ARCS:
-            return _Scope(whole, whole, None, np.empty(0), whole.answer(hopes)[1].any(axis=0))
+            return _Scope(whole, whole, slice(None), 0.0, guides)
         arcs, margin = self._near_arcs(whole, codes)
         must = np.concatenate([[whole.goal], ends, crossings.entries, crossings.exits]).astype(int)
         part, vertices, features = network.part(arcs, must)
@@ -170,10 +181,7 @@ class LaneRegrets:
                 np.where(crossings.arcs < 0, -1, np.searchsorted(arcs, crossings.arcs)),
             ),
         )
-        costs, touched = near.answer(np.vstack([codes, hopes])[:, features])
-        limits = costs[0] * _TOLERANCE + margin
-        limits[-2] = np.inf  # a barred subject is barred however far one looks
-        return _Scope(whole, near, features, limits, touched[1:].any(axis=0))
+        return _Scope(whole, near, features, margin, guides)
 
     def _near_arcs(self, question: _Question, own: Ints) -> tuple[Ints, float]:
         """Return the arcs around the ways in question, and what any other adds at least."""

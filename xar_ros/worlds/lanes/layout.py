@@ -36,6 +36,7 @@ class Layout:
         is_closure: marks those that come and go, rather than being part of the site.
         costs_metres: whether every arc's cost is its length.
         things: the arcs by which one takes each lane, door or lift.
+        one_way: the lanes that have no reverse.
         lifts: all lifts by name, also those that only vertices name.
         is_own: marks the vertices on this fleet's lanes.
     """
@@ -44,6 +45,7 @@ class Layout:
         self.graph, self.lane_names = graph, lane_names(graph)
         self.restrictions: list[Restriction] = []
         self.things: dict[str, list[int]] = {}
+        self.one_way: list[int] = []
         self._columns: dict[str, int] = {}
         self._guards: _Entries = []
         self._vertices, self._lanes = list(graph.vertices), list(graph.lanes)
@@ -83,6 +85,7 @@ class Layout:
             if (spots[lane.end], spots[lane.start]) not in joined:
                 self._lanes.append(lane._replace(start=lane.end, end=lane.start))
                 self.lane_names.append(self.lane_names[number])
+                self.one_way.append(number)
 
     def _add_stops(self, lift: Lift) -> dict[str, bool]:
         """Give a lift a stop on every level. Return whether this fleet has it, for each."""

@@ -100,6 +100,7 @@ class Lanes(WorldModel):
             self._unusual = self._features.cleaned(world or {})
         self._usual = self._features.decode(~self.layout.is_closure) | self._unusual
         self._weights = self._usual_weights()
+        self.groups = self.groups  # made now, so that every goal shares them
         with naming("start"):
             self.default_start = self.places.usual_start() if start is None else self._vertex(start)
         with naming("goal"):

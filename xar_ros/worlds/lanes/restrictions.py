@@ -37,6 +37,7 @@ _VALUES: dict[Kind, list[Value]] = {
     Kind.STOP: [SERVED, SKIPPED],
     Kind.NO_STOP: [SERVED, SKIPPED],
 }
+_KEPT = 4
 _OPEN_OR_CLOSED: list[Value] = [OPEN, CLOSED]
 
 
@@ -69,21 +70,27 @@ class RestrictionValues(Variables):
     def __init__(self, restrictions: Sequence[Restriction]) -> None:
         super().__init__("world", {each.name: each.values for each in restrictions})
         self._table = np.array(list(self.values.values()), object)
-        self._lifted = dict(zip(self.names, self._table[:, 0].tolist(), strict=True))
+        self._usual_codes = np.array([each.kind not in CLOSURES for each in restrictions])
+        self._usual = {each.name: each.values[each.kind not in CLOSURES] for each in restrictions}
+        self._in_order: tuple[Row, ...] = ()
+        """The latest worlds that were seen to have our order, which is slow to check."""
         self._latest: tuple[list[Value], Ints] = [], np.empty(0, np.int8)
 
     def encode(self, row: Row) -> Ints:
-        given = list(row.values()) if tuple(row) == self.names else [row[n] for n in self.names]
+        in_order = any(row is other for other in self._in_order)
+        if not in_order and (in_order := tuple(row) == self.names):
+            self._in_order = (row, *self._in_order[: _KEPT - 1])
+        given = list(row.values()) if in_order else [row[name] for name in self.names]
         values, codes = self._latest
         if given != values:
-            codes = (np.array(given, object) != self._table[:, 0]).view(np.int8)
+            codes = (np.fromiter(given, object, len(given)) != self._table[:, 0]).view(np.int8)
             self._latest = given, codes
         return codes.copy()
 
     def decode(self, codes: Ints) -> dict[str, Value]:
-        row, in_force = self._lifted.copy(), np.flatnonzero(codes)
-        names = map(self.names.__getitem__, in_force.tolist())
-        row.update(zip(names, self._table[in_force, 1].tolist(), strict=True))
+        row, unusual = self._usual.copy(), np.flatnonzero(codes != self._usual_codes)
+        names = map(self.names.__getitem__, unusual.tolist())
+        row.update(zip(names, self._table[unusual, codes[unusual].astype(int)], strict=True))
         return row
 
     def cleaned(self, row: object) -> dict[str, Value]:

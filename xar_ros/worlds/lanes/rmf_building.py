@@ -81,7 +81,7 @@ def read_building(content: dict[str, Any], name: str, graph: int = 0) -> LaneGra
 
     Args:
         content: the parsed file.
-        name: for a file that gives none.
+        name: for the graph.
         graph: the `graph_idx` of the fleet's lanes.
     """
     given = fields.mapping(content.get("levels"), "levels")
@@ -103,7 +103,7 @@ def read_building(content: dict[str, Any], name: str, graph: int = 0) -> LaneGra
         if other != graph:
             _add_other_graph(levels, other, vertices, lanes, numbers)
     return LaneGraph(
-        fields.text(content.get("building_name", content.get("name")), "name") or name,
+        name,
         vertices,
         lanes,
         [

@@ -7,7 +7,7 @@ from xar_ros.worlds.lanes.graph import LaneGraph
 
 LEGEND = "R: the robot   G: its goal   .: a lane   X: a closed one   D: a door   L: a lift"
 
-_COLUMNS, _LINES = 76, 24
+_COLUMNS, _LINES = 76, 15
 
 
 def sketch(graph: LaneGraph, real: int, closed: Bools, marks: dict[str, int]) -> str:

@@ -119,7 +119,9 @@ class LanesWording(Wording):
     def condition(self, feature: str, value: Value) -> str:
         restriction = self._restriction(feature)
         condition = _CONDITIONS[restriction.kind][restriction.values.index(value)]
-        return condition.format(level=_level(restriction.level), limit=self._limit(restriction))
+        return condition.format(
+            level=spoken_level(restriction.level), limit=self._limit(restriction)
+        )
 
     def barriers(self, features: Row) -> str:
         return self.statements(features, one_way="one-way, against me")
@@ -144,7 +146,7 @@ class LanesWording(Wording):
             restriction, state = self._restriction(name), f"were {self.condition(name, value)}"
             if restriction.level and value == restriction.values[0]:
                 there = just_named and len(changes) == 1
-                state = f"stopped {'there' if there else f'on {_level(restriction.level)}'}"
+                state = f"stopped {'there' if there else f'on {spoken_level(restriction.level)}'}"
             subjects.setdefault(state, []).append(restriction.subject)
         things = {subject for names in subjects.values() for subject in names}
         if just_named and (len(subjects) == 1 or len(things) == 1):
@@ -205,7 +207,7 @@ class LanesWording(Wording):
     def _predicate(self, feature: str, value: Value) -> tuple[str, str]:
         """Say how a feature really is, after one subject and after several."""
         restriction, truth = self._restriction(feature), self.condition(feature, value)
-        in_force, level = value == restriction.values[1], _level(restriction.level)
+        in_force, level = value == restriction.values[1], spoken_level(restriction.level)
         if restriction.level and not in_force:
             return f"stops on {level}", f"stop on {level}"
         if restriction.level:
@@ -256,10 +258,11 @@ class LanesWording(Wording):
         if near := self._places.near(lane.start):
             distance = "near" if near[1] <= _NEAR else f"{metres(near[1])} from"
             return f" ({distance} {self._spoken(near[0])})"
-        return f" (on {_level(start.level)})" if len(graph.level_names) > 1 else ""
+        return f" (on {spoken_level(start.level)})" if len(graph.level_names) > 1 else ""
 
 
-def _level(name: str) -> str:
+def spoken_level(name: str) -> str:
+    """Name a level, as in "level L3"."""
     spaced = name.replace("_", " ")
     return spaced if re.search("level|floor", name, re.IGNORECASE) else f"level {spaced}"
 

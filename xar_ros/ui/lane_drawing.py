@@ -1,0 +1,119 @@
+"""The picture of a lane graph: each level's lanes, doors, lifts and places, and a route."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
+
+from xar_ros.aliases import Bools, Ints, Row
+from xar_ros.policies import Way
+from xar_ros.worlds.lanes import Lanes
+
+_PLAN, _BARRED, _DOOR, _LIFT = "#0b5cad", "#c43d00", "#00806a", "#7a3fa0"
+_LOOKS = {
+    "another fleet's": {"color": "0.75", "linestyle": ":"},
+    "lane": {"color": "0.5"},
+    "speed limit": {"color": "#b8860b", "linewidth": 2.5},
+    "closed": {"color": _BARRED, "linewidth": 2.5, "linestyle": "--"},
+}
+_MOST_NAMED = 60
+"""A level with more places, or more lanes to name, shows no names for them."""
+_COLUMNS, _INCHES = 2, 8.0
+
+
+def paint_levels(figure: Figure, lanes: Lanes, world: Row, start: int, way: Way) -> list[Axes]:
+    """Give a figure one plot for each level that has lanes, and return the plots."""
+    graph, codes = lanes.layout.supposed, lanes.features.encode(world)[None]
+    real = np.arange(len(graph.lanes)) < len(lanes.graph.lanes)
+    own = real & [lane.other_graph is None for lane in graph.lanes]
+    slowed = lanes.network.unbarred_costs(codes)[0] > lanes.network.free_costs
+    kinds = [real & ~own, own, own & slowed, own & lanes.network.barred(codes)[0]]
+    one_way = np.isin(np.arange(len(graph.lanes)), lanes.layout.one_way)
+    route = lanes.moves.arc_at[way.route.states, way.route.actions]
+    levels = np.unique(lanes.graph.vertex_levels).tolist()
+    columns = min(len(levels), _COLUMNS)
+    grid = figure.subplots(
+        -(-len(levels) // columns), columns, squeeze=False, sharex=True, sharey=True
+    )
+    for spare in grid.flat[len(levels) :]:
+        spare.remove()
+    plots = list(grid.flat[: len(levels)])
+    for axes, level in zip(plots, levels, strict=True):
+        here = graph.vertex_levels == level
+        flat = here[graph.ends].all(axis=1)
+        for (label, look), marked in zip(_LOOKS.items(), kinds, strict=True):
+            if (marked & flat).any():
+                axes.add_collection(
+                    LineCollection(graph.points[graph.ends[marked & flat]], label=label, **look)
+                )
+        _paint_arrows(axes, lanes, one_way & flat)
+        _paint_fittings(axes, lanes, graph.level_names[level], world)
+        _paint_names(axes, lanes, here, real & flat)
+        _paint_route(axes, lanes, route[flat[route]], way)
+        for vertex, mark, size, label in (
+            (start, "o", 10, "start"),
+            (lanes.goal_state, "*", 16, "goal"),
+        ):
+            if here[vertex]:
+                axes.plot(*graph.points[vertex], mark, color=_PLAN, markersize=size, label=label)
+        axes.set(title=graph.level_names[level], aspect="equal", xlabel="x (m)", ylabel="y (m)")
+        axes.autoscale()
+    width, height = np.ptp(graph.points, axis=0) + 4
+    inches = _INCHES * (1.5 if columns == 1 else 1) * np.array([width, height]) / max(width, height)
+    figure.set_size_inches(max(inches[0] * columns, 8), (inches[1] + 0.8) * len(grid) + 0.8)
+    return plots
+
+
+def _paint_arrows(axes: Axes, lanes: Lanes, one_way: Bools) -> None:
+    arcs = np.flatnonzero(one_way & (lanes.layout.supposed.lengths > 0))
+    if len(arcs):
+        start, end = lanes.points[lanes.layout.supposed.ends[arcs].T]
+        heading = (end - start) / lanes.layout.supposed.lengths[arcs, None]
+        size = {"units": "inches", "scale": 9, "width": 0.02, "headwidth": 5, "pivot": "middle"}
+        axes.quiver(*((start + end) / 2).T, *heading.T, color="0.3", zorder=3, **size)
+        axes.plot([], [], ">", color="0.3", label="one-way")
+
+
+def _paint_fittings(axes: Axes, lanes: Lanes, level: str, world: Row) -> None:
+    """Paint a level's walls and doors, and the lifts that stop there."""
+    graph = lanes.graph
+    walls = [wall for each in graph.levels if each.name == level for wall in each.walls]
+    axes.add_collection(LineCollection(np.reshape(walls, (-1, 2, 2)), color="0.1", linewidth=0.6))
+    for door in (door for door in graph.doors if door.level == level):
+        colour, label = (_DOOR, "door") if world[door.name] == "open" else (_BARRED, "closed door")
+        axes.plot(door.ends[::2], door.ends[1::2], color=colour, linewidth=3, label=label)
+    stopping = {vertex.lift for vertex in graph.vertices if vertex.level == level}
+    for name, lift in lanes.layout.lifts.items():
+        if name in stopping:
+            colour = _LIFT if world[name] == "open" else _BARRED
+            axes.add_patch(Polygon(lift.corners(), edgecolor=colour, facecolor=f"{colour}30"))
+            _name(axes, name, (lift.x, lift.y), colour)
+
+
+def _paint_names(axes: Axes, lanes: Lanes, vertices: Bools, arcs: Bools) -> None:
+    """Name the places, or number the nodes where none has a name; and name the named lanes."""
+    graph, named = lanes.graph, lanes.places.named
+    shown = named[vertices[named]] if len(named) else np.flatnonzero(vertices & lanes.layout.is_own)
+    if len(shown) <= _MOST_NAMED * (1 if len(named) else 2):
+        axes.plot(*lanes.points[shown].T, ".", color="black", zorder=3)
+        for vertex in shown.tolist():
+            text = graph.vertices[vertex].name or str(graph.vertex_id(vertex))
+            _name(axes, text, graph.vertices[vertex][:2], "black")
+    middles = {graph.lanes[arc].name: arc for arc in np.flatnonzero(arcs) if graph.lanes[arc].name}
+    for name, arc in middles.items() if len(middles) <= _MOST_NAMED else ():
+        x, y = lanes.points[graph.ends[arc]].mean(axis=0)
+        _name(axes, name, (x, y), "0.35")
+
+
+def _paint_route(axes: Axes, lanes: Lanes, arcs: Ints, way: Way) -> None:
+    extent = lanes.wording.extent(way.cost, way.length)
+    label = f"plan: {extent}" if way.exists else "the goal cannot be reached"
+    segments = lanes.points[lanes.layout.supposed.ends[arcs]]
+    axes.add_collection(LineCollection(segments, color=_PLAN, linewidth=3, label=label, zorder=2.5))
+
+
+def _name(axes: Axes, name: str, point: tuple[float, float], colour: str) -> None:
+    box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
+    above = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
+    axes.annotate(name, point, color=colour, fontsize=8, bbox=box, **above)
