@@ -20,13 +20,18 @@ from xar_ros.atlas import Atlas
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.io.files import write_atomically
+from xar_ros.policies import Way
+from xar_ros.ui.lane_drawing import paint_levels
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.area import Area, centre, corners
 from xar_ros.worlds.building.description import CLOSED, OPEN, Description
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
+from xar_ros.worlds.lanes import Lanes
 
+_PLAIN_TEXT: dict[Any, Any] = {"text.parse_math": False}
+"""A name with dollar signs is no formula."""
 _FORMATS = ("png", "svg", "pdf")
 _WALL, _UNKNOWN, _FLOOR = 0.2, 0.75, "#dcebf7"
 _PLAN, _KEY = "#0b5cad", "#b8860b"
@@ -38,11 +43,29 @@ _PASSAGES: dict[str, dict[str, Any]] = {
 
 def draw(model: WorldModel, world: Row | None = None, start: Row | None = None) -> Figure:
     """Draw a world, by default the model's own, with the shortest route from `start`."""
-    if model.kind not in _PAINTERS:
-        raise XarError(f"{model.name} has no picture; only buildings and DoorKey have one")
+    if model.kind not in _PICTURES:
+        raise XarError(f"{model.name} has no picture; only buildings, lanes and DoorKey have one")
     world = model.whole_world(world or {}, model.default_world)
     first = model.start_in(world, start)
     way = Atlas(model, None, {}, {}).path_planner.plan(world, first)
+    return _PICTURES[model.kind](model, world, first, way)
+
+
+def _draw_lanes(lanes: Lanes, world: Row, first: int, way: Way) -> Figure:
+    with rc_context(_PLAIN_TEXT):
+        figure = Figure(layout="compressed")
+        plots = paint_levels(figure, lanes, world, first, way)
+        if lanes.map is not None:
+            paint_map(plots[0], lanes.map, {}, {}, {})
+        pairs = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in plots)
+        keys = {label: handle for each in pairs for handle, label in each}
+        figure.suptitle(lanes.name)
+        figure.legend(keys.values(), keys, loc="outside lower center", ncols=5, frameon=False)
+    return figure
+
+
+def _draw_plane(model: WorldModel, world: Row, first: int, way: Way) -> Figure:
+    """Draw a world whose states are points."""
     states = way.route.visited(model.world(world), first)
     path = np.stack([model.states.column(name)[states] for name in "xy"], axis=1)
 
@@ -86,7 +109,7 @@ def _is_foreign_png(path: Path) -> bool:
 @contextmanager
 def sheet(title: str) -> Iterator[Axes]:
     """Yield the axes of a new figure, and give it its title and legend afterwards."""
-    with rc_context({"text.parse_math": False}):  # a name with dollar signs is no formula
+    with rc_context(_PLAIN_TEXT):
         figure = Figure(layout="compressed")
         axes = figure.subplots()
         yield axes
@@ -178,4 +201,8 @@ def _name(axes: Axes, name: str, point: tuple[float, float], colour: str) -> Non
 _PAINTERS: dict[str, Callable[[Axes, Any, Row], None]] = {
     Building.kind: _paint_building,
     DoorKey.kind: _paint_doorkey,
+}
+_PICTURES: dict[str, Callable[[Any, Row, int, Way], Figure]] = {
+    **dict.fromkeys(_PAINTERS, _draw_plane),
+    Lanes.kind: _draw_lanes,
 }
