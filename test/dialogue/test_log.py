@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 
 from xar_ros import Atlas, Dialogue, SimulatedUser, XarError
 from xar_ros.atlas import storage
-from xar_ros.dialogue.export import summaries, summaries_as_csv
+from xar_ros.dialogue.export import COLUMNS, summaries
 from xar_ros.dialogue.replay import replay
 from xar_ros.estimation import METHODS
+from xar_ros.io.tabular import records_text
 
 USER = {"key_x": 2, "key_y": 1, "door_x": 3, "door_y": 3}
 JSON = st.recursive(
@@ -211,7 +212,7 @@ def test_any_edit_of_a_log_gives_a_row_or_an_error(atlas, long_log, data, value)
     holder[key] = value
     (edited := long_log.with_name("edited.jsonl")).write_text("\n".join(map(json.dumps, lines)))
     with contextlib.suppress(XarError):
-        assert summaries_as_csv(summaries([edited], atlas))
+        assert records_text(COLUMNS, summaries([edited], atlas))
 
 
 @given(st.floats(0, 1), st.binary(max_size=4), st.booleans())

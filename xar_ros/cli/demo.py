@@ -70,7 +70,8 @@ def _serve(args: argparse.Namespace, settings: dict[str, Any]) -> None:
     from xar_ros.checks import number
     from xar_ros.cli._simulation import serve
     from xar_ros.ros.folders import fresh_name, runs_folder
-    from xar_ros.study.progress import results_folder
+    from xar_ros.study.design import Study
+    from xar_ros.study.records import results_folder
 
     if args.json or args.user_world:
         raise XarError(
@@ -79,5 +80,9 @@ def _serve(args: argparse.Namespace, settings: dict[str, Any]) -> None:
     if args.port is not None:
         settings["port"] = int(number(args.port, "the port", high=65535))
     settings |= {name: value for name in ("host", "study") if (value := getattr(args, name))}
-    kept = results_folder(Path(args.study).expanduser()) if args.study else runs_folder()
+    kept = runs_folder()
+    if args.study:
+        study, kept = Study.read(path := Path(args.study).expanduser()), results_folder(path)
+        named = {"world", "policy", "embedding"} & study.model_fields_set
+        settings = {name: getattr(study, name) for name in named} | settings
     serve(settings | {"folder": f"{args.log or kept}/{fresh_name()}"})

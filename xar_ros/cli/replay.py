@@ -1,7 +1,8 @@
 """Replay dialogue logs, and export a CSV row for each.
 
 A row has the participant, condition, atlas hash, updates, response times, the true world's rank,
-the outcome, and the estimate and explanation that the logged answers give.
+the outcome, and the estimate and explanation that the logged answers give. A study has a row
+for each trial, with its number, scenario and attempt.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from xar_ros.errors import XarError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "logs", nargs="+", type=Path, metavar="LOG", help="a log, or a folder of .jsonl logs"
+        "logs", nargs="+", type=Path, metavar="LOG", help="a log, a folder of logs, or a study's"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE.csv", help="default: print it")
     parser.add_argument("--method", help="score the same answers with this method instead")
@@ -29,30 +30,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from xar_ros.atlas import Atlas
     from xar_ros.checks import whole_number
-    from xar_ros.dialogue.export import summaries, summaries_as_csv
-    from xar_ros.dialogue.log import logs_in
+    from xar_ros.dialogue.export import COLUMNS, summaries
     from xar_ros.estimation import estimator_class
     from xar_ros.estimation.person import checked_person
-    from xar_ros.io.files import write_atomically
+    from xar_ros.io.tabular import records_text, write_csv
+    from xar_ros.study.sources import Sources
+    from xar_ros.study.tables import TRIAL_COLUMNS
 
     checked_person(args.person)
-    logs = logs_in(args.logs)
-    sources = {log.resolve() for log in logs}
-    if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in sources):
+    given = {path.resolve() for path in args.logs}
+    if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in given):
         raise XarError(f"-o takes a .csv file that is no log; got {args.output}")
-    rows = summaries(
-        logs,
+    atlas, method = (
         args.atlas and Atlas.load(args.atlas),
         args.method and estimator_class(args.method),
-        whole_number(args.top, "--top", low=1),
     )
-    table = summaries_as_csv(rows)
+    top, sources = whole_number(args.top, "--top", low=1), Sources.among(args.logs, atlas, method)
+    rows = [row for tables, attempts in sources.studies for row in tables.summaries(attempts, top)]
+    rows += summaries(sources.logs, atlas, method, top)
+    columns = (*COLUMNS, *(TRIAL_COLUMNS if sources.studies else ()))
     if args.output:
-        # Excel reads UTF-8 as such only after a byte order mark.
-        write_atomically(args.output, table.encode("ascii" if table.isascii() else "utf-8-sig"))
+        write_csv(args.output, columns, rows)
     if args.json:
         print(*map(json.dumps, rows), sep="\n")
     elif args.output:
         print(f"wrote {len(rows)} dialogue{'s' * (len(rows) != 1)} to {args.output}")
     else:
-        sys.stdout.write(table)
+        sys.stdout.write(records_text(columns, rows))

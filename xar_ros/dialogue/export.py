@@ -1,6 +1,5 @@
 """What a study needs from each dialogue's log."""
 
-import json
 import statistics
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -14,7 +13,6 @@ from xar_ros.dialogue.evidence import FIELDS
 from xar_ros.dialogue.log import Event
 from xar_ros.dialogue.replay import assigned_world, replay_all
 from xar_ros.estimation import Method
-from xar_ros.io.tabular import csv_text
 
 COLUMNS = (
     "log",
@@ -49,30 +47,36 @@ def summaries(
 
     If any log is unusable, the error names all such logs. See `replay` for the other arguments.
     """
-    return replay_all(logs, partial(_summary, top=top), atlas, method)
+    return replay_all(logs, partial(summary, top=top), atlas, method)
 
 
-def summaries_as_csv(rows: Iterable[Summary]) -> str:
-    """Return a CSV table with a row per dialogue. Worlds and lists are JSON."""
-    return csv_text(COLUMNS, ([_cell(row[name]) for name in COLUMNS] for row in rows))
+def standing_answers(events: list[Event]) -> list[tuple[Event, float | None]]:
+    """Return the answers in a log that were not taken back.
 
-
-def response_times(events: list[Event]) -> list[float]:
-    """Return the seconds from a plan's sharing to each answer to it that was not taken back."""
+    Each comes with the seconds since the plan that it answers was shared, or None if it names none.
+    """
     shared: dict[str, float] = {}
-    waits: list[float | None] = []
+    answers: list[tuple[Event, float | None]] = []
     for event in events[1:]:
         plan = str(event.get("plan_id"))
         if event["event"] == "share":
             shared[plan] = event["time"]
         elif event["event"] in FIELDS:
-            waits.append(round(event["time"] - shared[plan], 3) if plan in shared else None)
+            answers.append(
+                (event, round(event["time"] - shared[plan], 3) if plan in shared else None)
+            )
         elif event["event"] == "undo":
-            del waits[-1:]
-    return [wait for wait in waits if wait is not None]
+            del answers[-1:]
+    return answers
 
 
-def _summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Summary:
+def response_times(events: list[Event]) -> list[float]:
+    """Return the seconds from a plan's sharing to each answer to it that was not taken back."""
+    return [wait for _, wait in standing_answers(events) if wait is not None]
+
+
+def summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Summary:
+    """Return one of `summaries`, given the dialogue that a log's header and events describe."""
     header, about, ranking = events[0], dialogue.about, dialogue.estimate()
     method, logged = dialogue.options.stored()["method"], header["options"].get("method")
     user, waits = assigned_world(dialogue, events), response_times(events)
@@ -101,7 +105,3 @@ def _summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Su
         "said": [event["text"] for event in events[1:] if event["event"] == "explain"],
         "estimate": [asdict(candidate) for candidate in ranking[:top]],
     }
-
-
-def _cell(value: object) -> object:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value

@@ -2,9 +2,10 @@
 
 import csv
 import io
+import json
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -14,7 +15,7 @@ import numpy as np
 from xar_ros.aliases import Bools, Ints
 from xar_ros.checks import folded, quoted
 from xar_ros.errors import XarError
-from xar_ros.io.files import SPREADSHEET, read_text
+from xar_ros.io.files import SPREADSHEET, read_text, write_atomically
 
 MOST_COLUMNS = 256
 MOST_CELLS = 64_000_000
@@ -144,6 +145,25 @@ def csv_text(names: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     file = io.StringIO()
     csv.writer(file).writerows([_inert(cell) for cell in row] for row in (names, *rows))
     return file.getvalue()
+
+
+def records_text(names: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    """Return rows, each by column name, as `csv_text` does. Mappings and lists become JSON."""
+    return csv_text(names, ([_as_cell(row.get(name)) for name in names] for row in rows))
+
+
+def write_csv(
+    path: Path, names: Sequence[str], rows: Iterable[Mapping[str, object]], *, private: bool = False
+) -> None:
+    """Write `records_text` to a file. See `write_atomically` for `private`."""
+    text = records_text(names, rows)
+    # Excel reads UTF-8 as such only after a byte order mark.
+    write_atomically(path, text.encode("ascii" if text.isascii() else "utf-8-sig"), private=private)
+
+
+def _as_cell(value: object) -> object:
+    nested = isinstance(value, dict | list | tuple)
+    return json.dumps(value, ensure_ascii=False) if nested else value
 
 
 def _inert(cell: object) -> object:

@@ -1,21 +1,28 @@
 """The study file, and the counterbalanced trials that it gives each participant."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from xar_ros.aliases import Row
+from xar_ros.aliases import Progress, Row, silent
 from xar_ros.atlas import Atlas
 from xar_ros.checks import folded, known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, METHODS
-from xar_ros.io.document import Document, naming
+from xar_ros.io.document import Document, beside, naming
+from xar_ros.plugins import names_code
+from xar_ros.study.questions import Question
 
 MOST_PARTICIPANTS = 1000
 MOST_SCENARIOS = 100
+_MOST_QUESTIONS = 30
+_MOST_UPDATES = 1000
+_FOLDED = BeforeValidator(lambda name: folded(str(name)))
 
 
 def _listed(value: Any) -> Any:
@@ -29,6 +36,13 @@ def _pseudonyms(value: Any) -> Any:
     if len(value) > 9 or not 1 <= int(value) <= MOST_PARTICIPANTS:
         raise ValueError(f"should be 1 to {MOST_PARTICIPANTS}; got {quoted(value)}")
     return [f"P{number:02}" for number in range(1, int(value) + 1)]
+
+
+def _method(name: str) -> str:
+    try:
+        return name if ":" in name else known_name(name, METHODS, "method")
+    except XarError as error:
+        raise ValueError(error) from error  # pydantic adds the field to these alone
 
 
 def _distinct(names: Sequence[str]) -> None:
@@ -46,80 +60,170 @@ class Scenario(Document):
     robot_world: dict[str, str] = Field({})
     user_world: dict[str, str]
     start: dict[str, str] = Field({})
+    route_start: dict[str, str] = Field({})
     seed: int = Field(0, ge=0, lt=2**31)
 
 
 @dataclass(frozen=True)
 class Setup:
-    """A scenario with its worlds and its start written out."""
+    """A scenario with its worlds and its starts written out.
+
+    Attributes:
+        placed: whether the scenario names its start, rather than take the usual one.
+        route_start: where the route begins that the participant is asked to draw.
+    """
 
     robot_world: Row
     user_world: Row
     start: Row
+    placed: bool
+    route_start: Row
     seed: int
+
+
+class Condition(Document):
+    """How the robot behaves in a trial. What it leaves out is as the study file says."""
+
+    method: Annotated[str, AfterValidator(_method)] = DEFAULT_METHOD
+    explanation: Annotated[Literal["none", "fact", "guess", "words"], _FOLDED] = "guess"
+    follow_ups: bool = False
+    max_updates: int | None = Field(None, ge=0, le=_MOST_UPDATES)
+
+    @model_validator(mode="after")
+    def _follow_ups_belong_to_a_guess(self) -> Self:
+        if self.follow_ups and self.explanation != "guess":
+            raise ValueError("follow_ups are part of a guess, so they need `explanation: guess`")
+        return self
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One dialogue that a participant is to have."""
+    """One dialogue that a participant is to have. Both fields are names in the study file."""
 
-    method: str
+    condition: str
     scenario: str
 
 
 class Study(Document):
-    """All that a study file says."""
+    """All that a study file says. `docs/study.md` describes the keys."""
 
     title: str = ""
-    instructions: str = ""
+    world: str = ""
+    policy: str = "planner"
+    embedding: str = "graph2vec"
+
     participants: Annotated[list[str], BeforeValidator(_pseudonyms)] = Field(
         min_length=1, max_length=MOST_PARTICIPANTS
     )
+    id_parameter: str = Field("", pattern=r"^[\w-]{0,80}$")
+    idle_minutes: float = Field(30, gt=0)
+    completion_code: str = ""
+    completion_url: str = Field("", pattern=r"^(https?://\S+)?$")
+
     methods: Annotated[list[str], BeforeValidator(_listed)] = Field([DEFAULT_METHOD], min_length=1)
-    design: Annotated[Literal["within", "between"], BeforeValidator(lambda d: folded(str(d)))] = (
-        "within"
-    )
-    scenarios: dict[str, Scenario] = Field(min_length=1, max_length=MOST_SCENARIOS)
-    max_updates: int = Field(20, ge=0, le=1000)
     show_explanation: bool = False
+    conditions: dict[str, Condition] = Field({}, max_length=MOST_SCENARIOS)
+    design: Annotated[Literal["within", "between"], _FOLDED] = "within"
+    scenarios: dict[str, Scenario] = Field(min_length=1, max_length=MOST_SCENARIOS)
+    max_updates: int = Field(20, ge=0, le=_MOST_UPDATES)
+    stop: Annotated[Literal["settled", "accepted", "never"] | None, _FOLDED] = None
+
+    consent: str = ""
+    instructions: str = ""
+    practice: Scenario | None = None
+    check: dict[str, Question] = Field({}, max_length=_MOST_QUESTIONS)
+    check_tries: int = Field(2, ge=1, le=100)
+    draw_route: bool = False
+    after_trial: dict[str, Question] = Field({}, max_length=_MOST_QUESTIONS)
+    at_end: dict[str, Question] = Field({}, max_length=_MOST_QUESTIONS)
 
     @field_validator("methods")
     @classmethod
     def _methods_are_known(cls, methods: list[str]) -> list[str]:
         _distinct(methods)
-        with naming("methods"):
-            return [n if ":" in n else known_name(n, METHODS, "method") for n in methods]
+        return [_method(name) for name in methods]
 
-    @field_validator("participants", "scenarios")
+    @field_validator("participants", "conditions", "scenarios", "check", "after_trial", "at_end")
     @classmethod
-    def _names_are_distinct(cls, names: Sequence[str] | Mapping[str, Scenario]) -> Any:
+    def _names_are_distinct(cls, names: Collection[str]) -> Collection[str]:
         _distinct(list(names))
         return names
 
     @model_validator(mode="after")
-    def _methods_share_scenarios_evenly(self) -> Self:
-        if self.design == "within" and len(self.scenarios) % len(self.methods):
+    def _keys_go_together(self) -> Self:
+        if self.conditions and {"methods", "show_explanation"} & self.model_fields_set:
+            raise XarError("conditions: take the place of `methods` and `show_explanation`")
+        if self.design == "within" and len(self.scenarios) % len(self.compared):
             raise XarError(
                 f"scenarios: {len(self.scenarios)} cannot be shared evenly among "
-                f"{len(self.methods)} methods; add some, or set `design: between`"
+                f"{len(self.compared)} conditions; add some, or set `design: between`"
             )
+        for name, question in self.check.items():
+            if not question.answer:
+                raise XarError(f"check: {name}: needs `choices`, and the right one as `answer`")
+        if twice := self.after_trial.keys() & self.at_end.keys():
+            raise XarError(f"at_end: {quoted(min(twice))} is also a name in after_trial")
         return self
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read and check a study file. The files and modules that it names may lie beside it."""
+        study = super().read(path)
+        named = [study.world, study.embedding, *(each.method for each in study.compared.values())]
+        if any(map(names_code, named)) and (folder := str(path.parent.resolve())) not in sys.path:
+            sys.path.append(folder)
+        world = beside(path.absolute(), study.world)
+        is_path = (
+            ".py:" in study.world if names_code(study.world) else world.suffix or world.is_dir()
+        )
+        return study.model_copy(update={"world": str(world)}) if study.world and is_path else study
+
+    def atlas(self, progress: Progress = silent) -> Atlas:
+        """Learn the study's world, or find it in the cache."""
+        with naming("world"):
+            return Atlas.cached(self.world or "doorkey", self.policy, self.embedding, 0, progress)
+
+    @cached_property
+    def compared(self) -> dict[str, Condition]:
+        """The conditions, written out. Without `conditions`, each of the `methods` is one."""
+        style = "guess" if self.show_explanation else "none"
+        given = self.conditions or {
+            name: Condition.checked({"method": name, "explanation": style}) for name in self.methods
+        }
+        capped = {"max_updates": self.max_updates}
+        return {
+            name: condition.model_copy(update=capped if condition.max_updates is None else {})
+            for name, condition in given.items()
+        }
+
+    @property
+    def explains(self) -> bool:
+        """Whether any condition ends its trials with an explanation."""
+        return any(condition.explanation != "none" for condition in self.compared.values())
 
     @property
     def cycle(self) -> int:
         """How many participants it takes until every order has met every other."""
-        return len(self._method_orders) * len(self._scenario_orders)
+        return len(self._condition_orders) * len(self._scenario_orders)
 
-    def trials(self, participant: str) -> list[Trial]:
-        """Return a participant's trials: every scenario once, and the methods in blocks."""
-        number = self.participants.index(participant)
-        turn, row = divmod(number, len(self._method_orders))
-        methods = self._method_orders[row]
+    def trials(self, place: int) -> list[Trial]:
+        """Return the trials at a place in the counterbalancing, which counts from 0.
+
+        They are every scenario once, with the conditions in blocks.
+        """
+        turn, row = divmod(place, len(self._condition_orders))
+        conditions = self._condition_orders[row]
         scenarios = self._scenario_orders[turn % len(self._scenario_orders)]
         return [
-            Trial(methods[position * len(methods) // len(scenarios)], scenario)
+            Trial(conditions[position * len(conditions) // len(scenarios)], scenario)
             for position, scenario in enumerate(scenarios)
         ]
+
+    def condition(self, trial: Trial) -> Condition:
+        """Return a trial's condition. The practice round is alike for all, and explains nothing."""
+        if trial != PRACTICE:
+            return self.compared[trial.condition]
+        return Condition.checked({"explanation": "none", "max_updates": self.max_updates})
 
     def setups(self, atlas: Atlas) -> dict[str, Setup]:
         """Check every scenario against an atlas, so that none fails in front of a participant."""
@@ -127,17 +231,24 @@ class Study(Document):
         for name, scenario in self.scenarios.items():
             with naming(f"scenarios: {name}"):
                 setups[name] = _setup(scenario, atlas)
+        if self.practice:
+            with naming("practice"):
+                setups[PRACTICE.scenario] = _setup(self.practice, atlas)
         return setups
 
     @cached_property
-    def _method_orders(self) -> list[list[str]]:
+    def _condition_orders(self) -> list[list[str]]:
         if self.design == "between":
-            return [[method] for method in self.methods]
-        return balanced_orders(self.methods)
+            return [[name] for name in self.compared]
+        return balanced_orders(list(self.compared))
 
     @cached_property
     def _scenario_orders(self) -> list[list[str]]:
         return balanced_orders(list(self.scenarios))
+
+
+PRACTICE = Trial("", "")
+"""The practice round. No condition or scenario of a file can have these names."""
 
 
 def balanced_orders(names: Sequence[str]) -> list[list[str]]:
@@ -158,4 +269,8 @@ def _setup(scenario: Scenario, atlas: Atlas) -> Setup:
     with naming("user_world"):
         user = model.whole_world(scenario.user_world, robot)
         atlas.plan(user, start)
-    return Setup(robot, user, start, scenario.seed)
+    with naming("route_start"):
+        route_start = model.states[model.start_in(robot, scenario.route_start or start)]
+        for world in (robot, user):
+            atlas.plan(world, route_start)
+    return Setup(robot, user, start, bool(scenario.start), route_start, scenario.seed)

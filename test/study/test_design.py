@@ -6,7 +6,6 @@ import pytest
 from xar_ros import Atlas, XarError
 from xar_ros.resources import resource_path
 from xar_ros.study.design import Study, balanced_orders
-from xar_ros.study.progress import Progress
 
 
 def study(scenarios=2, **more):
@@ -36,12 +35,14 @@ def test_over_a_cycle_every_method_meets_every_scenario_in_every_position(
     design, methods, scenarios
 ):
     plan = study(scenarios, methods=methods, design=design)
-    schedules = [plan.trials(name) for name in plan.participants[: plan.cycle]]
+    schedules = [plan.trials(place) for place in range(plan.cycle)]
     met = Counter(pair for trials in schedules for pair in enumerate(trials))
     assert (len(met), len(set(met.values()))) == (scenarios**2 * len(plan.methods), 1)
     for trials in schedules:
         assert len({trial.scenario for trial in trials}) == scenarios
-        assert len({t.method for t in trials}) == (len(plan.methods) if design == "within" else 1)
+        assert len({t.condition for t in trials}) == (
+            len(plan.methods) if design == "within" else 1
+        )
 
 
 @pytest.mark.parametrize(
@@ -53,6 +54,14 @@ def test_over_a_cycle_every_method_meets_every_scenario_in_every_position(
         ({"participants": "100000"}, "participants: should be 1 to 1000"),
         ({"participant": "3"}, "did you mean 'participants'"),
         ({"design": "mixed"}, "design"),
+        ({"conditions": {"a": {"method": "cav"}}}, "conditions: take the place of `methods`"),
+        ({"conditions": {"a": {"method": "cave"}}}, "conditions: a: method: unknown method"),
+        ({"conditions": {"a": {"explanation": "fact", "follow_ups": "yes"}}}, "a: follow_ups are"),
+        ({"check": {"a": "Why?"}}, "check: a: needs `choices`"),
+        ({"check": {"a": {"ask": "?", "choices": ["b", "c"], "answer": "d"}}}, "not one of its"),
+        ({"at_end": {"a": {"ask": "?", "scale": "1"}}}, "at_end: a: scale"),
+        ({"at_end": {"a": "Why?"}, "after_trial": {"a": "How?"}}, "also a name in after_trial"),
+        ({"completion_url": "javascript:go()"}, "completion_url"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(change, cause):
@@ -73,33 +82,8 @@ def test_a_scenario_that_the_atlas_lacks_is_named(atlas):
         Study.checked({"participants": "1", "scenarios": scenarios}).setups(atlas)
 
 
-def test_progress_is_kept_for_each_participant_with_every_attempt(tmp_path):
-    path = tmp_path / "progress.json"
-    progress = Progress(study(), path)
-    progress.begin(progress.trial, "interrupted")
-    progress.begin(progress.trial, "completed")
-    progress.end(progress.trial, "done")
-    progress.begin(progress.trial, "running")
-
-    progress = Progress(study(participants="70"), path)
-    assert (progress.participant, progress.position) == ("P01", 1)
-    assert progress.running.dialogue == "running"
-    progress.choose("P02")
-    assert (progress.position, progress.running) == (0, None)
-    progress.end(progress.trial, "skipped")
-    assert Progress(study(), path).outcomes() == {"P01": ["done"], "P02": ["skipped"]}
-    assert "interrupted" in path.read_text()
-
-
-def test_progress_is_left_alone_if_it_is_damaged_or_the_study_has_changed(tmp_path):
-    path = tmp_path / "progress.json"
-    progress = Progress(study(), path)
-    progress.end(progress.trial, "done")
-    kept = path.read_text()
-    with pytest.raises(XarError, match="changed since trial 1 of 'P01'"):
-        Progress(study(methods="cav, bayes"), path)
-    assert path.read_text() == kept
-    path.write_text(kept[:50])
-    with pytest.raises(XarError, match="damaged"):
-        Progress(study(), path)
-    assert path.read_text() == kept[:50]
+def test_the_world_is_looked_for_beside_the_file(tmp_path):
+    for world, beside in (("a.yaml", True), ("a.py:make", True), ("doorkey-6", False)):
+        text = f"world: {world}\nparticipants: 1\nscenarios: {{a: {{user_world: {{key_y: 1}}}}}}"
+        (file := tmp_path / "study.yaml").write_text(text)
+        assert Study.read(file).world == (str(tmp_path / world) if beside else world)

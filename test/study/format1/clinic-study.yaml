@@ -1,0 +1,3 @@
+participants: 2
+scenarios:
+  east: {user_world: {east corridor: closed, north door: open}}

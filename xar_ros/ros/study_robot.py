@@ -1,0 +1,135 @@
+"""Running a study's trials on the nodes, so that the topics and RViz show them."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from xar_ros.atlas import Atlas
+from xar_ros.dialogue import Evidence
+from xar_ros.dialogue.log import Event, read_log
+from xar_ros.dialogue.replay import replay_events
+from xar_ros.errors import XarError
+from xar_ros.ros.folders import runs_folder
+from xar_ros.ros.page_link import PageLink
+from xar_ros.study.conversation import Conversation
+from xar_ros.study.design import Condition, Setup
+from xar_ros.study.migration import later_events
+from xar_ros.study.records import FILE_NAME, Attempt
+
+
+class NodeConversation(Conversation):
+    """A dialogue that `user_model` holds. Moves go to the node, and come back through its log.
+
+    Args:
+        link: the nodes.
+        log: the node's log.
+        events: its header and those of its events that are known so far.
+        atlas: the dialogue's atlas.
+        method: its method, as the study file names it.
+    """
+
+    def __init__(
+        self, link: PageLink, log: Path, events: list[Event], atlas: Atlas, method: str
+    ) -> None:
+        super().__init__(replay_events(events, atlas, method), events)
+        self.log, self._link, self._source, self._size = str(log), link, (atlas, method), -1
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Take in what the node has logged since, whoever made those moves."""
+        log, talk = Path(self.log), self._link.facts().talk
+        size = log.stat().st_size if log.is_file() else 0
+        if size and size != self._size and (later := later_events(self.events, log)):
+            self.events = [*self.events, *later]
+            self.dialogue = replay_events(self.events, *self._source)
+        self._size, robot = size, self.events[0]["options"]["robot"]
+        self.live = bool(size and talk and talk.id == log.stem and talk.plan.world == robot)
+
+    def hear(self, evidence: Evidence) -> None:
+        link, plan_id = self._link, evidence.plan_id or ""
+        calls: dict[str, Callable[[], None]] = {
+            "accept": lambda: link.respond("accept", plan_id),
+            "query": lambda: link.ask_step(plan_id, evidence.state, evidence.action),  # type: ignore[arg-type]
+            "query_via": lambda: link.ask_via(plan_id, evidence.place),
+            "tell": lambda: link.reply(evidence.feature, evidence.value),
+        }
+        calls[evidence.kind]()
+        self._await_news()
+
+    def share(self) -> None:
+        self._link.respond("next_check")
+        self._await_news()
+
+    def undo(self) -> None:
+        self._link.respond("undo")
+        self._await_news()
+
+    def leave(self) -> Conversation:
+        if self.live:
+            self._link.respond("finish")
+        return Conversation(self.dialogue, self.events)
+
+    def _await_news(self) -> None:
+        known = len(self.events)
+        self.catch_up()
+        if len(self.events) == known:
+            raise XarError(f"{self.log} lacks the last move; another dialogue has begun")
+
+
+class NodeRobot:
+    """Fulfils `xar_ros.study.conversation.Robot` with the nodes of one run.
+
+    Args:
+        link: the nodes.
+        folder: `user_model`'s parameter of that name, by which its logs are found.
+        results: the folder of the study's records.
+    """
+
+    def __init__(self, link: PageLink, folder: str, results: Path) -> None:
+        self._link, self._folder, self._results = link, folder, results.resolve()
+
+    def is_ready(self) -> bool:
+        facts = self._link.facts()
+        return not facts.missing and facts.talk is not None
+
+    def begin(
+        self, atlas: Atlas, setup: Setup, condition: Condition, about: dict[str, Any]
+    ) -> Conversation:
+        begun = self._link.reset_dialogue(
+            setup.robot_world,
+            setup.start if setup.placed else None,
+            method=condition.method,
+            seed=setup.seed,
+            participant=about["participant"],
+            condition=about["condition"],
+            user_world=setup.user_world,
+            unheard=True,
+        )
+        log = self._run_folder() / f"{begun.dialogue}.jsonl"
+        if not log.is_file():
+            raise XarError(f"{log} is missing; give user_interface the `folder` of user_model")
+        header = read_log(log)[0][1]
+        header["about"] = about
+        header["options"]["follow_ups"] = condition.follow_ups  # the study asks them, not the node
+        self._point_to_records(log.parent)
+        return NodeConversation(self._link, log, [header], atlas, condition.method)
+
+    def follow(self, attempt: Attempt, kept: Conversation) -> Conversation:
+        if isinstance(kept, NodeConversation):
+            kept.catch_up()
+        elif attempt.log:
+            source = kept.dialogue.atlas, attempt.method
+            return NodeConversation(self._link, Path(attempt.log), kept.events, *source)
+        return kept
+
+    def _run_folder(self) -> Path:
+        run = Path(self._link.latest["plan"].run).name
+        return (Path(self._folder) if self._folder else runs_folder() / run).resolve()
+
+    def _point_to_records(self, folder: Path) -> None:
+        """Let `xar replay` find the records from logs that are kept elsewhere."""
+        pointer = folder / FILE_NAME
+        if not (folder.is_relative_to(self._results) or pointer.is_symlink() or pointer.exists()):
+            with contextlib.suppress(OSError):  # some file systems have no links
+                pointer.symlink_to(self._results / FILE_NAME)

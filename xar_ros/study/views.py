@@ -1,0 +1,103 @@
+"""What a participant's page is sent.
+
+It is built up from what they may see, so that nothing else can leak into it: no method, no name of
+a condition or a scenario, no estimate, no world but their own, and nothing of anyone else.
+"""
+
+from dataclasses import asdict
+
+from xar_ros.dialogue.evidence import FIELDS
+from xar_ros.dialogue.log import Event
+from xar_ros.study.facts import remark, shared_plan
+from xar_ros.study.flow import Flow, Standing
+from xar_ros.study.rounds import Round
+from xar_ros.study.steps import Step
+from xar_ros.ui.views import View, plan_view
+
+
+def participant_view(flow: Flow, standing: Standing) -> View:
+    """Return what a participant sees. Call this inside a transaction."""
+    view: View = {
+        "role": "participant",
+        "phase": standing.phase,
+        "turn": standing.turn,
+        "moves": list(flow.moves(standing)),
+        "study": about(flow, standing) | _texts(flow, standing),
+    }
+    if standing.round:
+        return view | _round_view(standing.round)
+    if standing.phase == "route":
+        assert flow.atlas is not None
+        setup = flow.rounds.setups[flow.rounds.trial(standing.person).scenario]
+        start = {"kind": "robot", "goal": flow.atlas.model.goal, "states": [setup.route_start]}
+        view |= {"world": setup.user_world, "plan": start | {"actions": []}}
+        view["conversation"] = _last_explanations(flow, standing)
+    return view
+
+
+def about(flow: Flow, standing: Standing) -> View:
+    """Say who is at the page, and how far they are. `position` counts the trials behind them."""
+    study, person = flow.study, standing.person
+    step, trials = Step(person.stage, person.trial), len(study.scenarios)
+    ahead = flow.steps[flow.steps.index(step) + 1 :]
+    return {
+        "title": study.title,
+        "participant": person.name,
+        "position": trials if step.stage in ("at_end", "done") else max(step.trial - 1, 0),
+        "trials": trials,
+        "stage": step.stage,
+        "practice": step == Step("trial", 0),
+        "practised": bool(study.practice) and step.trial > 0,
+        "in_person": flow.in_person,
+        "then": ahead[0].stage if ahead else None,
+    }
+
+
+def _texts(flow: Flow, standing: Standing) -> View:
+    study, person, phase = flow.study, standing.person, standing.phase
+    if phase == "consent":
+        return {"consent": study.consent}
+    if phase == "done":
+        wanted = study.id_parameter or study.completion_code or not flow.in_person
+        return {"code": person.code if wanted else "", "url": study.completion_url}
+    texts: View = {"instructions": study.instructions}
+    if phase in ("quiz", "questions"):
+        questions = flow.questions(person.stage).items()
+        texts["questions"] = [{"name": name, **question.shown()} for name, question in questions]
+    if phase == "quiz":
+        texts |= {"failed": person.failed_checks, "tries": study.check_tries}
+    return texts
+
+
+def _round_view(now: Round) -> View:
+    dialogue = now.conversation.dialogue
+    plan = now.awaited or dialogue.robot_plan
+    assert plan is not None
+    return {
+        "world": now.setup.user_world,
+        "plan": plan_view(shared_plan(plan)),
+        "answers": len(dialogue.answers),
+        "conversation": _conversation(now.conversation.events),
+        "follow_up": now.follow_up,
+        "barred": now.barred(),
+    }
+
+
+def _conversation(events: list[Event]) -> list[View]:
+    """Return the answers that stand, each with what the robot then `said` to the participant."""
+    entries: list[View] = []
+    for event in events[1:]:
+        if event["event"] in FIELDS:
+            entries.append({"id": len(entries), "remark": asdict(remark(event))})
+        elif event["event"] == "undo":
+            del entries[-1:]
+        elif event["event"] == "explain" and entries:
+            entries[-1]["said"] = event["text"]
+    return entries
+
+
+def _last_explanations(flow: Flow, standing: Standing) -> list[View]:
+    """Keep the explanation in sight of someone who draws, so that it is no test of memory."""
+    person = standing.person
+    attempt = flow.records.attempts(person.name, person.trial)[-1]
+    return [entry for entry in _conversation(flow.records.events(attempt)) if "said" in entry]
