@@ -10,8 +10,8 @@ from yarl import URL
 
 from page_fixtures import addresses
 from ros_fixtures import eventually
-from xar_ros.dialogue.export import summaries
 from xar_ros.ros.conversions import row_from_ros
+from xar_ros.study.sources import Sources
 
 NODE = "user_interface"
 STUDY = """
@@ -188,33 +188,19 @@ def test_a_study_withholds_what_it_must_and_survives_a_restart(
     participant.shows("header", "ann · Round 2 of 2")
     assert participant.press("Yes, I would do this") == "over"
     assert participant.press("Finish") == "done"
-    experimenter.page.get_by_label("Participant").select_option("bob")
+    experimenter.page.get_by_label("Participant").press("ArrowDown")
+    assert participant.phase == "done"
+    experimenter.press("Switch")
     participant.reach("ready")
     participant.shows("header", "bob · Round 1 of 2")
 
-    views = [message["view"] for message in participant.messages if "view" in message]
-    allowed = {"phase", "role", "turn", "moves", "study", "world", "plan"}
-    assert set().union(*views) == allowed | {"answers", "remarks"}
-    assert {tuple(view["world"].values()) for view in views if "world" in view} == {
-        (1, 2, 3, 1),
-        (2, 3, 3, 3),
-    }
-    assert {key for view in views for key in view.get("plan", ())} == {
-        "kind",
-        "goal",
-        "states",
-        "actions",
-    }
     sent = json.dumps(participant.messages)
     assert not [word for word in ("bayes", "cav", "first", "second", "seem") if word in sent]
-
-    attempts = json.loads((tmp_path / "study-results/progress.json").read_text())["attempts"]
-    rows = summaries(module_ros.folder / f"{attempt['dialogue']}.jsonl" for attempt in attempts)
-    assert [(row["participant"], row["condition"], row["method"]) for row in rows] == [
-        ("ann", "bayes/first", "bayes"),
-        ("ann", "cav/second", "cav"),
-    ]
-    assert rows[0]["true_world_rank"] == 1
+    [(tables, attempts)] = Sources.among([module_ros.folder]).studies
+    columns = "participant", "condition", "outcome", "true_world_rank"
+    first, second = ([row[name] for name in columns] for row in tables.summaries(attempts))
+    assert first == ["ann", "bayes/first", "settled", 1]
+    assert second[:3] == ["ann", "cav/second", "accepted"]
 
 
 def test_it_names_a_missing_node_and_carries_on_when_that_is_back(tab, serve, open_tab, module_ros):

@@ -21,12 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from xar_ros.dialogue.log import logs_in
-    from xar_ros.dialogue.replay import assigned_world, replay_all
+    from xar_ros.dialogue.replay import assigned_world
     from xar_ros.estimation import DEFAULT_METHOD, Person
     from xar_ros.estimation.fitting import Testimony, fit_person
     from xar_ros.estimation.person import checked_person
     from xar_ros.io.files import write_atomically
+    from xar_ros.study.sources import Sources
 
     checked_person(args.person)
     if args.output and args.output.suffix.lower() not in (".yaml", ".yml"):
@@ -36,10 +36,8 @@ def run(args: argparse.Namespace) -> None:
             Person.read(args.output)
         except XarError as error:
             raise XarError(f"{args.output} is not an earlier fit; choose another file") from error
-    replayed = replay_all(
-        logs_in(args.logs),
-        lambda _, dialogue, events: (dialogue, assigned_world(dialogue, events)),
-        method=DEFAULT_METHOD,
+    replayed = Sources.among(args.logs, method=DEFAULT_METHOD).replayed(
+        lambda _, dialogue, events: (dialogue, assigned_world(dialogue, events))
     )
     testimonies = [Testimony(d.belief.setting, d.answers, w) for d, w in replayed if d.answers]
     if not testimonies:

@@ -52,12 +52,16 @@ def read_text(path: Path, limit: int, encodings: Mapping[str, str] = UNICODE) ->
     return str(readings[0])
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file in one step, so that a reader finds either the old content or the new."""
+def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
+    """Replace a file in one step, so that a reader finds either the old content or the new.
+
+    A `private` one can be read by its owner alone.
+    """
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
+            draft.touch(0o600 if private else 0o666)
             with draft.open("wb") as file:
                 file.write(data)
                 file.flush()

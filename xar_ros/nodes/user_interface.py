@@ -7,7 +7,7 @@ from xar_ros.atlas import Atlas
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.page_link import PageLink
 from xar_ros.ros.runner import run
-from xar_ros.study.controller import StudyController
+from xar_ros.ros.study_page import StudyPage
 from xar_ros.ui.access import Access
 from xar_ros.ui.controller import Controller
 from xar_ros.ui.server import PageServer
@@ -29,19 +29,19 @@ class UserInterface(XarNode):
 
         self._prepared = False
         self._link = PageLink(self, self._on_atlas)
-        self._controller = (
-            StudyController(self._link, Path(study).expanduser())
-            if study
-            else Controller(
+        run_name = f"{self.get_namespace()} {folder} {study}"
+        access = Access.to(host, run_name, study=True, names=names.replace(",", " ").split())
+        self._server: StudyPage | PageServer
+        if study:
+            self._server = StudyPage(self._link, Path(study).expanduser(), folder, access, port)
+        else:
+            controller = Controller(
                 self._link,
                 allow_set_world=correct,
                 allow_set_goal=send,
                 folder=Path(folder).expanduser() if folder else None,
             )
-        )
-        run_name = f"{self.get_namespace()} {folder} {study}"
-        access = Access.to(host, run_name, study=True, names=names.replace(",", " ").split())
-        self._server = PageServer(self._controller, access, port)
+            self._server = PageServer(controller, access, port)
         self._link.on_message = self._server.refresh
         self._greeting = f"The page is at {access.address(self._server.port)}"
         address = access.address(self._server.port, experimenter=True)
@@ -65,8 +65,8 @@ class UserInterface(XarNode):
         return {"port": self._server.port}
 
     def _on_atlas(self, atlas: Atlas) -> None:
-        if isinstance(self._controller, StudyController):
-            self._controller.prepare(atlas)
+        if isinstance(self._server, StudyPage):
+            self._server.prepare(atlas)
         self._prepared = True
 
 

@@ -7,8 +7,8 @@ import { drawingOf } from "./drawings/index.js";
 import { followConversation } from "./panels/conversation.js";
 import { header, notices } from "./panels/header.js";
 import { openPage } from "./panels/open.js";
-import { studyHeader, studyPage } from "./panels/trial.js";
 import { waiting } from "./panels/waiting.js";
+import { studyHeader, studyPage } from "./study/index.js";
 import { capital, sameRow } from "./words.js";
 
 const SLOW_MILLISECONDS = 100;
