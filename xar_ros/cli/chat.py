@@ -25,34 +25,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("world", help="a world's file, doorkey, doorkey-N or an atlas folder")
     parser.add_argument("--goal", metavar="PLACE", help="plan to this place instead")
     parser.add_argument("--log", type=Path, metavar="FILE", help="a new .jsonl file for the log")
+    parser.add_argument("--id", help="remember this person under an id; by default nothing is kept")
+    parser.add_argument("--memories", type=Path, metavar="DIR", help="keep memories here instead")
+    parser.add_argument(
+        "--strangers", type=Path, metavar="FILE", help="what `xar replay --strangers` wrote"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     from xar_ros.atlas import Atlas, storage
     from xar_ros.dialogue import Dialogue
+    from xar_ros.dialogue.memories import KeptMemory, read_memory
 
     stored = Path(args.world, storage.FILE_NAME).is_file()
     atlas = Atlas.load(args.world) if stored else Atlas.cached(args.world)
-    dialogue = Dialogue(atlas, goal=args.goal, log=args.log)
-    _chat(dialogue)
-
-
-def _chat(dialogue: Dialogue) -> None:
+    kept = None if args.id is None else KeptMemory(args.id, atlas.model.name, args.memories)
+    memory = (kept and kept.load()) or (args.strangers and read_memory(args.strangers))
+    dialogue = Dialogue(atlas, goal=args.goal, memory=memory, log=args.log)
     _set_out(dialogue)
-    while (sentence := _read("> ")) is not None and sentence.casefold() not in _ENDINGS:
-        if not sentence:
-            continue
-        try:
-            said = dialogue.ask(sentence)
-            print(said.text)
-            _confirm(dialogue, said)
-        except XarError as error:
-            print(f"xar: {error}", file=sys.stderr)
+    while True:
+        if kept:
+            kept.save(dialogue.memory())
+        if (sentence := _read("> ")) is None or sentence.casefold() in _ENDINGS:
+            return
+        if sentence:
+            _answer(dialogue, sentence)
+
+
+def _answer(dialogue: Dialogue, sentence: str) -> None:
+    try:
+        said = dialogue.ask(sentence)
+        print(said.text)
+        _confirm(dialogue, said)
+    except XarError as error:
+        print(f"xar: {error}", file=sys.stderr)
 
 
 def _set_out(dialogue: Dialogue) -> None:
-    dialogue.share()
+    """Say where the robot is going, and anything that a returning person should know."""
+    has_route = dialogue.share().way.exists
     print(dialogue.ask("where are you going?").text)
+    if has_route and dialogue.preview().told:
+        print(dialogue.explain().text)
 
 
 def _confirm(dialogue: Dialogue, said: Explanation) -> None:

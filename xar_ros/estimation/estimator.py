@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,17 @@ from xar_ros.atlas import Atlas
 from xar_ros.estimation.evidence import Answer
 from xar_ros.estimation.person import Person
 from xar_ros.estimation.tally import Tally
+
+
+class Expected(NamedTuple):
+    """A value that a person believes with some `chance`, going by memory alone.
+
+    It `has_changed` if it was true when they were last here, and no longer is.
+    """
+
+    value: Value
+    chance: float
+    has_changed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +45,8 @@ class Setting:
     """The worlds that the robot had before it was corrected."""
     person: Person = field(default_factory=Person)
     """How people are expected to believe and to answer."""
+    expected: Mapping[str, Expected] = field(default_factory=dict)
+    """For some features, what memory says of this person. It takes the place of `person`."""
 
     @cached_property
     def robot_world(self) -> dict[str, Value]:
