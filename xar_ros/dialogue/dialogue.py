@@ -21,6 +21,7 @@ from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, Answer, Method, Setting
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.history import History, Plan
+from xar_ros.estimation.memory import Memory
 from xar_ros.estimation.person import PersonSource
 from xar_ros.estimation.ranking import Ranking
 from xar_ros.explanation import Explanation, restyled
@@ -59,6 +60,7 @@ class Dialogue:
         prior: P(world) for this person: a number per world of the atlas, or a function of a world.
         person: how `bayes` expects people to answer: a `Person`, some of its parameters, or the
             file that `xar fit` wrote.
+        memory: what `memory` returned when this person was last here, or the one for strangers.
         probe: lets the method choose where a check plan starts.
         follow_ups: lets an explanation end in a question, where the robot is unsure.
         stop: when `finished` holds: once "settled", once a plan is "accepted", or "never".
@@ -81,6 +83,7 @@ class Dialogue:
         closeness: float = 1.0,
         prior: Prior | None = None,
         person: PersonSource | None = None,
+        memory: Mapping[str, Any] | None = None,
         probe: bool = False,
         follow_ups: bool = True,
         stop: str = "settled",
@@ -106,6 +109,7 @@ class Dialogue:
         self.outcome: str | None = None
         self.log: Log | None = None
         self._history = History()
+        self._memory = Memory.of(memory, atlas.model)
         self._last_said: object = None
         self._conversation = Conversation()
         self.requests: set[str] = set()
@@ -115,6 +119,7 @@ class Dialogue:
         self._reasoning = self._reason(atlas.toward(goal).around(world), world, start, ())
         if log is not None:
             given = {"robot": self.robot, "start": self.start, "goal": self.goal}
+            given |= {} if memory is None else {"memory": self._memory.model_dump()}
             header = {"options": given | self.options.stored(), "about": self.about}
             header |= self._logged_prior(self._reasoning, atlas)
             self.log = Log.create(Path(log), atlas, header)
@@ -408,6 +413,10 @@ class Dialogue:
             if not model.worlds_are_goals:  # to hear of the robot's goal does not change one's own
                 history.said = {**history.said, **told}
 
+    def memory(self) -> dict[str, Any]:
+        """Return what this person believes and has been told, as JSON data for a later dialogue."""
+        return self._memory.after(self.belief).model_dump()
+
     def what_if(self, changes: Row) -> Explanation:
         """Say what the robot's route would be if some features were otherwise. Nothing changes."""
         return self._reasoning.facts.what_if(self.atlas.model.whole_world(changes, self.robot))
@@ -443,6 +452,7 @@ class Dialogue:
             options.probe,
             tuple(earlier),
             options.person,
+            self._memory.expectations(world),
         )
         return Reasoning(setting, options, self._history, atlas.way(world, first))
 

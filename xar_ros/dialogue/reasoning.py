@@ -14,6 +14,7 @@ from xar_ros.estimation.history import History
 from xar_ros.estimation.listed_belief import ListedBelief
 from xar_ros.explanation import Explanation, explain
 from xar_ros.explanation.facts import Facts
+from xar_ros.explanation.news import with_news
 from xar_ros.policies import Way
 
 
@@ -50,7 +51,8 @@ class Reasoning:
         history = self._history
         moment = *history.answers[-1:], history.last_plan
         if moment not in self._explanations:
-            said = explain(self.fact(), self.belief, history.known, follow_ups=self._follow_ups)
+            fact = with_news(self.fact(), self.belief, history.known)
+            said = explain(fact, self.belief, history.known, follow_ups=self._follow_ups)
             self._explanations = {moment: said}
         return self._explanations[moment]
 

@@ -1,7 +1,7 @@
 """What a person believes before they have said anything."""
 
 import numpy as np
-from scipy.special import log_expit, logsumexp
+from scipy.special import log_expit, logit, logsumexp
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.estimation.estimator import Setting
@@ -46,6 +46,7 @@ def listed_prior(setting: Setting, person: Person) -> Floats:
         prior = logs[1] + np.where(
             family.has(family.all_worlds, setting.start), 0, np.log(person.silent)
         )
+    prior = _as_expected(prior, setting)
     if setting.prior is not None:
         with np.errstate(divide="ignore"):
             prior += np.log(setting.prior)
@@ -66,6 +67,10 @@ class FactoredPrior:
         for world in setting.earlier:
             outdated |= features.encode(world) != features.encode(robot)
         odds = np.where(outdated, _earlier(setting), log_odds(setting, person))
+        for name, (value, chance, _) in setting.expected.items():
+            odds[:, features.columns([name])] = logit(
+                1 - chance if value == robot[name] else chance
+            )
         self.log_wrong, self.log_right = log_expit(odds), log_expit(-odds)
         self._shares = _shares(person)
 
@@ -77,6 +82,17 @@ class FactoredPrior:
         """
         right = self.log_right[:, columns] @ (decided & ~wrong).T
         return np.asarray(self._shares + self.log_wrong[:, columns] @ wrong.T + right)
+
+
+def _as_expected(prior: Floats, setting: Setting) -> Floats:
+    """Shift a log prior over the listed worlds, so that each expected value has its chance."""
+    worlds = setting.atlas.worlds
+    for name, (value, chance, _) in setting.expected.items():
+        holds = worlds.codes[:, worlds.names.index(name)] == worlds.values[name].index(value)
+        if holds.any() and not holds.all():
+            odds = logsumexp(prior[holds]) - logsumexp(prior[~holds])
+            prior = prior + holds * (logit(chance) - odds)
+    return prior
 
 
 def _shares(person: Person) -> Floats:
