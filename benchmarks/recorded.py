@@ -23,6 +23,12 @@ from xar_ros.worlds import Family, load_model
 MOVES = {"east": (1, 0), "west": (-1, 0), "north": (0, 1), "south": (0, -1)}
 
 
+def embedded(family: Family, embedding: str) -> Atlas:
+    atlas = Atlas.learn(family, embedding=embedding)
+    atlas.learn_vectors()
+    return atlas
+
+
 def timed(call: Callable[[], Any]) -> tuple[float, Any]:
     began = time.process_time()
     result = call()
@@ -104,8 +110,8 @@ def sizes(folder: Path, seed: int) -> None:
         baseline, _ = timed(partial(plain_graphs, path))
         parse, _ = timed(partial(pd.read_csv, path))
         read, family = timed(partial(load_model, path))
-        learn, atlas = timed(partial(Atlas.learn, family, embedding="spectral"))
-        default, _ = timed(partial(Atlas.learn, family))
+        learn, atlas = timed(partial(embedded, family, "spectral"))
+        default, _ = timed(partial(embedded, family, "graph2vec"))
         trial = draw_trial(atlas, rng)
         dialogue = Dialogue(atlas, trial.robot, trial.start)
         dialogue.share()

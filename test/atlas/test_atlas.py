@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from small_worlds import doorkey
 
-from xar_ros import Atlas, XarError
+from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.atlas import storage
 
 
@@ -49,9 +49,11 @@ def test_a_missing_or_damaged_atlas_says_so(saved):
         Atlas.load(saved)
 
 
-def test_changed_content_is_noticed(saved):
-    arrays = dict(np.load(saved / storage.FILE_NAME))
-    arrays["vectors"][0, 0] += 1
+@pytest.mark.parametrize("part", ["experience", storage.LATER_VECTORS])
+def test_changed_content_is_noticed(part):
+    (atlas := doorkey("doorkey-6")).learn_vectors()
+    arrays = dict(np.load(io.BytesIO(atlas.to_bytes())))
+    arrays[part][0, 0] += 1
     np.savez(changed := io.BytesIO(), **arrays)
     with pytest.raises(XarError, match="does not match its hash"):
         Atlas.from_bytes(changed.getvalue())
@@ -102,3 +104,20 @@ def test_the_cache_learns_once_and_mends_itself(tmp_path, monkeypatch):
 def test_bad_options_are_named(option):
     with pytest.raises(XarError, match=next(iter(option))):
         Atlas.learn("doorkey-5", **option)
+
+
+def test_vectors_wait_until_needed_and_then_join_the_cache_and_the_log(tmp_path, monkeypatch):
+    atlas = Atlas.cached("doorkey-5", seed=77)
+    dialogue = Dialogue(atlas, log=tmp_path / "log.jsonl")
+    dialogue.query(dialogue.start, "open")
+    dialogue.explain()
+    before = atlas.to_bytes()
+    vectors = atlas.vectors
+    assert len(atlas.to_bytes()) > len(before)
+    monkeypatch.setattr("xar_ros.atlas.atlas.embed", None)
+    for again in (
+        Atlas.cached("doorkey-5", seed=77),
+        Dialogue.resume(tmp_path / "log.jsonl").atlas,
+    ):
+        assert again.hash == Atlas.from_bytes(before).hash
+        assert (again.vectors == vectors).all()

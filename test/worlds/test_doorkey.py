@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from small_worlds import state, world
 
-from xar_ros import XarError
+from xar_ros import Atlas, Dialogue, SimulatedUser, XarError
+from xar_ros.policies import OptimalPolicy
+from xar_ros.policies.formula import FormulaPolicy
 from xar_ros.worlds import load_model
 from xar_ros.worlds.doorkey import DoorKey
+from xar_ros.worlds.experience import Experience
 from xar_ros.worlds.table_env import TableEnv
 
 
@@ -92,3 +95,23 @@ def test_unknown_sources_are_refused(source):
 def test_the_grid_is_drawn_as_text():
     text = DoorKey(5).render_text(world((1, 2), (2, 1)), state(1, 1, 1))
     assert text.replace(" ", "").split() == ["#####", "#vD.#", "#K#.#", "#.#G#", "#####"]
+
+
+@pytest.mark.parametrize("size", [5, 6, 8])
+def test_what_a_large_size_leaves_out_is_what_exploring_and_searching_find(size):
+    family = DoorKey(size)
+    experience, where = Experience(family), (family.all_worlds[:, None], family.all_states)
+    experience.explore()
+    explored, searched, formula = experience.known(), OptimalPolicy(family), FormulaPolicy(family)
+    assert (explored.has(*where) == family.has(*where)).all()
+    assert experience.coverage() == 1
+    assert (formula.costs_to_go(*where) == searched.costs_to_go(*where)).all()
+    assert (formula.endorses(*where) == searched.endorses(*where)).all()
+
+
+def test_a_large_size_answers_without_tables_or_vectors():
+    atlas = Atlas.learn("doorkey-13")
+    dialogue, user = Dialogue(atlas), atlas.model.default_world | {"key_x": 2, "key_y": 2}
+    SimulatedUser(atlas, user).converse(dialogue)
+    assert dialogue.estimate()[0].world["key_x"] == 2
+    assert len(atlas.to_bytes()) < 2_000

@@ -26,6 +26,8 @@ def run(args: argparse.Namespace) -> None:
         raise NotADirectoryError(f"{args.output} is a file; an atlas needs a folder")
     with progress_bar() as progress:
         atlas = Atlas.learn(args.world, args.policy, args.embedding, args.seed, progress)
+        if not atlas.model.from_map:
+            atlas.learn_vectors(progress)
     atlas.save(args.output)
     model, recipe = atlas.model, atlas.recipe
     print(f"{model.name}: {atlas.extent}, {len(model.states)} states")

@@ -73,6 +73,7 @@ def reproduce(
     results = {}
     with workers(jobs, scheduler, classes) as remote:
         atlas = _atlas(atlas, policy, embedding, seed, progress)
+        atlas.learn_vectors(progress)  # once, and not in each worker
         shared = Study(atlas, 0, seed, own, remote)
         for n in suited(numbers, required, atlas.family):
             entry = EXPERIMENTS[n]

@@ -116,6 +116,7 @@ def sizes(study: Study) -> Result:
     rows: list[Record] = []
     for size in SIZES:
         atlas = Atlas.learn(f"doorkey-{size}", "planner", "spectral", study.seed, study.progress)
+        atlas.learn_vectors(study.progress)
         counts.append(count_updates(study, arms, Condition(f"size {size}"), atlas))
         rows.append({"condition": "", "worlds": len(atlas.worlds)} | counts[-1].means())
     figure, (axes,) = panels()

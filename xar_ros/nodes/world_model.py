@@ -50,6 +50,9 @@ class WorldModel(XarNode):
         self._explore = self.parameter(
             "explore", True, "Learn at start-up. If false, wait for transitions and `learn`."
         )
+        self._vectors = self.parameter(
+            "vectors", True, "Learn the vectors at once, not when a method first needs them."
+        )
         self._store = self.parameter(
             "folder", "", "Where `learn` saves. An atlas found there at start-up replaces `world`."
         )
@@ -138,6 +141,8 @@ class WorldModel(XarNode):
         def work() -> None:
             try:
                 atlas = learn(progress=progress)
+                if self._vectors and not atlas.model.from_map:
+                    atlas.learn_vectors(progress)
                 data = atlas.to_bytes()
                 progress("storing", 1.0)
                 if store:
@@ -177,6 +182,8 @@ class WorldModel(XarNode):
         self._data, self._source = data, source
         self._recipe = {name: atlas.recipe[name] for name in self._recipe}
         self._experience = Experience(atlas.model)
+        if not atlas.model.from_map and atlas.family.experience is None:
+            self._experience.explore()  # such an atlas knows all the steps
         info = self._info
         info.hash, info.source = atlas.hash, source
         info.worlds = 0 if atlas.model.from_map else len(atlas.worlds)
