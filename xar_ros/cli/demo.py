@@ -53,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
 
     settings = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
     settings["seed"] = int(number(args.seed, "the seed", high=2**31 - 1))
+    settings["vectors"] = bool(args.study) or args.method not in (None, "bayes")
     if args.ui or args.study:
         _serve(args, settings)
         return

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from xar_ros.worlds import WorldModel
+from xar_ros.worlds import Family, WorldModel
 from xar_ros.worlds.blocks import Blocks, rules
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.area import Area, bounds, centre, is_box
@@ -29,6 +29,8 @@ def scene(model: WorldModel) -> dict[str, Any]:
         drawn = {"kind": "blocks", "size": rules.SIZE, "shapes": rules.SHAPES}
     elif isinstance(model, Building):
         drawn = _building(model)
+    elif isinstance(model, Family) and model.picture(model.default_world, model.default_start):
+        drawn = {"kind": "frames", "random": model.is_random}
     return drawn | {
         "name": model.name,
         "actions": model.actions,

@@ -13,6 +13,7 @@ from xar_ros.ui.controller import Controller
 from xar_ros.ui.facts import Facts
 from xar_ros.ui.scene import scene
 from xar_ros.ui.web_server import WebServer
+from xar_ros.worlds import WorldModel
 
 with needing("ui", "the web page"):
     from aiohttp import WSMsgType, web
@@ -48,6 +49,10 @@ class PageServer(WebServer):
         """Bring every open page up to date. Any thread may call this."""
         with contextlib.suppress(RuntimeError):  # the server has been closed
             self._loop.call_soon_threadsafe(self._mark_stale)
+
+    def _model(self) -> WorldModel | None:
+        atlas = self._controller.link.facts().atlas
+        return atlas.model if atlas else None
 
     async def _converse(self, connection: web.WebSocketResponse, operator: bool) -> None:
         tab = _Tab(connection, operator)

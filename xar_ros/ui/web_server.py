@@ -10,7 +10,9 @@ from typing import Any
 
 from xar_ros.extras import needing
 from xar_ros.ui.access import Access
+from xar_ros.ui.frames import frame
 from xar_ros.ui.hosting import admitted, listen, static_file
+from xar_ros.worlds import WorldModel
 
 with needing("ui", "the web page"):
     from aiohttp import web
@@ -71,7 +73,13 @@ class WebServer(ABC):
             finally:
                 pulse.cancel()
             return connection
+        if path == "/frame":
+            return frame(self._model(), request)
         return static_file(path, self._home)
+
+    def _model(self) -> WorldModel | None:
+        """Return the worlds whose own pictures a page may ask for, if any."""
+        return None
 
     def _admit(self, request: web.Request) -> tuple[Any, str]:
         """Return who asks, here whether it is the operator, and the path after their secret."""

@@ -18,6 +18,7 @@
 import * as blocks from "./blocks.js";
 import * as building from "./building.js";
 import * as doorkey from "./doorkey.js";
+import * as frames from "./frames.js";
 import * as list from "./list.js";
 
-export const drawingOf = (scene) => ({ blocks, building, doorkey, list })[scene.kind];
+export const drawingOf = (scene) => ({ blocks, building, doorkey, frames, list })[scene.kind];
