@@ -28,6 +28,7 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.ui.drawing import draw, save
     from xar_ros.worlds.building import Building
     from xar_ros.worlds.building.annotation import annotate
+    from xar_ros.worlds.building.layers import Layers
     from xar_ros.worlds.building.occupancy import OccupancyMap
 
     grid, output = OccupancyMap.read(args.map), args.output
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     map_file = os.path.relpath(args.map.parent.resolve() / args.map.name, output.parent.resolve())
     with naming(args.map):
         description = annotate(grid, args.robot_radius, map_file)
-        building = Building.described(output.stem, description, grid)
+        building = Building.described(output.stem, description, Layers(grid))
     save(draw(building), picture)
     write_atomically(output, description.as_yaml().encode())
     print(f"rooms: {len(description.places)}; doorways and corridors: {len(description.passages)}")

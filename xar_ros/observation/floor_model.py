@@ -17,6 +17,7 @@ from xar_ros.observation.surroundings import WALL_SLACK
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.area import bounds, corners, frame
 from xar_ros.worlds.building.description import CLOSED, Description, Passage
+from xar_ros.worlds.building.layers import Layers
 from xar_ros.worlds.building.occupancy import FREE
 from xar_ros.worlds.building.polylines import standing_near
 from xar_ros.worlds.building.site import Site
@@ -66,7 +67,7 @@ class ObservedBuilding(Building):
             "goal": here,
             "passages": passages,
         }
-        super().__init__("the robot's map", Site(Description.checked(content), grid))
+        super().__init__("the robot's map", Site(Description.checked(content), Layers(grid)))
 
     @property
     def wording(self) -> BuildingWording:

@@ -141,7 +141,7 @@ class DoorRoutes:
         costs, last = reach.to(np.where(reached < 0, states[:, None], reached).ravel())
         lost = closures.lost_bits(closed)[:, closures.zones[states], None]
         barred = (reached < 0) | (lost >> np.arange(reached.shape[1]) & 1 > 0)
-        after = np.where(barred, np.inf, costs.reshape(barred.shape) + floor.lengths)
+        after = np.where(barred, np.inf, costs.reshape(barred.shape) + floor.costs[states])
         best = np.where((states == self.goal)[:, None], np.inf, after.min(axis=2, keepdims=True))
         touched = None
         if len(states) == 1:
@@ -199,7 +199,8 @@ class DoorRoutes:
                 middles = site.floor.points[graph.cells].mean(axis=1)
                 apart = np.abs(middles[entries] - middles[exits])
                 costs = apart.max(axis=1) + (np.sqrt(2) - 1) * apart.min(axis=1)
-                return Crossings(passage, entries, exits, costs)
+                weights = site.floor.weights[graph.cells[:, 1]]
+                return Crossings(passage, entries, exits, costs * (weights[entries] + weights[exits]) / 2)
         region = site.region(place)
         angles = np.linspace(0, 2 * np.pi, _SAMPLED_CELLS, endpoint=False)
         outermost = site.floor.points[region] @ np.array([np.cos(angles), np.sin(angles)])

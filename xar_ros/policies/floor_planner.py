@@ -9,12 +9,13 @@ import numpy as np
 from xar_ros.aliases import Bools, Floats, Goal, Ints, Point, Row
 from xar_ros.policies.door_routes import DoorRoutes
 from xar_ros.policies.floor_ways import FloorWays, exact_route
-from xar_ros.policies.path_planner import TIE, DrawnWay, PathPlanner, Regrets, TooNarrow, Way
+from xar_ros.policies.path_planner import DrawnWay, PathPlanner, Regrets, TooNarrow, Way
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import OPEN
-from xar_ros.worlds.building.search import CellSearch
-from xar_ros.worlds.building.walking import walked_length
+from xar_ros.worlds.building.polylines import length, resampled
+from xar_ros.worlds.building.search import route_cost
+from xar_ros.worlds.building.walking import driven_line
 
 _WORLDS_KEPT = 3
 _PER_DOOR = 1e5
@@ -29,18 +30,15 @@ class FloorPlanner(PathPlanner):
     def __init__(self, building: Building) -> None:
         super().__init__(building)
         self._site, self._floor = building.site, building.site.floor
-        self._solved: dict[bytes, tuple[Ints, Floats]] = {}
+        self._solved: dict[bytes, Floats] = {}
 
     def plan(self, world: Row, start: int) -> Way:
         """Of several equally good moves, take the first of the building's actions."""
-        moves, remaining = self._solve(self._closed(world))
-        if np.isinf(remaining[start]):
+        closed = self._closed(world)
+        if np.isinf((remaining := self._solve(closed))[start]):
             return Way()
-        cells, lengths = [start], self._floor.lengths.tolist()
-        while (limit := remaining.item(cells[-1]) * (1 + TIE)) > 0:
-            ahead = zip(moves[cells[-1]].tolist(), lengths, strict=True)
-            cells.append(next(to for to, step in ahead if remaining.item(to) + step <= limit))
-        return self.measure(world, start, exact_route(self._floor, np.array(cells)))
+        cells = self._site.closures.search(closed).path(remaining, start)
+        return self.measure(world, start, exact_route(self._floor, cells))
 
     def reopen(self, world: Row, start: int) -> Way:
         closed, goal = self._closed(world), np.array([self.model.goal_state])
@@ -56,16 +54,17 @@ class FloorPlanner(PathPlanner):
         if narrow := self._site.narrow(place):
             gap, passage = narrow
             return Way(changes=dict(shut), narrow=TooNarrow(passage, gap.width, gap.needed))
-        found = FloorWays(self._doors, start, place).asked_about(self._closed(world))
+        closed = self._closed(world)
+        found = FloorWays(self._doors, start, place).asked_about(closed)
         if found is None:
             return Way(changes=dict(shut))
-        route = exact_route(self._floor, found.cells)
+        route, closed = exact_route(self._floor, found.cells), closed & ~found.lifted
         legs = np.split(found.cells, [found.turn])
         pinned = [np.append(legs[0], legs[1][:1]), legs[1]] if found.turns_back else [found.cells]
         return Way(
             route,
-            float(self._floor.lengths[route.actions].sum()),
-            sum(walked_length(self._floor, cells) for cells in pinned),
+            self._cost(closed, route),
+            sum(length(driven_line(self._site.closures, closed, cells)) for cells in pinned),
             self._opening(found.lifted),
             found.turns_back and isinstance(place, str) and place in self._site.passages,
         )
@@ -83,11 +82,17 @@ class FloorPlanner(PathPlanner):
         return replace(way, changes=changes) if free_of_walls else way
 
     def measure(self, world: Row, start: int, route: Route) -> Way:
-        cost = float(self._floor.lengths[route.actions].sum())
-        return Way(route, cost, walked_length(self._floor, self._cells(start, route)))
+        closed = self._closed(world)
+        line = driven_line(self._site.closures, closed, self._cells(start, route))
+        return Way(route, self._cost(closed, route), length(line))
 
     def path(self, world: Row, start: int, route: Route) -> list[tuple[float, float]]:
-        return [(x, y) for x, y in self._floor.points[self._cells(start, route)].tolist()]
+        cells, floor = self._cells(start, route), self._floor
+        points = floor.points[cells]
+        if floor.rule.any_angle and len(cells) > 2:
+            line = driven_line(self._site.closures, self._closed(world), cells)
+            points = resampled(line, floor.cell).round(6)
+        return [(x, y) for x, y in points.tolist()]
 
     def step_regrets(self, worlds: Ints, states: Ints) -> Regrets:
         return self._doors.step_regrets(worlds.astype(bool), states)
@@ -113,18 +118,16 @@ class FloorPlanner(PathPlanner):
         last = self._floor.neighbours[route.states[-1], route.actions[-1]] if len(route) else start
         return np.append(route.states, last) if last >= 0 else route.states
 
-    def _solve(self, closed: Bools) -> tuple[Ints, Floats]:
-        """Return the moves of a world (cells, moves), and each cell's cost to the goal.
+    def _cost(self, closed: Bools, route: Route) -> float:
+        costs = route.pick(self._site.closures.costs(closed, route.states))
+        return route_cost(self._floor, route.actions, costs)
 
-        The costs end in one more, infinite, which is where a move to nowhere leads.
-        """
-        key, goal = closed.tobytes(), self.model.goal_state
-        if (solved := self._solved.pop(key, None)) is None:
-            cells, closures = np.arange(len(self._floor.points)), self._site.closures
-            moves = closures.moves(closed, cells)
-            remaining, _ = CellSearch(self._floor, cells, moves).run(goal)
+    def _solve(self, closed: Bools) -> Floats:
+        """Return each cell's cost to the goal in one world."""
+        key, goal, closures = closed.tobytes(), self.model.goal_state, self._site.closures
+        if (remaining := self._solved.pop(key, None)) is None:
+            remaining = closures.search(closed).run(goal)
             if (closures.covering(np.array([goal])) & closed).any():
                 remaining[:] = np.inf
-            solved = moves, np.append(remaining, np.inf)
-        self._solved = dict(list(self._solved.items())[1 - _WORLDS_KEPT :]) | {key: solved}
-        return solved
+        self._solved = dict(list(self._solved.items())[1 - _WORLDS_KEPT :]) | {key: remaining}
+        return remaining

@@ -14,7 +14,6 @@ from xar_ros.aliases import Bools, Floats, Goal, Ints
 from xar_ros.policies.door_routes import Detours, DoorRoutes
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building.floor import Floor
-from xar_ros.worlds.building.search import CellSearch
 
 _TOLLS = np.array([np.inf, 1e5, 12.0, 3.0, 1e-3])
 """Metres for each closed passage. They give ways past none, past the fewest, and ever shorter."""
@@ -96,38 +95,37 @@ class FloorWays:
     def _exact(self, closed: Bools, lifted: Bools) -> FoundWay | None:
         """Search the cells of the rooms that the door graph cannot rule out."""
         site, goal, world = self._site, self._doors.goal, closed & ~lifted
-        around, passage = world.copy(), self._passage
+        passage = self._passage
         if passage is None:
             ends = site.region(self._place)
         else:
-            doorway, around[passage] = site.closures.doorway(passage), True
+            doorway = site.closures.doorway(passage)
             ends, sides = doorway.cells[doorway.sides >= 0], doorway.sides[doorway.sides >= 0]
         ways = self._doors.detours(world[None], self._start, self._place)
         first, second = (
-            CellSearch(site.floor, cells, site.closures.moves(around, cells))
+            site.closures.search(world, cells, passage)
             for cells in self._rooms_to_search(ways, world, ends)
         )
-        (there, back), (on, onward) = first.run(self._start), second.run(goal)
-        direct = there[first.positions(goal)]
-        there, on = there[first.positions(ends)], on[second.positions(ends)]
+        back, onward = first.run(self._start), second.run(goal)
+        direct = back[first.positions(goal)]
+        there, on = back[first.positions(ends)], onward[second.positions(ends)]
         if passage is None:
             entry = leaving = int((costs := there + on).argmin())
-            cost, middle = costs[entry], ends[[entry]]
+            cost = costs[entry]
         else:
-            within = CellSearch(
-                site.floor, doorway.cells, site.closures.moves(world, doorway.cells)
-            )
-            across, paths = within.run_each(ends)
+            within = site.closures.search(world, doorway.cells)
+            across = within.run_each(ends)
             costs = there[:, None] + across[:, within.positions(ends)] + on
             costs[sides[:, None] == sides] = np.inf
             entry, leaving = divmod(int(costs.argmin()), len(ends))
-            cost, middle = costs[entry, leaving], within.path(paths[entry], ends[leaving])
+            cost = costs[entry, leaving]
         if np.isinf(cost):
             return None
-        before, after = first.path(back, ends[entry]), second.path(onward, ends[leaving])[::-1]
+        middle = ends[[entry]] if passage is None else within.path(across[leaving], ends[entry])
+        before, after = first.path(back, ends[entry])[::-1], second.path(onward, ends[leaving])
         cells = np.concatenate([before[:-1], middle, after[1:]])
         route = exact_route(site.floor, cells)
-        is_best = bool(_may_be_best(ways) and cost <= direct + 1e-6)
+        is_best = bool(_may_be_best(ways) and cost <= direct + _tie(site.floor))
         used = site.closures.barring(route.states, route.actions) | site.closures.covering(cells)
         turns_back = passage is None and not is_best
         return FoundWay(cells, len(before) - 1, turns_back, closed & used, is_best)
@@ -154,6 +152,11 @@ class FloorWays:
 def _may_be_best(ways: Detours) -> bool:
     """Say whether the door graph leaves open that the way is the best route of its first world."""
     return bool(np.isfinite(ways.cost[0]) and ways.cost[0] <= ways.best[0] + _slack(ways.cost[0]))
+
+
+def _tie(floor: Floor) -> float:
+    """Return what a way may lose for being searched in parts, between which no stride reaches."""
+    return floor.cell if floor.rule.any_angle else 1e-6
 
 
 def _slack(cost: Floats | float) -> Floats:

@@ -26,6 +26,7 @@ from xar_ros.worlds import WorldModel
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.area import Area, centre, corners
 from xar_ros.worlds.building.description import CLOSED, OPEN, Description
+from xar_ros.worlds.building.layers import Layers
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
 from xar_ros.worlds.lanes import Lanes
@@ -83,7 +84,7 @@ def draw_draft(path: Path) -> Figure:
     """Draw a building file as it is written, even if a place is in a wall or out of reach."""
     description = Description.read(path)
     with sheet(path.stem) as axes:
-        grid = description.read_map(path)
+        grid = Layers.read(description, path).map
         paint_map(axes, grid, description.places, description.areas, description.world)
     return cast(Figure, axes.figure)
 

@@ -10,6 +10,7 @@ from xar_ros.worlds.building.annotation.names import by_position
 from xar_ros.worlds.building.area import centre
 from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.occupancy import OCCUPIED, UNKNOWN, OccupancyMap
+from xar_ros.worlds.building.layers import Layers
 from xar_ros.worlds.building.site import Site
 
 DOORS = [(2, 2.05), (6, 2.05), (10, 2.05)]
@@ -30,7 +31,7 @@ def doors_of(description):
 def test_finds_the_doors_that_the_clinic_names():
     path = resource_path("clinic.yaml")
     drawn = Description.read(path)
-    found = annotate(drawn.read_map(path), drawn.robot_radius)
+    found = annotate(Layers.read(drawn, path).map, drawn.robot_radius)
     apart = np.linalg.norm(np.array(doors_of(drawn))[:, None] - doors_of(found), axis=2)
     assert apart.min(axis=1).max() < 0.1
     assert len(found.places) == len(drawn.places)
@@ -60,7 +61,7 @@ def test_a_slanted_building_gets_slanted_doors_that_shut_its_rooms(degrees, yaw)
     turned = OccupancyMap(grid, 0.05, (-3, 5, yaw))
     found = annotate(turned, 0.2)
     assert [len(area) for area in found.areas.values()] == [4] * 4
-    site = Site(found, turned)
+    site = Site(found, Layers(turned))
     for door in (f"door of the {room}" for room in (found.start, found.goal)):
         assert site.closures.doorway(site.passages[door]).has_two_sides
 
@@ -74,7 +75,7 @@ def test_an_empty_hall_has_a_trip_across_it():
 def test_a_robot_too_wide_for_the_doors_stays_in_one_room():
     grid = OccupancyMap(offices(), 0.05, (0, 0, 0))
     found = annotate(grid, 0.6)
-    building = Building("offices", Site(found, grid))
+    building = Building("offices", Site(found, Layers(grid)))
     assert len(doors_of(found)) == 3
     assert building.default_start != building.goal_state
 

@@ -12,6 +12,7 @@ from xar_ros.ui.rviz_layout import rviz_layout
 from xar_ros.worlds import load_model
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import Description
+from xar_ros.worlds.building.layers import Layers
 from xar_ros.worlds.building.site import Site
 
 HALL = "<.....> " + "....... " * 6
@@ -59,7 +60,7 @@ def test_a_polygon_takes_what_the_boxes_that_make_it_up_take(tmp_path):
     arms = {"a": [[2, 2], [5, 3]], "b": [[2, 2], [3, 5]]}
     passages = {name: {"area": area, "open": False} for name, area in arms.items()}
     path = write_building(tmp_path, HALL, passages=passages)
-    parts = Building("as drawn", Site(Description.read(path), whole.map))
+    parts = Building("as drawn", Site(Description.read(path), Layers(whole.map)))
     cells = np.arange(len(whole.points))
     one, other = (each.world(each.default_world).successors(cells) for each in (whole, parts))
     assert np.array_equal(one, other)

@@ -4,7 +4,9 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from xar_ros import XarError
-from xar_ros.worlds.building.floor import MOVES, Floor
+from xar_ros.worlds.building.costs import Costs
+from xar_ros.worlds.building.floor import Floor
+from xar_ros.worlds.building.lattice import MOVES
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 
@@ -17,7 +19,7 @@ def two_rooms(gap=0, wall=100):
 
 
 def crosses(grid, cell, radius):
-    return Floor(grid, cell, radius, (1, 1)).points[:, 0].max() > 2.1
+    return Floor(grid, cell, Costs(radius, 0), (1, 1)).points[:, 0].max() > 2.1
 
 
 @pytest.mark.parametrize("wall", [100, -1, 30])
@@ -28,7 +30,7 @@ def test_a_wall_thinner_than_a_cell_holds(wall, radius):
 
 def test_a_wall_of_pixels_that_touch_at_their_corners_holds():
     grid = OccupancyMap(100 * np.eye(40, dtype=np.int8), 0.05, (0, 0, 0))
-    x, y = Floor(grid, 0.05, 0, (1.5, 0.5)).points.T
+    x, y = Floor(grid, 0.05, Costs(0, 0), (1.5, 0.5)).points.T
     assert (x > y).all()
 
 
@@ -39,7 +41,7 @@ def test_a_gap_must_be_as_wide_as_the_robot():
 
 
 def test_a_point_never_snaps_through_a_wall():
-    floor = Floor(two_rooms(gap=20), 0.3, 0.1, (1, 1))
+    floor = Floor(two_rooms(gap=20), 0.3, Costs(0.1, 0), (1, 1))
     assert floor.points[floor.snap((1.99, 0.15))].tolist() == [1.65, 0.15]
     assert floor.points[floor.snap((2.06, 0.15))].tolist() == [2.25, 0.15]
 
@@ -55,7 +57,7 @@ def test_every_move_keeps_its_distance_and_no_clear_one_is_missing(seed, cell, r
     pixels = np.where(np.random.default_rng(seed).random((20, 24)) < 0.02, 100, 0).astype(np.int8)
     grid = OccupancyMap(pixels, 0.1, (-3.0, 2.0, yaw))
     try:
-        floor = Floor(grid, cell, radius, grid.to_points((12.5, 10.5)))
+        floor = Floor(grid, cell, Costs(radius, 0), grid.to_points((12.5, 10.5)), fit_gaps=False)
     except XarError:
         assume(False)
     walls = np.argwhere(np.pad(pixels, 1, constant_values=100))[:, ::-1] - 0.5

@@ -13,6 +13,7 @@ from xar_ros.aliases import Floats
 
 Area = tuple[tuple[float, float], ...]
 """A lower left and an upper right corner, or the corners of a polygon in order."""
+MOST_CORNERS = 100
 DOOR_DEPTH = 0.15
 """Metres along the way through a door, for one that is given as a line."""
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Index, Ints
-from xar_ros.worlds.building.area import Area, frame
-from xar_ros.worlds.building.floor import MOVES, STANDING, Floor
+from xar_ros.worlds.building.area import frame
+from xar_ros.worlds.building.description import Passage
+from xar_ros.worlds.building.floor import STANDING, Floor
+from xar_ros.worlds.building.lattice import MOVES
 from xar_ros.worlds.building.search import CellSearch
 from xar_ros.worlds.groups import linked_groups
 from xar_ros.worlds.tables import UNAVAILABLE, Tables
@@ -16,6 +19,7 @@ _BARRED = np.where(
     np.arange(2 * STANDING)[:, None] >> np.arange(len(MOVES)) & 1, UNAVAILABLE, 0
 ).astype(np.int32)
 """For each set of lost bits, what to OR onto a cell's neighbours: UNAVAILABLE has all bits set."""
+_SEARCHES_KEPT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +49,15 @@ class Closures:
         zones: each cell's zone. The cells of a zone lose the same bits to the same passages.
     """
 
-    def __init__(self, floor: Floor, areas: Sequence[Area]) -> None:
-        self.floor, self.losses = floor, [floor.blocked_by(area) for area in areas]
-        self._areas = areas
+    def __init__(self, floor: Floor, passages: Sequence[Passage]) -> None:
+        self.floor, self._areas = floor, [passage.area for passage in passages]
+        self.losses = [floor.blocked_by(p.area, 0.0 if p.keepout else floor.radius) for p in passages]
+        self._inflation = {
+            number: floor.inflated_by(passage.area)
+            for number, passage in enumerate(passages)
+            if floor.rule.inflates_passages and not passage.keepout
+        }
+        self._whole_search = lru_cache(_SEARCHES_KEPT)(self._new_search)
         zones, count = np.zeros(len(floor.points), np.int64), 1
         for cells, bits in self.losses:
             _, split = np.unique(zones[cells] * 2 * STANDING + bits, return_inverse=True)
@@ -83,6 +93,30 @@ class Closures:
         lost = self.lost_bits(closed[None])[0]
         return _without(self.floor.neighbours.take(cells, axis=0), lost.take(self.zones[cells]))
 
+    def costs(self, closed: Bools, cells: Ints) -> Floats:
+        """Return the cost of each move from some cells (cells, moves), given what is closed."""
+        floor, costs = self.floor, self.floor.costs.take(cells, axis=0)
+        if inflated := [found for number, found in self._inflation.items() if closed[number]]:
+            weights, changed = floor.weights.copy(), np.zeros(len(floor.points) + 1, bool)
+            for near, raised in inflated:
+                weights[near] = np.maximum(weights[near], raised)
+                changed[near] = changed[floor.neighbours[near]] = True
+            rows = np.flatnonzero(changed[cells])
+            costs[rows] = floor.move_costs(cells[rows], weights)
+        return costs
+
+    def search(self, closed: Bools, cells: Ints | None = None, shut: int | None = None) -> CellSearch:
+        """Return a search of one world.
+
+        Args:
+            closed: marks its closed passages.
+            cells: those to search, in rising order; by default all.
+            shut: an open passage that routes stay out of, though they may pass close by.
+        """
+        if cells is None or len(cells) == len(self.floor.points):
+            return self._whole_search(closed.tobytes(), shut)
+        return self._new_search(closed.tobytes(), shut, cells)
+
     def doorway(self, passage: int) -> Doorway:
         """Return a passage's cells and sides."""
         if passage not in self._doorways:
@@ -91,15 +125,20 @@ class Closures:
             self._doorways[passage] = Doorway(cells, self._sides(passage, moves))
         return self._doorways[passage]
 
+    def _new_search(self, world: bytes, shut: int | None, cells: Ints | None = None) -> CellSearch:
+        closed = np.frombuffer(world, bool)
+        cells = np.arange(len(self.floor.points)) if cells is None else cells
+        moves = self.moves(closed | (np.arange(len(closed)) == shut), cells)
+        return CellSearch(self.floor, cells, moves, self.costs(closed, cells))
+
     def _sides(self, passage: int, moves: Ints) -> Ints:
         """Number the unbroken rows of cells around a passage, given their moves while it is closed.
 
         Rows that a pillar parts, but that lie along the same edge of its area, are one side.
         """
         cells, bits = self.losses[passage]
-        links = CellSearch(self.floor, cells, moves).graph
-        rows, columns = np.nonzero(np.isfinite(links.data).reshape(moves.shape))
-        targets = links.indices.reshape(moves.shape)[rows, columns]
+        rows, columns = np.nonzero(np.isin(moves, cells))
+        targets = np.searchsorted(cells, moves[rows, columns])
         sides = np.where(bits < STANDING, linked_groups(len(cells), rows, targets)[1], -1)
         if len(parts := np.unique(sides[sides >= 0])) > 2:
             axes, (low, high) = frame(self._areas[passage])
@@ -128,7 +167,7 @@ class FloorTables(Tables):
         return _without(self._floor.neighbours.take(states, axis=0), lost)
 
     def costs(self, worlds: Index, states: Index) -> Floats:
-        return self._floor.lengths
+        return np.asarray(self._floor.costs.take(states, axis=0))
 
     def has(self, worlds: Index, states: Index) -> Bools:
         return np.asarray(self._lost_bits(worlds, states) < STANDING)

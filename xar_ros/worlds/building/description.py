@@ -1,7 +1,7 @@
 """The building file."""
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import Annotated, Any, Self
 
 import yaml
@@ -17,14 +17,12 @@ from pydantic import (
 
 from xar_ros.aliases import Value
 from xar_ros.checks import folded, quoted
-from xar_ros.io.document import Document, Metres, beside, naming, numbers
-from xar_ros.worlds.building.area import Area, as_area
-from xar_ros.worlds.building.occupancy import OccupancyMap
+from xar_ros.io.document import Document, Metres, numbers
+from xar_ros.worlds.building.area import MOST_CORNERS, Area, as_area
 
 OPEN, CLOSED = "open", "closed"
 MOST_PASSAGES = 2_000
 MOST_PLACES = 2_000
-_MOST_CORNERS = 100
 _LONGEST_REASON = 200
 _LONGEST_NAME = 80
 
@@ -32,9 +30,9 @@ Point = Annotated[tuple[Metres, Metres], numbers("x", "y")]
 
 
 def _corners(value: Any) -> Any:
-    if not isinstance(value, list | tuple) or not 2 <= len(value) <= _MOST_CORNERS:
+    if not isinstance(value, list | tuple) or not 2 <= len(value) <= MOST_CORNERS:
         raise ValueError(
-            f"should be two opposite corners as [[x, y], [x, y]], or up to {_MOST_CORNERS} corners "
+            f"should be two opposite corners as [[x, y], [x, y]], or up to {MOST_CORNERS} corners "
             f"of a polygon; got {quoted(value)}"
         )
     return value
@@ -56,10 +54,14 @@ Spot = Annotated[str | tuple[float, float], BeforeValidator(_name_or_point)]
 
 
 class Passage(Document):
-    """What a person may be wrong about, and how it really is."""
+    """What a person may be wrong about, and how it really is.
+
+    While it is closed, the whole robot stays out of its area or, with `keepout`, only its centre.
+    """
 
     area: Annotated[tuple[Point, ...], BeforeValidator(_corners), AfterValidator(as_area)]
     open: bool
+    keepout: bool = False
     reason: Annotated[
         str, Field(max_length=_LONGEST_REASON), AfterValidator(lambda text: " ".join(text.split()))
     ] = ""
@@ -72,23 +74,23 @@ class Description(Document):
     """All that a building file says. Lengths are in metres, and points in the map frame."""
 
     map: str
+    nav2: str | None = None
+    keepout: str | None = None
+    speed: str | None = None
     cell_size: float = Field(0.25, ge=0.01, le=10)
-    robot_radius: float = Field(ge=0, le=5)
+    robot_radius: float = Field(0.0, ge=0, le=5)
+    clearance: float = Field(0.3, ge=0, le=5)
     places: dict[str, Point] = Field({}, max_length=MOST_PLACES)
     start: Spot
     goal: Spot
     passages: dict[str, Passage] = Field({}, max_length=MOST_PASSAGES)
     max_mistakes: int | None = Field(None, ge=1)
 
-    def read_map(self, path: Path) -> OccupancyMap:
-        """Read the map of the building file at `path`."""
-        with naming(f"{path}: map"):
-            return OccupancyMap.read(beside(path, self.map))
-
     def as_yaml(self) -> str:
         """Return the text of a building file, with one line for each place and each passage."""
-        lines = []
-        for key, value in self.model_dump(mode="json", exclude_defaults=True).items():
+        lines, given = [], self.model_dump(mode="json", exclude_unset=True)
+        content = given | self.model_dump(mode="json", exclude_defaults=True, include={"passages"})
+        for key, value in content.items():
             if key in ("places", "passages"):
                 lines += [f"{key}:", *(f"  {_line(*entry)}" for entry in value.items())]
             else:
@@ -99,6 +101,12 @@ class Description(Document):
         """Return the description with other areas for some passages."""
         moved = {n: self.passages[n].model_copy(update={"area": area}) for n, area in areas.items()}
         return self.model_copy(update={"passages": self.passages | moved})
+
+    def unused_names(self, stem: str) -> Iterator[str]:
+        """Yield "stem 1", "stem 2" and so on, but none that names something already."""
+        aliases = [alias for passage in self.passages.values() for alias in passage.aliases]
+        taken = set(map(folded, [*self.places, *self.passages, *aliases]))
+        return (name for number in count(1) if (name := f"{stem} {number}") not in taken)
 
     @property
     def areas(self) -> dict[str, Area]:
@@ -132,6 +140,12 @@ class Description(Document):
                 raise ValueError(f"{quoted(name)} is given twice")
             seen.add(folded(name))
         return named
+
+    @model_validator(mode="after")
+    def _robot_has_a_size(self) -> Self:
+        if not self.nav2 and "robot_radius" not in self.model_fields_set:
+            raise ValueError("robot_radius: is missing")
+        return self
 
     @model_validator(mode="after")
     def _passage_names_are_free(self) -> Self:

@@ -61,7 +61,7 @@ class DoorGraph:
         slots[order] = np.arange(len(ends)) - np.searchsorted(in_order, in_order)
         self.room_gates = np.full((room_count, slots.max(initial=0) + 1), self.size)
         self.room_gates[self.rooms[ends], slots] = gate_of
-        half_moves = floor.lengths[gates.actions] / 2
+        half_moves = floor.costs[gates.cells[:, 0], gates.actions] / 2
         self.fields = self._fields(ends, slots, np.append(half_moves, np.inf))
 
         others = self.room_gates[self.rooms[ends]]
@@ -115,7 +115,7 @@ class DoorGraph:
         for slot in np.unique(slots):
             sources = ends[slots == slot]
             cells = self.cells_of(self.rooms[sources])
-            walked, _ = CellSearch(self._floor, cells, self._moves[cells]).run(sources)
+            walked = CellSearch(self._floor, cells, self._moves[cells]).run(sources)
             fields[cells, slot] = walked + half_moves[self.room_gates[self.rooms[cells], slot]]
         return fields
 
@@ -123,7 +123,7 @@ class DoorGraph:
         """Return the cells of a cell's room, and their distances from it within the room."""
         room = self.rooms[origin]
         cells = self._room_cells[self._room_ends[room] : self._room_ends[room + 1]]
-        return cells, CellSearch(self._floor, cells, self._moves[cells]).run(origin)[0]
+        return cells, CellSearch(self._floor, cells, self._moves[cells]).run(origin)
 
 
 @dataclass(frozen=True, eq=False)

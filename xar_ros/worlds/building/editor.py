@@ -13,6 +13,7 @@ from xar_ros.io.document import SIZE_LIMIT, naming
 from xar_ros.io.files import read_bytes, write_atomically
 from xar_ros.worlds.building.area import DOOR_DEPTH, strip
 from xar_ros.worlds.building.description import Description
+from xar_ros.worlds.building.layers import Layers
 from xar_ros.worlds.building.model import Building
 
 _NAMED = ("places", "passages")
@@ -28,9 +29,9 @@ class Editor:
     def __init__(self, path: Path) -> None:
         self.path, self._on_disk = path, read_bytes(path, SIZE_LIMIT)
         self._saved = Description.read(path)
-        self._history, grid = [self._saved], self._saved.read_map(path)
+        self._history, self._layers = [self._saved], Layers.read(self._saved, path)
         with naming(path):
-            self.building = Building.described(path.stem, self._saved, grid)
+            self.building = Building.described(path.stem, self._saved, self._layers)
 
     @property
     def is_saved(self) -> bool:
@@ -78,7 +79,7 @@ class Editor:
         """Take the last change back."""
         if not self.can_undo:
             raise XarError("there is nothing to undo")
-        self.building = Building.described(self.path.stem, self._history[-2], self.building.map)
+        self.building = Building.described(self.path.stem, self._history[-2], self._layers)
         self._history.pop()
 
     def save(self) -> Path | None:
@@ -95,10 +96,13 @@ class Editor:
         return copy
 
     def _content(self) -> dict[str, Any]:
-        return self._history[-1].model_dump()
+        return {"places": {}, "passages": {}} | self._history[-1].model_dump(exclude_unset=True)
 
     def _spelt(self, name: str) -> str:
-        return known_name(name, self.building.place_names, "place or passage")
+        name, file = known_name(name, self.building.place_names, "place or passage"), self._history[-1]
+        if name not in file.places and name not in file.passages:
+            raise XarError(f"{name} comes from the keepout mask, {file.keepout}; change it there")
+        return name
 
     def _unused(self, name: str, but: str = "") -> str:
         if folded(name) in map(folded, set(self.building.place_names) - {but}):
@@ -107,7 +111,7 @@ class Editor:
 
     def _take(self, content: dict[str, Any]) -> None:
         description = Description.checked(content)
-        self.building = Building.described(self.path.stem, description, self.building.map)
+        self.building = Building.described(self.path.stem, description, self._layers)
         self._history.append(description)
 
 

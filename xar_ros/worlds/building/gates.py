@@ -12,7 +12,8 @@ from scipy.sparse.csgraph import connected_components
 
 from xar_ros.aliases import Bools, Ints
 from xar_ros.worlds.building.closures import Closures
-from xar_ros.worlds.building.floor import MOVES, Floor
+from xar_ros.worlds.building.floor import Floor
+from xar_ros.worlds.building.lattice import MOVES
 from xar_ros.worlds.groups import linked_groups
 from xar_ros.worlds.steps import step_graph
 from xar_ros.worlds.tables import UNAVAILABLE
@@ -76,7 +77,7 @@ def _cut(floor: Floor, inner: Bools, removers: Ints, depth: Ints) -> Gates:
     offsets = middles - _means(openings, middles)[openings]
     openings = _numbered(openings, *np.rint(offsets / _WIDEST_GATE).astype(int).T)
     off_centre = np.hypot(*(middles - _means(openings, middles)[openings]).T)
-    order = np.lexsort((off_centre + floor.lengths[actions], openings))
+    order = np.lexsort((off_centre + floor.costs[outside, actions], openings))
     chosen = order[np.unique(openings[order], return_index=True)[1]]
     return Gates(rooms, moves, np.column_stack([outside, inside])[chosen], actions[chosen])
 

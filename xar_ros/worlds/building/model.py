@@ -19,10 +19,10 @@ from xar_ros.errors import XarError
 from xar_ros.io.document import naming
 from xar_ros.worlds.building.closures import FloorTables
 from xar_ros.worlds.building.description import CLOSED, OPEN, Description
-from xar_ros.worlds.building.floor import COMPASS
-from xar_ros.worlds.building.occupancy import OccupancyMap, point_text
+from xar_ros.worlds.building.lattice import COMPASS
+from xar_ros.worlds.building.layers import Layers
+from xar_ros.worlds.building.occupancy import point_text
 from xar_ros.worlds.building.repairs import repaired_site
-from xar_ros.worlds.building.search import CellSearch
 from xar_ros.worlds.building.sides import passages_beside
 from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.building.text import sketch
@@ -76,14 +76,14 @@ class Building(WorldModel):
     def read(cls, path: Path) -> Building:
         """Read a building file and its map."""
         description = Description.read(path)
-        grid = description.read_map(path)
+        layers = Layers.read(description, path)
         with naming(path):
-            return cls.described(path.stem, description, grid)
+            return cls.described(path.stem, description, layers)
 
     @classmethod
-    def described(cls, name: str, description: Description, grid: OccupancyMap) -> Building:
-        """Return the building of a description and its map, repaired and checked as a file is."""
-        building = cls(name, repaired_site(description, grid))
+    def described(cls, name: str, description: Description, layers: Layers) -> Building:
+        """Return the building of a description and its files, repaired and checked as a file is."""
+        building = cls(name, repaired_site(layers.completed(description), layers))
         building._check_route()
         return building
 
@@ -190,25 +190,22 @@ class Building(WorldModel):
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Return the building file's content, the grid, the goal and any fixed candidates."""
         description = self.site.description.model_dump(mode="json")
-        spec = {
+        spec, arrays = self.site.layers.stored()
+        spec |= {
             "name": self.name,
             "description": description,
             "passages": list(self.areas),
             "goal": self.goal,
-            "resolution": self.map.resolution,
-            "origin": self.map.origin,
         }
-        return spec, {"grid": self.map.grid, "closed": self._listed.astype(bool)}
+        return spec, arrays | {"closed": self._listed.astype(bool)}
 
     @classmethod
     def restore(cls, spec: dict[str, Any], arrays: Arrays) -> Building:
         """Rebuild a building without its files."""
-        content = spec["description"]
+        content = {"clearance": 0} | spec["description"]  # version 1 counted length alone
         in_order = {name: content["passages"][name] for name in spec["passages"]}
-        grid = OccupancyMap(arrays["grid"], spec["resolution"], tuple(spec["origin"]))
-        building = cls(
-            spec["name"], Site(Description.checked(content | {"passages": in_order}), grid)
-        )
+        description = Description.checked(content | {"passages": in_order})
+        building = cls(spec["name"], Site(description, Layers.restore(spec, arrays)))
         building._listed = arrays["closed"].astype(np.int32)
         return building.with_goal(spec["goal"])
 
@@ -246,13 +243,11 @@ class Building(WorldModel):
 
     def _check_route(self) -> None:
         """Refuse a file in whose own world the robot cannot get from the start to the goal."""
-        world, cells = self.world(self.default_world), np.arange(len(self.points))
+        world, closed = self.world(self.default_world), self._listed[0].astype(bool)
         for field, cell in (("start", self.default_start), ("goal", self.goal_state)):
             if not world.has(cell):
                 raise XarError(f"{field}: is in a closed passage, or within robot_radius of one")
-        costs, _ = CellSearch(self.site.floor, cells, world.successors(cells)).run(
-            self.default_start
-        )
-        if np.isinf(costs[self.goal_state]):
-            closed = self.wording.row(self.default_world)
-            raise XarError(f"goal: cannot be reached from the start ({closed})")
+        if np.isinf(self.site.closures.search(closed).run(self.default_start)[self.goal_state]):
+            raise XarError(
+                f"goal: cannot be reached from the start ({self.wording.row(self.default_world)})"
+            )

@@ -119,6 +119,16 @@ class OccupancyMap:
         pixels = self.to_pixels(points).clip(0, np.subtract(self.grid.shape[::-1], 1)).astype(int)
         return np.where(self.contains(points), self.grid[pixels[..., 1], pixels[..., 0]], UNKNOWN)
 
+    def on_pixels_of(self, other: OccupancyMap) -> Ints:
+        """Return the occupancy at the centre of each of another map's pixels (rows, columns)."""
+        if (self.grid.shape, self.resolution, self.origin) == (
+            other.grid.shape,
+            other.resolution,
+            other.origin,
+        ):
+            return np.asarray(self.grid)
+        return self.at(other.to_points(np.indices(other.grid.shape[::-1]).T + 0.5))
+
     def check_free(self, point: ArrayLike) -> None:
         """Refuse a point that is not in free space."""
         if not self.contains(point):

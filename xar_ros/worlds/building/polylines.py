@@ -8,7 +8,6 @@ from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.errors import XarError
 from xar_ros.worlds.building.closures import Closures
 from xar_ros.worlds.building.occupancy import point_text
-from xar_ros.worlds.building.search import CellSearch
 
 _CELLS_PER_LEG = 6
 _LEEWAY = 0.5
@@ -55,9 +54,9 @@ def cells_along(closures: Closures, closed: Bools, line: Floats, goal: int) -> I
     for here, there in pairwise(stops):
         ends = floor.points[[here, there]]
         around = floor.near(ends.mean(axis=0), length(ends) / 2 + floor.radius + _LEEWAY)
-        search = CellSearch(floor, around, closures.moves(closed, around))
-        costs, predecessors = search.run(here)
-        if np.isinf(costs[search.positions(there)]):
+        search = closures.search(closed, around)
+        costs = search.run(there)
+        if np.isinf(costs[search.positions(here)]):
             raise XarError(f"the path is barred between {' and '.join(map(point_text, ends))}")
-        cells += search.path(predecessors, there)[1:].tolist()
+        cells += search.path(costs, here)[1:].tolist()
     return np.array(cells[: cells.index(goal) + 1] if goal in cells else cells)

@@ -1,52 +1,78 @@
-"""Shortest paths over some of a floor's cells."""
+"""The cheapest paths over some of a floor's cells."""
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from xar_ros.aliases import Floats, Index, Ints
-from xar_ros.worlds.building.floor import MOVES, Floor
+from xar_ros.worlds.building.floor import Floor
+from xar_ros.worlds.building.strides import SINGLE_MOVES, STRIDES, stride_table
+
+_TIE = 1e-9
+"""Costs closer than this share of their size are equal."""
 
 
 class CellSearch:
     """Dijkstra's search, held within some cells so that its time grows with them alone.
 
     Args:
-        floor: gives each move's length.
+        floor: says whether routes are made of single moves or of strides.
         cells: the cells to search, in rising order. Results are in the same order.
         moves: where each move leads from them (cells, moves); a negative number for nowhere.
+        costs: of those moves, if they are not the floor's own.
     """
 
-    def __init__(self, floor: Floor, cells: Ints, moves: Ints) -> None:
-        self.cells = cells
+    def __init__(self, floor: Floor, cells: Ints, moves: Ints, costs: Floats | None = None) -> None:
+        self.cells, self._strides = cells, _strides_of(floor)
         if len(cells) < len(floor.points):
             positions = np.full(len(floor.points) + 1, -1, np.int32)  # the last serves for nowhere
             positions[cells] = np.arange(len(cells))
             moves = positions.take(moves)
-        lengths = np.where(moves < 0, np.inf, floor.lengths)
-        rows = np.arange(0, moves.size + 1, len(MOVES), dtype=np.int32)
-        targets = moves.clip(0).ravel()
-        self.graph = csr_array((lengths.ravel(), targets, rows), shape=(len(cells),) * 2)
+        costs = floor.costs.take(cells, axis=0) if costs is None else costs
+        self._targets, self._costs = stride_table(moves, costs, self._strides)
+        self._graph = _graph(self._targets, self._costs)
 
     def positions(self, cells: Index) -> Ints:
         """Return where some of the searched cells stand in the results."""
         return np.searchsorted(self.cells, cells)
 
-    def run(self, sources: Index) -> tuple[Floats, Ints]:
-        """Return each cell's distance from the nearest source, and its predecessor for `path`."""
-        found = dijkstra(
-            self.graph, indices=self.positions(sources), return_predecessors=True, min_only=True
-        )
-        return found[0], found[1]
+    def run(self, sources: Index, limit: float = np.inf) -> Floats:
+        """Return each cell's cost from the nearest source; infinite if that is over the `limit`."""
+        indices = self.positions(sources)
+        return np.asarray(dijkstra(self._graph, indices=indices, min_only=True, limit=limit))
 
-    def run_each(self, sources: Ints) -> tuple[Floats, Ints]:
-        """Return the same for each source by itself: two arrays of sources by cells."""
-        found = dijkstra(self.graph, indices=self.positions(sources), return_predecessors=True)
-        return found[0], found[1]
+    def run_each(self, sources: Ints) -> Floats:
+        """Return the costs from each source by itself (sources, cells)."""
+        return np.asarray(dijkstra(self._graph, indices=self.positions(sources)))
 
-    def path(self, predecessors: Ints, cell: int) -> Ints:
-        """Return the cells from a search's source to one that it reached."""
-        back = [int(self.positions(cell))]
-        while (before := predecessors.item(back[-1])) >= 0:
-            back.append(before)
-        return self.cells[back[::-1]]
+    def path(self, found: Floats, cell: int) -> Ints:
+        """Return the cells from one that a search reached to its source, given the costs it found.
+
+        Of several equally good moves, the first is taken.
+        """
+        path = [int(self.positions(cell))]
+        while (limit := found.item(path[-1]) * (1 + _TIE)) > 0:
+            ahead = self._targets[path[-1]].tolist(), self._costs[path[-1]].tolist(), self._strides
+            strides = zip(*ahead, strict=True)
+            for move in next(moves for to, cost, moves in strides if found.item(to) + cost <= limit):
+                path.append(self._targets.item(path[-1], move))
+        return self.cells[path]
+
+
+def route_cost(floor: Floor, actions: Ints, costs: Floats) -> float:
+    """Return what a search would count for a route, given each step's action and cost."""
+    if not floor.rule.any_angle:
+        return float(costs.sum())
+    moves = np.full((len(actions) + 1, len(SINGLE_MOVES)), -1, np.int32)
+    moves[np.arange(len(actions)), actions] = np.arange(1, len(moves))
+    table = stride_table(moves, np.append(costs, 0)[:, None], STRIDES)
+    return float(dijkstra(_graph(*table), indices=0)[-1])
+
+
+def _strides_of(floor: Floor) -> list[tuple[int, ...]]:
+    return STRIDES if floor.rule.any_angle else SINGLE_MOVES
+
+
+def _graph(targets: Ints, costs: Floats) -> csr_array:
+    rows = np.arange(0, targets.size + 1, targets.shape[1], dtype=np.int32)
+    return csr_array((costs.ravel(), targets.ravel(), rows), shape=(len(targets),) * 2)

@@ -18,7 +18,8 @@ from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.door_graph import DoorGraph
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.gaps import Gap, Gaps
-from xar_ros.worlds.building.occupancy import FREE, OccupancyMap, point_text
+from xar_ros.worlds.building.layers import Layers
+from xar_ros.worlds.building.occupancy import FREE, point_text
 from xar_ros.worlds.building.search import CellSearch
 from xar_ros.worlds.tables import UNAVAILABLE
 
@@ -36,8 +37,10 @@ class Site:
         closures: what closing each passage takes away.
     """
 
-    def __init__(self, description: Description, grid: OccupancyMap) -> None:
+    def __init__(self, description: Description, layers: Layers, floor: Floor | None = None) -> None:
+        """Lay out a completed description. A `floor` that was made for the same spares that work."""
         self.description, self.areas = description, description.areas
+        self.layers, grid = layers, layers.map
         self.passages = {name: number for number, name in enumerate(description.passages)}
         self._names = {name: name for name in [*description.passages, *description.places]}
         for name, passage in description.passages.items():
@@ -47,7 +50,9 @@ class Site:
         label = f"places: {description.start}" if description.start in description.places else None
         with naming(label or "start"):
             grid.check_free(start)
-        self.floor = Floor(grid, description.cell_size, description.robot_radius, start)
+        self.floor = floor or Floor(
+            grid, description.cell_size, layers.costs(description), start, layers.fit_gaps
+        )
         for name, point in description.places.items():
             with naming(f"places: {name}"):
                 grid.check_free(point)
@@ -55,7 +60,7 @@ class Site:
         for name, area in self.areas.items():
             with naming(f"passages: {name}: area"):
                 self._doorways.append(self._doorway(area))
-        self.closures = Closures(self.floor, list(self.areas.values()))
+        self.closures = Closures(self.floor, list(description.passages.values()))
         self._gaps = Gaps(self.floor)
         self.region = lru_cache(_REGIONS_KEPT)(self._region)
         self.narrow = lru_cache(_REGIONS_KEPT)(self._narrow)
@@ -161,7 +166,8 @@ class Site:
         cells = floor.near(floor.points[home], reach)
         moves, doorway = floor.neighbours[cells], self._doorway_of
         leaves = (doorway[cells, None] >= 0) & (doorway[moves] != doorway[cells, None])
-        walked, _ = CellSearch(floor, cells, np.where(leaves, UNAVAILABLE, moves)).run(home)
+        lengths = floor.move_costs(cells, np.ones(len(floor.points)))
+        walked = CellSearch(floor, cells, np.where(leaves, UNAVAILABLE, moves), lengths).run(home)
         return np.asarray(cells[walked <= reach + 1e-9])
 
     @cached_property

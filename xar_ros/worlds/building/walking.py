@@ -1,35 +1,50 @@
-"""The length of a route as it is walked, without the zigzag of eight-way moves."""
+"""The line along which a route is driven, without the zigzag of eight-way moves."""
 
 import numpy as np
+import shapely
 
-from xar_ros.aliases import Floats, Ints
-from xar_ros.worlds.building.floor import Floor
+from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.worlds.building.closures import Closures
+from xar_ros.worlds.building.floor import STANDING
 
 _WAYPOINTS = 24
-"""How many points are spread along a route, besides those where it turns round a corner."""
+"""How many points are spread along a route, besides those where it bends."""
 _AHEAD = 8
 """How many waypoints a straight line may skip."""
+_ZIGZAG = 0.9
+"""Cells by which the moves of a straight run of strides stray from their line."""
+_DEAREST = 2.0
+"""The weight of a wall's very edge."""
 
 
-def walked_length(floor: Floor, cells: Ints) -> float:
-    """Return the metres along a route's cells, pulled tight like a string.
+def driven_line(closures: Closures, closed: Bools, cells: Ints) -> Floats:
+    """Return the corners (corners, 2) of the line along a route's cells, given what is `closed`.
 
-    The string stays the robot's radius from the walls, and on the route's side of each of them.
+    Strides already run straight. A route of single moves is pulled tight like a string, which stays
+    on the route's side of each obstacle, and as clear of the walls as is worth the way round.
     """
+    floor = closures.floor
     points = floor.points[cells]
-    if len(points) > 2:
-        bends = np.diff(points, 2, axis=0).round(6).any(axis=1)
-        kept = np.ones(len(points), bool)
-        kept[1:-1] = bends & (floor.neighbours[cells[1:-1]] < 0).any(axis=1)
-        kept[:: max(2, len(points) // _WAYPOINTS)] = True
-        points = _pulled(floor, points[kept])
-        thirds = points[:-1, None] + np.diff(points, axis=0)[:, None] * [[0], [1 / 3], [2 / 3]]
-        points = _pulled(floor, np.vstack([*thirds, points[-1]]))
-    return float(np.hypot(*np.diff(points, axis=0).T).sum())
+    if len(points) <= 2:
+        return points
+    if floor.rule.any_angle:
+        line = shapely.simplify(shapely.LineString(points), _ZIGZAG * floor.cell, False)
+        return np.array(line.coords)
+    barred = closures.lost_bits(closed[None])[0] >= STANDING
+    kept = np.ones(len(points), bool)
+    kept[1:-1] = np.diff(points, 2, axis=0).round(5).any(axis=1)
+    kept[:: max(2, len(points) // _WAYPOINTS)] = True
+    points = _pulled(closures, barred, points[kept])
+    thirds = points[:-1, None] + np.diff(points, axis=0)[:, None] * [[0], [1 / 3], [2 / 3]]
+    return _pulled(closures, barred, np.vstack([*thirds, points[-1]]))
 
 
-def _pulled(floor: Floor, points: Floats) -> Floats:
-    """Return the shortest line (points, 2) that skips some points, and sweeps over no wall."""
+def _pulled(closures: Closures, barred: Bools, points: Floats) -> Floats:
+    """Return the cheapest line (points, 2) that skips some points, and sweeps over no obstacle.
+
+    `barred` marks the zones of the floor that closed passages take away.
+    """
+    floor = closures.floor
     count = len(points)
     targets = (np.arange(count)[:, None] + np.arange(1, _AHEAD + 1)).clip(max=count - 1)
     rays = (points[targets] - points[:, None]).reshape(-1, 2)
@@ -38,16 +53,18 @@ def _pulled(floor: Floor, points: Floats) -> Floats:
     firsts = samples.cumsum() - samples
     shares = (np.arange(samples.sum()) - (firsts - 0.5).repeat(samples)) / samples.repeat(samples)
     origins = points.repeat(_AHEAD, axis=0).repeat(samples, axis=0)
-    fits = floor.fits(origins + rays.repeat(samples, axis=0) * shares[:, None])
+    cells = floor.cells_at(origins + rays.repeat(samples, axis=0) * shares[:, None])
+    fits = (cells >= 0) & ~barred[closures.zones[cells]]
+    costs = lengths * np.add.reduceat(np.where(fits, floor.weights[cells], _DEAREST), firsts) / samples
     clear = np.logical_and.reduceat(fits, firsts).reshape(count, _AHEAD)
     clear[:, 0] = True
     reaches = np.logical_and.accumulate(clear, axis=1).sum(axis=1).tolist()
 
     least, before = [0.0] + [np.inf] * (count - 1), [0] * count
-    for here, ahead in enumerate(lengths.reshape(count, _AHEAD).tolist()):
-        for there, length in zip(range(here + 1, count), ahead[: reaches[here]], strict=False):
-            if least[here] + length < least[there] - 1e-9:
-                least[there], before[there] = least[here] + length, here
+    for here, ahead in enumerate(costs.reshape(count, _AHEAD).tolist()):
+        for there, cost in zip(range(here + 1, count), ahead[: reaches[here]], strict=False):
+            if least[here] + cost < least[there] - 1e-9:
+                least[there], before[there] = least[here] + cost, here
     line = [count - 1]
     while line[-1]:
         line.append(before[line[-1]])

@@ -16,6 +16,7 @@ from xar_ros.worlds.building.annotation.rooms import Room, find_rooms
 from xar_ros.worlds.building.annotation.space import Space
 from xar_ros.worlds.building.area import DOOR_DEPTH, strip
 from xar_ros.worlds.building.area import bounds as box_around
+from xar_ros.worlds.building.costs import Costs
 from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.occupancy import OccupancyMap
@@ -67,7 +68,7 @@ def annotate(grid: OccupancyMap, robot_radius: float, map_file: str = "map.yaml"
     areas += [strip(ends, _CORRIDOR_DEPTH, space.pixel) for ends in crossings]
     passages = {name: {"area": area, "open": True} for name, area in zip(names, areas, strict=True)}
     home = space.to_points(np.unravel_index((space.elbow_room * drivable).argmax(), drivable.shape))
-    start, goal = _trip(Floor(grid, blank.cell_size, robot_radius, home), home, places)
+    start, goal = _trip(Floor(grid, blank.cell_size, Costs(robot_radius, 0), home), home, places)
     return Description.checked(
         fields | {"places": places, "start": start, "goal": goal, "passages": passages}
     )
