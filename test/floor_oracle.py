@@ -21,7 +21,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 from ruamel.yaml import YAML
-from scipy import ndimage, sparse
+from scipy import ndimage, sparse, spatial
 from scipy.sparse import csgraph
 
 EPSILON = 1e-6
@@ -34,7 +34,7 @@ class Way:
     """A way over the grid. Where there is none, it is false and its cost is infinite.
 
     Attributes:
-        cost: The sum of its moves' lengths.
+        cost: The sum of its moves' costs.
         path: The cell centres, ((x, y), ...).
         pins: The indices in `path` where it passes what was asked about.
         dead_end: Whether it goes into a passage and comes back.
@@ -92,7 +92,7 @@ class Oracle:
         passages: Each passage's lowest and highest corner, shape (2, 2).
         start, goal, closed: As in the file.
         points: The centres of the cells where the robot fits, shape (cells, 2).
-        tails, heads, lengths: Each move's two cells and its length, shape (moves,).
+        tails, heads, costs: Each move's two cells and its cost, shape (moves,).
         barred: For each passage, the moves that closing it takes away.
         gates: For each passage, the moves across its middle, in both directions.
     """
@@ -101,6 +101,7 @@ class Oracle:
         path = Path(path)
         file = YAML(typ="safe").load(path)
         self.radius = file["robot_radius"]
+        self.clearance = file.get("clearance", 0.3)
         self.cell_size = file.get("cell_size", 0.25)
         self.places = {name: tuple(point) for name, point in file.get("places", {}).items()}
         self.start, self.goal = file["start"], file["goal"]
@@ -193,7 +194,7 @@ class Oracle:
         return self._index[i, j]
 
     def walked(self, path, closed, pins=()):
-        """Return the length of a Way or a path when it is pulled taut, clear of all obstacles.
+        """Return the length of a Way or a path when it is pulled taut, as far as that is cheaper.
 
         The points at the indices `pins` stay where they are. A Way brings its own.
         """
@@ -204,7 +205,7 @@ class Oracle:
     def fewest_to_open(self, start, goal, closed):
         """Return a smallest set of closed passages that opens a way, or None if none does."""
         names = sorted(closed)
-        tolls = self.lengths.copy()
+        tolls = self.costs.copy()
         for name in names:
             tolls[self.gates[name]] += 1e6
         way = self.cheapest(start, goal, NOTHING, tolls)
@@ -267,7 +268,16 @@ class Oracle:
         self._keys = np.sort(np.concatenate([a * len(self.points) + b for a, b in pairs]))
         self.tails, self.heads = (a.astype(np.int32) for a in divmod(self._keys, len(self.points)))
         self.lengths = np.hypot(*(self.points[self.heads] - self.points[self.tails]).T)
+        walls = spatial.KDTree(self.origin + low + pixel / 2)
+        weights = self._weights(walls.query(self.points)[0] - pixel / 2)
+        self.costs = self.lengths * (weights[self.tails] + weights[self.heads]) / 2
         self._first = np.searchsorted(self.tails, np.arange(len(self.points) + 1)).astype(np.int32)
+
+    def _weights(self, gaps):
+        """Return the cost of a metre at some distances from a wall: 2 where the robot touches."""
+        if not self.clearance:
+            return np.ones(len(gaps))
+        return np.interp(gaps - self.radius, [0, self.clearance], [2, 1])
 
     def _corners(self, free):
         """Return the pixel corners (n, 2) that may be nearer to a move than to both its ends."""
@@ -332,7 +342,7 @@ class Oracle:
         return csgraph.dijkstra(graph, indices=source, return_predecessors=True, limit=limit)
 
     def _search(self, source, closed, gate):
-        return self._run(source, closed, self.lengths, gate)
+        return self._run(source, closed, self.costs, gate)
 
     def _trace(self, before, cell):
         """Return the points from a cell back to the source of a search."""
@@ -353,7 +363,7 @@ class Oracle:
             moves = moves[~np.isin(moves, self.barred[name])]
         out, before = self._search(start, closed, passage)
         back, after = self._search(goal, closed, passage)
-        costs = out[self.tails[moves]] + self.lengths[moves] + back[self.heads[moves]]
+        costs = out[self.tails[moves]] + self.costs[moves] + back[self.heads[moves]]
         if not np.isfinite(costs).any():
             return Way()
         move = moves[costs.argmin()]
@@ -415,28 +425,39 @@ class Oracle:
 
     def _pull(self, points, areas):
         """Return those of the points (n, 2) that are left when straight lines skip the rest."""
-        kept = [0]
+        kept, along = [0], self._costs_along(points)
+
+        def may_skip(to):
+            most = along[to] - along[kept[-1]] + 0.002
+            return self._in_sight(points[kept[-1]], points[to], areas, most)
+
         while kept[-1] < len(points) - 1:
             seen = kept[-1] + 1  # feel ahead in strides, so as not to leap over an obstacle
-            while seen + 8 < len(points) and self._in_sight(
-                points[kept[-1]], points[seen + 8], areas
-            ):
+            while seen + 8 < len(points) and may_skip(seen + 8):
                 seen += 8
             hidden = min(seen + 8, len(points))
             while hidden > seen + 1:
                 trial = (seen + hidden) // 2
-                if self._in_sight(points[kept[-1]], points[trial], areas):
+                if may_skip(trial):
                     seen = trial
                 else:
                     hidden = trial
             kept.append(seen)
         return points[kept]
 
-    def _in_sight(self, a, b, areas):
+    def _costs_along(self, points):
+        """Return the cost from the first of some close points (n, 2) to each."""
+        steps = np.diff(points, axis=0)
+        weights = self._weights(self._clearance(points[:-1] + steps / 2))
+        return np.r_[0, np.cumsum(np.hypot(*steps.T) * weights)]
+
+    def _in_sight(self, a, b, areas, most):
+        """Return whether the line from a to b is clear, and costs no more than `most`."""
         count = int(math.dist(a, b) / self.resolution) + 1
         line = a + (b - a) * (np.arange(count + 1) / count)[:, None]
         least = self.radius - 0.1 * self.resolution
-        if self._clearance(line).min() < least:
+        gaps = self._clearance(line)
+        if gaps.min() < least or self._weights(gaps[1:] / 2 + gaps[:-1] / 2).mean() * math.dist(a, b) > most:
             return False
         low, high = np.minimum(a, b) - least, np.maximum(a, b) + least
         near = areas[((areas[:, 0] < high) & (areas[:, 1] > low)).all(1)]

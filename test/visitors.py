@@ -13,7 +13,7 @@ import random
 from dataclasses import dataclass, field
 
 import numpy as np
-from floor_oracle import Way, mentions, path_cost
+from floor_oracle import Way, mentions
 
 # With these, ways on a grid of rooms exceed the shortest about as often as walks through mazes do
 # (Ho et al. 2022): 22% at all, 7.8% by over a tenth, 1.8% by over a fifth, 0.5% by over 3 tenths.
@@ -72,11 +72,11 @@ class Visit:
 
 
 def is_best(oracle, path, closed):
-    """Return whether a path is open and the shortest, to 0.5 m or 1%, with `closed` closed."""
+    """Return whether a path is open and the cheapest, to 0.5 m or 1%, with `closed` closed."""
     if set(oracle.crossed(path)) & set(closed):
         return False
     best = oracle.shortest(path[0], path[-1], closed).cost
-    return path_cost(path) <= best + max(0.5, 0.01 * best)
+    return oracle.costs[oracle.moves_of(path)].sum() <= best + max(0.5, 0.01 * best)
 
 
 class Visitor:
