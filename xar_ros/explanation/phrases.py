@@ -66,6 +66,12 @@ class Phrases:
         """Set a way beside the plan, as in "15 m longer than my route"."""
         return self._wording.margin(self.longer(way), gap(way.length, self._plan.length), than)
 
+    def drawback(self, way: Way, other: Way) -> str:
+        """Say why a way costs more than another, after "it would"; nothing if it is just longer."""
+        world = {**self._world, **way.changes, **other.changes}
+        one, two = ((each.route.states, each.route.actions) for each in (way, other))
+        return self._wording.drawback(world, one, two, gap(way.cost, other.cost))
+
     def margin(self, longer: float, than: str) -> str:
         """Word any difference, as in "15 m longer than my plan"."""
         return self._wording.margin(longer, None, than)

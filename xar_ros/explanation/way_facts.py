@@ -13,6 +13,8 @@ from xar_ros.worlds.wording import capitalised
 
 _LATELY = 3
 """A blocker is closed "too" if one of the last so many things told was."""
+_NOTICEABLE = 0.25
+"""Metres of cost."""
 
 
 class WayFacts:
@@ -122,6 +124,9 @@ class WayFacts:
                 f"Even if {supposing}, that way would {self._dead_end(longer, supposed=True)}.",
                 [],
             )
+        if longer >= 0 and (drawback := self._drawback(self._plan, way)):
+            margin = phrases.compared(way, "my route")
+            return f"If {supposing}, I would go that way. It is {margin}, but mine will {drawback}.", []
         if longer >= 0:
             return (
                 f"Even if {supposing}, that way would be {phrases.compared(way, 'my route')}.",
@@ -130,6 +135,8 @@ class WayFacts:
         landmark = self.landmark(way, {**self._world, **way.changes}, of_plan=True)
         route = f"my route by {self._wording.place(landmark)}" if landmark else "my route"
         sentence = f"If {supposing}, that way would be {phrases.compared(way, route)}."
+        if drawback := self._drawback(way, self._plan):
+            sentence += f" But it would {drawback}."
         return sentence, [landmark] if landmark and landmark in self._world else []
 
     def _compared(self, way: Way, passage: str | None, name: str) -> Explanation:
@@ -144,10 +151,18 @@ class WayFacts:
         else:
             joint = "but" if longer > 0 else "and"
             text = f"{phrases.statement(passage)}, {joint} that way is {margin}"
+        if longer <= 0 and not way.turns_back and (drawback := self._drawback(way, self._plan)):
+            text = f"{capitalised(text)}. But it would {drawback}."
+            return Explanation(text, "worse", extra=extra)
         if longer < 0 <= extra:
-            why = "It saves me nothing, since I drive only straight and diagonally."
+            why = "By my planner's reckoning, it saves me nothing."
             return Explanation(f"{capitalised(text)} on foot. {why}", "just_as_good", extra=extra)
         return verdict(f"{capitalised(text)}.", longer, extra)
+
+    def _drawback(self, way: Way, other: Way) -> str:
+        """Say why one way costs noticeably more than another, if not for its length."""
+        extra = gap(way.cost, other.cost)
+        return self._phrases.drawback(way, other) if extra >= _NOTICEABLE else ""
 
     def _dead_end(self, longer: float, *, supposed: bool) -> str:
         amount = self._wording.cost(longer) if longer > 0 else "a few steps"

@@ -125,7 +125,7 @@ class _ObservedWording(BuildingWording):
     model: ObservedBuilding
 
     def __init__(self, model: ObservedBuilding) -> None:
-        super().__init__(model, model.site.description)
+        super().__init__(model, model.site)
 
     def place(self, place: Goal) -> str:
         scene = self.model.scene

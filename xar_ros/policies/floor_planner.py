@@ -30,6 +30,7 @@ class FloorPlanner(PathPlanner):
     def __init__(self, building: Building) -> None:
         super().__init__(building)
         self._site, self._floor = building.site, building.site.floor
+        self.tie = self._floor.tie
         self._solved: dict[bytes, Floats] = {}
 
     def plan(self, world: Row, start: int) -> Way:

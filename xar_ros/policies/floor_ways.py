@@ -125,7 +125,7 @@ class FloorWays:
         before, after = first.path(back, ends[entry])[::-1], second.path(onward, ends[leaving])
         cells = np.concatenate([before[:-1], middle, after[1:]])
         route = exact_route(site.floor, cells)
-        is_best = bool(_may_be_best(ways) and cost <= direct + _tie(site.floor))
+        is_best = bool(_may_be_best(ways) and cost <= direct + site.floor.tie)
         used = site.closures.barring(route.states, route.actions) | site.closures.covering(cells)
         turns_back = passage is None and not is_best
         return FoundWay(cells, len(before) - 1, turns_back, closed & used, is_best)
@@ -152,11 +152,6 @@ class FloorWays:
 def _may_be_best(ways: Detours) -> bool:
     """Say whether the door graph leaves open that the way is the best route of its first world."""
     return bool(np.isfinite(ways.cost[0]) and ways.cost[0] <= ways.best[0] + _slack(ways.cost[0]))
-
-
-def _tie(floor: Floor) -> float:
-    """Return what a way may lose for being searched in parts, between which no stride reaches."""
-    return floor.cell if floor.rule.any_angle else 1e-6
 
 
 def _slack(cost: Floats | float) -> Floats:

@@ -121,6 +121,9 @@ class DrawnWay(ABC):
 class PathPlanner(ABC):
     """Finds ways to the goal of a world model."""
 
+    tie = 0.0
+    """Costs that differ by less are as good as equal to this planner."""
+
     def __init__(self, model: WorldModel) -> None:
         self.model = model
 

@@ -125,6 +125,13 @@ class Wording:
         """
         return "", []
 
+    def drawback(self, world: Row, way: Steps, other: Steps, extra: float) -> str:
+        """Say why a way costs `extra` more than another, if that is mostly not for its length.
+
+        The words follow "it would". They are empty where length is the reason.
+        """
+        return ""
+
     def dead_end(self, amount: str, *, supposed: bool) -> str:
         """Say that a way turns back, after "it" or, if it is `supposed`, after "would"."""
         lead, add = ("lead", "add") if supposed else ("leads", "adds")

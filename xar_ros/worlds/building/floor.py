@@ -42,6 +42,8 @@ class Floor:
         neighbours: where each move leads from each cell (cells, moves), or UNAVAILABLE.
         weights: the cost of a metre at each cell.
         costs: the cost of each move (cells, moves).
+        tie: costs that differ by less are as good as equal. No stride reaches across the joint of
+            two searches, so with strides a way in parts loses a little.
     """
 
     def __init__(
@@ -68,6 +70,7 @@ class Floor:
         gaps = self._walls.distances(self.points, reach) - grid.resolution / 2
         self.weights = rule.weights(gaps, self.points)
         self.costs = self.move_costs(np.arange(len(kept)), self.weights)
+        self.tie = cell if rule.any_angle else TOUCH
 
     def snap(self, point: ArrayLike, slack: float = 0.0) -> int:
         """Return the nearest cell that no wall parts from a point.
@@ -103,13 +106,19 @@ class Floor:
     def move_costs(self, cells: Ints, weights: Floats) -> Floats:
         """Return the cost of each move from some cells (cells, moves), given all cells' weights."""
         there = self.neighbours[cells]
-        x, y = (axis.take(there) - axis[cells, None] for axis in self.points.T.copy())
+        x, y = (axis[there] - axis[cells, None] for axis in self.points.T)
         costs = np.sqrt(x * x + y * y) * (weights[cells, None] + weights.take(there)) / 2
         return np.where(there < 0, np.hypot(*MOVES.T) * self.cell, costs)
 
     def near(self, point: ArrayLike, reach: float) -> Ints:
         """Return the cells within some metres of a point, in rising order."""
         return np.array(self._cells.query_ball_point(point, reach + TOUCH, return_sorted=True), int)
+
+    def near_line(self, line: Floats, reach: float) -> Ints:
+        """Return the cells within about some metres of a line of close points, in rising order."""
+        stride = max(1, int(reach / self.cell))
+        near = self._cells.query_ball_point(np.vstack([line[::stride], line[-1]]), reach)
+        return np.unique(np.concatenate(near)).astype(np.intp)
 
     def inside(self, area: ArrayLike) -> Ints:
         """Return the cells in an area. A thin one is widened, so that no route steps over it."""

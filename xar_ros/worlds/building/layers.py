@@ -50,7 +50,7 @@ class Layers:
         content = description.model_dump(exclude_unset=True)
         if self.nav2:
             content = {"cell_size": max(_NAV2_CELL, self.map.resolution)} | content
-            content["robot_radius"] = self.nav2.radius
+            content["robot_radius"] = self.nav2.robot_radius
         if self.keepout:
             barred = self.keepout.on_pixels_of(self.map) == OCCUPIED
             areas = keepout_areas(self.map, barred, content["robot_radius"])

@@ -97,7 +97,7 @@ class Building(WorldModel):
 
     @property
     def wording(self) -> BuildingWording:
-        return BuildingWording(self, self.site.description)
+        return BuildingWording(self, self.site)
 
     @property
     def aliases(self) -> dict[str, str]:

@@ -15,7 +15,6 @@ from xar_ros.io.document import Document
 
 _CIRCLE = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 """Nav2 stands for a round robot by a polygon with these corners."""
-_OWN_KEYS = ("robot_radius", "footprint", "footprint_padding")
 _SPEED_TYPES = {"1": True, "2": False}
 """Whether the limits of a filter of each `type` are in percent."""
 
@@ -24,9 +23,8 @@ class Nav2Parameters(Document):
     """The settings that decide Nav2's routes, with Nav2's own defaults. Lengths are in metres.
 
     Attributes:
-        robot_radius: counts unless there is a `footprint`.
-        footprint: the corners of the robot's outline.
-        footprint_padding: is added to either.
+        robot_radius: that of the largest circle about the robot's centre that it covers.
+        inscribed_radius: the same with the padding, as the costmap has it.
         inflation_radius: how far from obstacles costs are raised.
         cost_scaling_factor: how fast they fall with the distance.
         inflates_keepout: whether an inflation layer comes after the keepout filter.
@@ -34,9 +32,8 @@ class Nav2Parameters(Document):
         speed_in_percent: whether that is a share of the top speed, or else metres a second.
     """
 
-    robot_radius: float = Field(0.1, ge=0, le=5)
-    footprint: tuple[tuple[float, float], ...] = Field((), max_length=1000)
-    footprint_padding: float = Field(0.01, ge=0, le=5)
+    robot_radius: float = Field(ge=0, le=5)
+    inscribed_radius: float = Field(ge=0)
     inflation_radius: float = Field(0.55, ge=0, le=20)
     cost_scaling_factor: float = Field(10.0, ge=0)
     inflates_keepout: bool = False
@@ -44,17 +41,22 @@ class Nav2Parameters(Document):
     speed_multiplier: float = -1.0
     speed_in_percent: bool = True
 
-    @property
-    def radius(self) -> float:
-        """The robot's radius, or that of the largest circle about its centre that it covers."""
-        return round(_inscribed(np.array(self.footprint)), 6) if self.footprint else self.robot_radius
 
-    @property
-    def inscribed_radius(self) -> float:
-        """The same with the padding, as the costmap has it."""
+class _Robot(Document):
+    """The robot's shape in a costmap's parameters. A `footprint` counts above the radius."""
+
+    robot_radius: float = Field(0.1, ge=0, le=5)
+    footprint: tuple[tuple[float, float], ...] = Field((), max_length=1000)
+    footprint_padding: float = Field(0.01, ge=0, le=5)
+
+    def radii(self) -> dict[str, float]:
+        """Return the `robot_radius` and the `inscribed_radius`."""
         circle = self.robot_radius * np.column_stack([np.cos(_CIRCLE), np.sin(_CIRCLE)])
         corners = np.array(self.footprint) if self.footprint else circle
-        return _inscribed(corners + np.sign(corners) * self.footprint_padding)
+        return {
+            "robot_radius": round(_inscribed(corners), 6) if self.footprint else self.robot_radius,
+            "inscribed_radius": _inscribed(corners + np.sign(corners) * self.footprint_padding),
+        }
 
     @field_validator("footprint", mode="before")
     @classmethod
@@ -71,7 +73,7 @@ class Nav2Parameters(Document):
 
 
 class Nav2File(Nav2Parameters):
-    """The same, read from among all that Nav2's nodes are given."""
+    """The parameters, read from among all that Nav2's nodes are given."""
 
     @model_validator(mode="before")
     @classmethod
@@ -88,8 +90,8 @@ class Nav2File(Nav2Parameters):
                 f"it has {len(costmaps)}"
             )
         costmap = nodes.get(("**",), {}) | costmaps[0]
-        own = {key: costmap[key] for key in _OWN_KEYS if key in costmap}
-        return own | _inflation(costmap) | _speed_filter(list(nodes.values()))
+        robot = _Robot.checked({key: costmap[key] for key in _Robot.model_fields if key in costmap})
+        return robot.radii() | _inflation(costmap) | _speed_filter(list(nodes.values()))
 
 
 def _leaves(content: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:

@@ -3,13 +3,18 @@
 from itertools import pairwise
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.errors import XarError
 from xar_ros.worlds.building.closures import Closures
 from xar_ros.worlds.building.occupancy import point_text
+from xar_ros.worlds.building.search import CellSearch
 
-_CELLS_PER_LEG = 6
+_BENT = 1.2
+"""A part of a line that is longer than this many times the distance of its ends may turn back."""
+_ON_LINE = 0.75
+"""Cells within which a route counts as on a line."""
 _LEEWAY = 0.5
 """Metres, besides the robot's radius, by which the cells may stray from the line."""
 
@@ -42,21 +47,42 @@ def cells_along(closures: Closures, closed: Bools, line: Floats, goal: int) -> I
     Raises:
         XarError: if the line leads through a wall or one of the `closed` passages.
     """
-    floor = closures.floor
-    stops = []
-    for point in resampled(line, _CELLS_PER_LEG * floor.cell):
-        if (cell := standing_near(closures, closed, point)) is None:
-            raise XarError(f"the path leads by {point_text(point)}, where the robot cannot be")
-        stops.append(cell)
+    floor, legs = closures.floor, _legs(resampled(line, closures.floor.cell / 2))
+    stops = [_stop(closures, closed, point) for point in (line[0], *(leg[-1] for leg in legs))]
     if goal in floor.near(line[-1], floor.radius + _LEEWAY):
         stops[-1] = goal
     cells = stops[:1]
-    for here, there in pairwise(stops):
-        ends = floor.points[[here, there]]
-        around = floor.near(ends.mean(axis=0), length(ends) / 2 + floor.radius + _LEEWAY)
-        search = closures.search(closed, around)
-        costs = search.run(there)
-        if np.isinf(costs[search.positions(here)]):
-            raise XarError(f"the path is barred between {' and '.join(map(point_text, ends))}")
-        cells += search.path(costs, here)[1:].tolist()
+    for leg, (here, there) in zip(legs, pairwise(stops), strict=True):
+        cells += _followed(closures, closed, leg, here, there)[1:].tolist()
     return np.array(cells[: cells.index(goal) + 1] if goal in cells else cells)
+
+
+def _legs(line: Floats) -> list[Floats]:
+    """Halve a line of close points until no part comes back on itself."""
+    if length(line) <= _BENT * length(line[[0, -1]]) + _LEEWAY / 2 or len(line) < 3:
+        return [line]
+    return _legs(line[: len(line) // 2 + 1]) + _legs(line[len(line) // 2 :])
+
+
+def _stop(closures: Closures, closed: Bools, point: Floats) -> int:
+    if (cell := standing_near(closures, closed, point)) is None:
+        raise XarError(f"the path leads by {point_text(point)}, where the robot cannot be")
+    return cell
+
+
+def _followed(closures: Closures, closed: Bools, leg: Floats, here: int, there: int) -> Ints:
+    """Return the cells from `here` to `there` that keep nearest to a line of close points."""
+    floor = closures.floor
+    reach = floor.radius + _LEEWAY + floor.cell
+    around = np.union1d(floor.near_line(leg, reach), [here, there])
+    astray = (KDTree(leg).query(floor.points[around])[0] / floor.cell - _ON_LINE).clip(0)
+    weights = np.zeros(len(floor.points))
+    weights[around] = floor.weights[around] + astray
+    moves, costs = closures.moves(closed, around), floor.move_costs(around, weights)
+    search = CellSearch(floor, around, moves, costs)
+    found = search.run(there)
+    if np.isinf(found[search.positions(here)]):
+        reached = floor.points[around[np.isfinite(search.run(here))]]
+        lost = leg[(KDTree(reached).query(leg)[0] > floor.cell).argmax()]
+        raise XarError(f"the path is barred at {point_text(lost)}")
+    return search.path(found, here)

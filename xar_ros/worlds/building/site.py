@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.spatial import KDTree
 
-from xar_ros.aliases import Floats, Goal, Ints
+from xar_ros.aliases import Bools, Floats, Goal, Ints
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
@@ -19,7 +19,7 @@ from xar_ros.worlds.building.door_graph import DoorGraph
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.gaps import Gap, Gaps
 from xar_ros.worlds.building.layers import Layers
-from xar_ros.worlds.building.occupancy import FREE, point_text
+from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, point_text
 from xar_ros.worlds.building.search import CellSearch
 from xar_ros.worlds.tables import UNAVAILABLE
 
@@ -106,6 +106,14 @@ class Site:
             if distances:
                 return max(distances, key=distances.__getitem__)
         return None
+
+    def surcharges(self, closed: Bools, cells: Ints, moves: Ints) -> Floats:
+        """Return what some steps cost beyond their length: near obstacles, and on a keepout mask."""
+        floor, mask = self.floor, self.layers.keepout
+        lengths = np.hypot(*(floor.points[floor.neighbours[cells, moves]] - floor.points[cells]).T)
+        beyond = self.closures.costs(closed, cells)[np.arange(len(cells)), moves] - lengths
+        masked = mask.at(floor.points[cells]) if mask else np.zeros(len(cells))
+        return np.bincount((masked > FREE) & (masked < OCCUPIED), beyond, minlength=2)
 
     def _region(self, subject: Goal) -> Ints:
         """Return the cells of a passage, or around a place or a point; none if out of reach."""

@@ -3,11 +3,14 @@
 import re
 
 from xar_ros.aliases import Goal, Row, Value
-from xar_ros.worlds.building.description import CLOSED, Description
+from xar_ros.worlds.building.description import CLOSED
 from xar_ros.worlds.building.occupancy import point_text
+from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.model import WorldModel
-from xar_ros.worlds.wording import Refusal, Wording, metres, with_article
+from xar_ros.worlds.wording import Refusal, Steps, Wording, metres, with_article
 
+_NEGLIGIBLE = 0.02
+"""Metres of cost."""
 _FOLLOWS_CLOSED = re.compile(r"(?i)(for|until|because|while|due|during|since|from|to|as|by|at)\b")
 
 
@@ -16,9 +19,9 @@ class BuildingWording(Wording):
 
     tells_mishaps = False
 
-    def __init__(self, model: WorldModel, description: Description) -> None:
+    def __init__(self, model: WorldModel, site: Site) -> None:
         super().__init__(model)
-        self._passages = description.passages
+        self._site, self._passages = site, site.description.passages
 
     def row(self, row: Row) -> str:
         """Give a state as a point, a world by its closed passages, and part of one in full."""
@@ -37,6 +40,16 @@ class BuildingWording(Wording):
 
     def cost(self, cost: float) -> str:
         return metres(cost)
+
+    def drawback(self, world: Row, way: Steps, other: Steps, extra: float) -> str:
+        closed = self.model.features.encode(world).astype(bool)
+        theirs, ours = (self._site.surcharges(closed, *steps) for steps in (way, other))
+        by_walls, by_mask = more = theirs - ours
+        if extra <= 0 or more.sum() < max(extra / 2, _NEGLIGIBLE):
+            return ""
+        if by_mask > by_walls:
+            return "take me over floor that I am told to avoid"
+        return "take me closer to walls and obstacles than I like"
 
     def step(self, action: int) -> str:
         return f"going {self.model.actions[action]}"
