@@ -47,7 +47,7 @@ def ask(dialogue, place):
 def test_a_closed_shortcut(dialogue, clinic):
     said = ask(dialogue, "North_Door")
     assert said.text.startswith(
-        "The north door is closed. If it were open, that way would be 15 m shorter than my route "
+        "The north door is closed. If it were open, that way would be 16 m shorter than my route "
         "by the east corridor."
     )
     assert said.differences == [("north door", "open", "closed")]
@@ -60,7 +60,7 @@ def test_a_closed_shortcut(dialogue, clinic):
 def test_a_closed_door_that_would_save_nothing(dialogue):
     said = ask(dialogue, "store door")
     assert said.text == (
-        "The store door is closed. Even if it were open, that way would be 1.8 m longer than my "
+        "The store door is closed. Even if it were open, that way would be 1.5 m longer than my "
         "route."
     )
     assert (said.kind, said.blockers, said.differences) == ("fact", ["store door"], [])
@@ -69,7 +69,7 @@ def test_a_closed_door_that_would_save_nothing(dialogue):
 def test_an_open_detour_earns_a_question_at_most(dialogue):
     said = ask(dialogue, "fire door")
     assert said.text == (
-        "The fire door is open, but that way is 14 m longer than my route. Did you think the east "
+        "The fire door is open, but that way is 15 m longer than my route. Did you think the east "
         "corridor was closed? It is open."
     )
     assert (said.kind, said.differences) == ("worse", [])
@@ -120,7 +120,7 @@ def test_what_the_person_told_us_is_not_guessed_at(dialogue):
     dialogue.set_world({"north door": "open"})
     dialogue.share()
     said = ask(dialogue, "east corridor")
-    assert said.text == "The east corridor is open, but that way is 15 m longer than my route."
+    assert said.text == "The east corridor is open, but that way is 17 m longer than my route."
 
 
 def test_what_the_robot_said_is_not_guessed_at_again_unless_it_is_taken_back(dialogue):
@@ -141,7 +141,7 @@ def test_a_preview_is_not_heard(dialogue):
 
 def test_follow_ups_can_be_turned_off(clinic):
     said = ask(Dialogue(clinic, follow_ups=False), "fire door")
-    assert said.text.endswith("14 m longer than my route. Everything on my route is open.")
+    assert said.text.endswith("15 m longer than my route. Everything on my route is open.")
     assert (said.follow_up, said.told["east corridor"]) == (None, "open")
 
 

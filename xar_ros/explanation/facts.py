@@ -127,8 +127,10 @@ class Facts:
             compared = way if own.exists or not self._plan.exists else Way(changes=way.changes)
             return WayFacts(self._atlas, world, state, own).barred(compared, known)
         extra = gap(way.cost, own.cost)
-        margin = self._phrases.margin(extra, "my plan")
-        fact = verdict(f"{capitalised(step)} there would be {margin}.", extra, extra)
+        longer = 0.0 if abs(extra) < planner.tie else extra
+        outcome = self._phrases.drawback(way, own) if longer else ""
+        outcome = outcome or f"be {self._phrases.margin(longer, 'my plan')}"
+        fact = verdict(f"{capitalised(step)} there would {outcome}.", longer, extra)
         return replace(fact, way=self._ways.states_on(way))
 
     def _leads_nowhere(self, state: int, action: int) -> Explanation:

@@ -88,7 +88,8 @@ class DrawnFloorWay(DrawnWay):
         closed = model.features.encode(self._world).astype(bool)
         usable = model.site.closures.moves(closed, np.arange(len(model.points)))
         heads, levels = floor.neighbours[tails, moves], np.zeros(len(model.points), int)
-        lengths, barred = floor.lengths[moves], usable[tails, moves] < 0
+        lengths = np.hypot(*(model.points[heads] - model.points[tails]).T)
+        barred = usable[tails, moves] < 0
         mesh = Mesh(model.points, levels, (), tails, heads, lengths, barred, _WOBBLE)
         if (matched := match(mesh, line, self._start, model.goal_state)) is None:
             raise XarError("no way leads to the goal, even with all passages open")

@@ -9,8 +9,8 @@ from xar_ros.worlds.building.annotation import annotate
 from xar_ros.worlds.building.annotation.names import by_position
 from xar_ros.worlds.building.area import centre
 from xar_ros.worlds.building.description import Description
-from xar_ros.worlds.building.occupancy import OCCUPIED, UNKNOWN, OccupancyMap
 from xar_ros.worlds.building.layers import Layers
+from xar_ros.worlds.building.occupancy import OCCUPIED, UNKNOWN, OccupancyMap
 from xar_ros.worlds.building.site import Site
 
 DOORS = [(2, 2.05), (6, 2.05), (10, 2.05)]

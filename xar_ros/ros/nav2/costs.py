@@ -41,7 +41,8 @@ def keepout(layout: Layout) -> OccupancyMap:
         gaps = distance_transform_edt(outside[window]) * floor.resolution - radius
         costs = TOUCHING * np.exp(-_FADE_PER_METRE * gaps.clip(0))
         near = (gaps <= _FADE_METRES) & (floor.grid[window] == FREE)
-        grid[window] = np.maximum(grid[window], np.where(near, costs, UNKNOWN).astype(np.int8))
+        if not building.site.description.passages[name].keepout:
+            grid[window] = np.maximum(grid[window], np.where(near, costs, UNKNOWN).astype(np.int8))
         grid[pixels] = OCCUPIED
     return OccupancyMap(grid, floor.resolution, floor.origin)
 

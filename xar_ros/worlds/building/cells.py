@@ -31,6 +31,7 @@ class Cells:
         indices: each cell's column and row (cells, 2).
         points: where the robot stands in it (cells, 2).
         neighbours: where each move leads (cells, moves), or UNAVAILABLE.
+        moved: whether any cell had to be moved.
     """
 
     def __init__(
@@ -40,7 +41,9 @@ class Cells:
         present = lattice.clear_centres()
         present[present] = grid.at(lattice.centres(np.argwhere(present))) == FREE
         self._lay(present)
-        if fit_gaps and len(points := self._points_in_missed_gaps()):
+        points = self._points_in_missed_gaps() if fit_gaps else np.empty((0, 2))
+        self.moved = len(points) > 0
+        if self.moved:
             indices, first = np.unique(lattice.indices(points), axis=0, return_index=True)
             present[*indices.T] = True
             self._lay(present)

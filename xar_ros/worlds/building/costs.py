@@ -89,6 +89,6 @@ class Nav2Costs(Costs):
         if self.mask is not None:
             masked = self.mask.at(points)
             costs = np.maximum(costs, masked * (masked < OCCUPIED) * (_LETHAL / OCCUPIED))
-        # Of the many equally good routes over open floor, a little noise picks a nearly straight one.
+        # Of many equally good routes over open floor, a little noise picks a nearly straight one.
         noise = np.random.default_rng(0).random(len(gaps)) * _TIE_BREAK
         return np.asarray(1 + _NAVFN_WEIGHT * costs + noise)

@@ -42,6 +42,7 @@ class Floor:
         neighbours: where each move leads from each cell (cells, moves), or UNAVAILABLE.
         weights: the cost of a metre at each cell.
         costs: the cost of each move (cells, moves).
+        has_tight_gaps: whether any cell was moved into a gap.
         tie: costs that differ by less are as good as equal. No stride reaches across the joint of
             two searches, so with strides a way in parts loses a little.
     """
@@ -52,9 +53,10 @@ class Floor:
         self.map, self.cell, self.rule, self.radius = grid, cell, rule, rule.radius
         if self.radius > _WIDEST_RADIUS * cell:
             raise XarError(f"cell_size: must be at least 1/{_WIDEST_RADIUS} of robot_radius")
-        self.fit_gaps, self._walls = fit_gaps, Walls(rule.obstacles(grid))
+        self._walls = Walls(rule.obstacles(grid))
         self._lattice = Lattice(grid, self._walls.outline, cell, self.radius)
         cells = Cells(grid, self._walls, self._lattice, self.radius, fit_gaps)
+        self.has_tight_gaps = cells.moved
         self._settle(cells.points)
         with naming("start"):
             home = self.snap(start)
@@ -95,9 +97,9 @@ class Floor:
         return self._walls.distances(points)
 
     def cells_at(self, points: Floats) -> Ints:
-        """Return the cell of each point near the floor, or UNAVAILABLE where the robot does not fit.
+        """Return the cell of each point near the floor.
 
-        That is judged to within half a cell.
+        It is UNAVAILABLE where the robot does not fit, as judged to within half a cell.
         """
         indices = self._lattice.indices(points)
         cells = self._numbers[indices[..., 0], indices[..., 1]]
@@ -125,7 +127,7 @@ class Floor:
         return self._within(widened(area, self.cell), TOUCH)
 
     def blocked_by(self, area: ArrayLike, radius: float) -> tuple[Ints, Ints]:
-        """Return the cells affected by keeping a `radius` off an area, and the bits that each loses."""
+        """Return the cells that lose by keeping a `radius` off an area, and the bits they lose."""
         cells = self._within(area, radius + 3 * self.cell)
         here, others = self.points[cells, None], self.neighbours[cells, :, None]
         there = np.where(others < 0, here + MOVES * self.cell, self.points[others[..., 0]])

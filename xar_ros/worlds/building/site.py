@@ -38,7 +38,7 @@ class Site:
     """
 
     def __init__(self, description: Description, layers: Layers, floor: Floor | None = None) -> None:
-        """Lay out a completed description. A `floor` that was made for the same spares that work."""
+        """Lay out a completed description. A `floor` made for the same spares that work."""
         self.description, self.areas = description, description.areas
         self.layers, grid = layers, layers.map
         self.passages = {name: number for number, name in enumerate(description.passages)}
@@ -108,7 +108,7 @@ class Site:
         return None
 
     def surcharges(self, closed: Bools, cells: Ints, moves: Ints) -> Floats:
-        """Return what some steps cost beyond their length: near obstacles, and on a keepout mask."""
+        """Return what some steps cost beyond their length: by obstacles, and by a keepout mask."""
         floor, mask = self.floor, self.layers.keepout
         lengths = np.hypot(*(floor.points[floor.neighbours[cells, moves]] - floor.points[cells]).T)
         beyond = self.closures.costs(closed, cells)[np.arange(len(cells)), moves] - lengths

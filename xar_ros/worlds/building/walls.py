@@ -48,7 +48,7 @@ class Walls:
         nearest = ndimage.distance_transform_edt(free, return_distances=False, return_indices=True)
         least, most = least / grid.resolution + 1 - TOUCH, most / grid.resolution + 1
         found = []
-        # Such a line's middle lies between two neighbouring pixels whose nearest walls are its ends.
+        # Such a line's middle lies between two neighbours whose nearest walls are its ends.
         for axis, step in enumerate(np.eye(2, dtype=int)):
             before = np.argwhere(np.diff(nearest[axis], axis=axis) >= least * 0.7)
             ends = np.stack([nearest[:, *at.T].T for at in (before, before + step)], axis=1)
