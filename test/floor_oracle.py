@@ -457,7 +457,10 @@ class Oracle:
         line = a + (b - a) * (np.arange(count + 1) / count)[:, None]
         least = self.radius - 0.1 * self.resolution
         gaps = self._clearance(line)
-        if gaps.min() < least or self._weights(gaps[1:] / 2 + gaps[:-1] / 2).mean() * math.dist(a, b) > most:
+        if (
+            gaps.min() < least
+            or self._weights(gaps[1:] / 2 + gaps[:-1] / 2).mean() * math.dist(a, b) > most
+        ):
             return False
         low, high = np.minimum(a, b) - least, np.maximum(a, b) + least
         near = areas[((areas[:, 0] < high) & (areas[:, 1] > low)).all(1)]

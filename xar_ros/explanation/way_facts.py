@@ -126,7 +126,10 @@ class WayFacts:
             )
         if longer >= 0 and (drawback := self._drawback(self._plan, way)):
             margin = phrases.compared(way, "my route")
-            return f"If {supposing}, I would go that way. It is {margin}, but mine will {drawback}.", []
+            return (
+                f"If {supposing}, I would go that way. It is {margin}, but mine will {drawback}.",
+                [],
+            )
         if longer >= 0:
             return (
                 f"Even if {supposing}, that way would be {phrases.compared(way, 'my route')}.",

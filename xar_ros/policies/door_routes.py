@@ -200,7 +200,9 @@ class DoorRoutes:
                 apart = np.abs(middles[entries] - middles[exits])
                 costs = apart.max(axis=1) + (np.sqrt(2) - 1) * apart.min(axis=1)
                 weights = site.floor.weights[graph.cells[:, 1]]
-                return Crossings(passage, entries, exits, costs * (weights[entries] + weights[exits]) / 2)
+                return Crossings(
+                    passage, entries, exits, costs * (weights[entries] + weights[exits]) / 2
+                )
         region = site.region(place)
         angles = np.linspace(0, 2 * np.pi, _SAMPLED_CELLS, endpoint=False)
         outermost = site.floor.points[region] @ np.array([np.cos(angles), np.sin(angles)])

@@ -51,7 +51,9 @@ class Closures:
 
     def __init__(self, floor: Floor, passages: Sequence[Passage]) -> None:
         self.floor, self._areas = floor, [passage.area for passage in passages]
-        self.losses = [floor.blocked_by(p.area, 0.0 if p.keepout else floor.radius) for p in passages]
+        self.losses = [
+            floor.blocked_by(p.area, 0.0 if p.keepout else floor.radius) for p in passages
+        ]
         self._inflation = {
             number: floor.inflated_by(passage.area)
             for number, passage in enumerate(passages)
@@ -105,7 +107,9 @@ class Closures:
             costs[rows] = floor.move_costs(cells[rows], weights)
         return costs
 
-    def search(self, closed: Bools, cells: Ints | None = None, shut: int | None = None) -> CellSearch:
+    def search(
+        self, closed: Bools, cells: Ints | None = None, shut: int | None = None
+    ) -> CellSearch:
         """Return a search of one world.
 
         Args:

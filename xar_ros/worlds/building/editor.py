@@ -99,7 +99,10 @@ class Editor:
         return {"places": {}, "passages": {}} | self._history[-1].model_dump(exclude_unset=True)
 
     def _spelt(self, name: str) -> str:
-        name, file = known_name(name, self.building.place_names, "place or passage"), self._history[-1]
+        name, file = (
+            known_name(name, self.building.place_names, "place or passage"),
+            self._history[-1],
+        )
         if name not in file.places and name not in file.passages:
             raise XarError(f"{name} comes from the keepout mask, {file.keepout}; change it there")
         return name

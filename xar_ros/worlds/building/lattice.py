@@ -45,7 +45,9 @@ class Lattice:
         first = np.floor((outline.min(axis=0) - grid.origin[:2]) / cell) - 1
         self.cell, self._corner = cell, grid.origin[:2] + (first + 0.5) * cell
         self._clear = _clear_boxes(
-            (outline - self._corner) / cell, grid.half_pixel / cell, max(radius - TOUCH, TOUCH) / cell
+            (outline - self._corner) / cell,
+            grid.half_pixel / cell,
+            max(radius - TOUCH, TOUCH) / cell,
         )
         self.shape = self._clear[::2, ::2].shape
 

@@ -40,7 +40,10 @@ def stretched_areas(site: Site) -> dict[str, Area]:
     for number, (name, area) in enumerate(site.areas.items()):
         axes, box = around = frame(area)
         sizes = np.ptp(box, axis=0)
-        if site.description.passages[name].keepout or shape(area).area < _RECTANGULAR * sizes.prod():
+        if (
+            site.description.passages[name].keepout
+            or shape(area).area < _RECTANGULAR * sizes.prod()
+        ):
             continue
         near = distances(boxes[number], boxes[:, 0], boxes[:, 1]) < 2 * _FARTHEST_WALL
         others = [areas[other] for other in np.flatnonzero(near) if other != number]

@@ -54,7 +54,9 @@ class CellSearch:
         while (limit := found.item(path[-1]) * (1 + _TIE)) > 0:
             ahead = self._targets[path[-1]].tolist(), self._costs[path[-1]].tolist(), self._strides
             strides = zip(*ahead, strict=True)
-            for move in next(moves for to, cost, moves in strides if found.item(to) + cost <= limit):
+            for move in next(
+                moves for to, cost, moves in strides if found.item(to) + cost <= limit
+            ):
                 path.append(self._targets.item(path[-1], move))
         return self.cells[path]
 

@@ -37,7 +37,9 @@ class Site:
         closures: what closing each passage takes away.
     """
 
-    def __init__(self, description: Description, layers: Layers, floor: Floor | None = None) -> None:
+    def __init__(
+        self, description: Description, layers: Layers, floor: Floor | None = None
+    ) -> None:
         """Lay out a completed description. A `floor` made for the same spares that work."""
         self.description, self.areas = description, description.areas
         self.layers, grid = layers, layers.map

@@ -55,7 +55,9 @@ def _pulled(closures: Closures, barred: Bools, points: Floats) -> Floats:
     origins = points.repeat(_AHEAD, axis=0).repeat(samples, axis=0)
     cells = floor.cells_at(origins + rays.repeat(samples, axis=0) * shares[:, None])
     fits = (cells >= 0) & ~barred[closures.zones[cells]]
-    costs = lengths * np.add.reduceat(np.where(fits, floor.weights[cells], _DEAREST), firsts) / samples
+    costs = (
+        lengths * np.add.reduceat(np.where(fits, floor.weights[cells], _DEAREST), firsts) / samples
+    )
     clear = np.logical_and.reduceat(fits, firsts).reshape(count, _AHEAD)
     clear[:, 0] = True
     reaches = np.logical_and.accumulate(clear, axis=1).sum(axis=1).tolist()

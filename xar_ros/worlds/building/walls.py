@@ -43,7 +43,10 @@ class Walls:
         """
         grid = self.map
         pixels = grid.to_pixels(self.outline)
-        low, high = np.floor(pixels.min(axis=0)).astype(int), np.ceil(pixels.max(axis=0)).astype(int)
+        low, high = (
+            np.floor(pixels.min(axis=0)).astype(int),
+            np.ceil(pixels.max(axis=0)).astype(int),
+        )
         free = np.pad(grid.grid == FREE, 1)[low[1] + 1 : high[1] + 1, low[0] + 1 : high[0] + 1]
         nearest = ndimage.distance_transform_edt(free, return_distances=False, return_indices=True)
         least, most = least / grid.resolution + 1 - TOUCH, most / grid.resolution + 1
