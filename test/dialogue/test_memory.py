@@ -43,11 +43,11 @@ def test_a_change_that_does_not_bear_on_the_trip_waits_for_one_that_it_does(clin
     assert met(clinic, None, between.memory()).explain().told == {"north door": "closed"}
 
 
-def test_what_was_told_is_not_asked_about_again(clinic):
-    first = met(clinic)
-    feature, _ = first.ask("why not the fire door").follow_up or first.ask("the lab").follow_up
-    back = met(clinic, None, first.memory())
-    assert all(back.ask(s).follow_up != (feature, _) for s in ("why not the fire door", "the lab"))
+def test_what_was_told_is_less_suspected(clinic):
+    memory = met(clinic, None, None, "is the east corridor open").memory()
+    stranger, back = (met(clinic, None, m, "why not the fire door") for m in (None, memory))
+    suspected = [each.belief.chances()["east corridor"]["closed"] for each in (stranger, back)]
+    assert suspected[1] < suspected[0] / 2
 
 
 def test_what_a_person_says_outweighs_memory(clinic):
