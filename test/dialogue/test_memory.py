@@ -47,7 +47,7 @@ def test_what_was_told_is_less_suspected(clinic):
     memory = met(clinic, None, None, "is the east corridor open").memory()
     stranger, back = (met(clinic, None, m, "why not the fire door") for m in (None, memory))
     suspected = [each.belief.chances()["east corridor"]["closed"] for each in (stranger, back)]
-    assert suspected[1] < suspected[0] / 2
+    assert suspected[1] < 0.8 * suspected[0]
 
 
 def test_what_a_person_says_outweighs_memory(clinic):

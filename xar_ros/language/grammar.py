@@ -10,7 +10,9 @@ _POINTER = pattern(r"(?:this|other) (?:one|way)|other$|it|there|this")
 _NO_POINTER = pattern(r"(?:would|do|can) (?:not )?it (?:be|_|make|take|hello)|be there|there be")
 _STATE = pattern(r"((?:not (?:(?!if )\S+ ){0,2}?)?)(STATE)")
 _UNAWARE = pattern(r"not (?:know|thought)")
-_ALL_OF_A_KIND = pattern(r"LEAD(?:which|what|list|be (?:there )?any(?: of)?) (?:STATE )?@")
+_ALL_OF_A_KIND = pattern(
+    r"LEAD(?:which|what|list|be (?:there )?(?:any|every)(?: of)?) (?:STATE )?@"
+)
 _OTHERWISE = pattern(r"if (?:it|this) (?:be|was) not$")
 _ORDER = pattern(r"LEAD(?:can you )?(?:go|take|turn|move|stop|come|bring)")
 _YES = pattern(r"^(?:yes|right$|sure|i (?:do|thought)(?: so| this| it was| thought this)?$)")
@@ -54,11 +56,11 @@ def form_of(outline: str) -> Form:
     state = _STATE.search(outline)
     is_open = state[2].startswith("open") if state else None
     if state and _ALL_OF_A_KIND.search(outline):
-        return Form("status", is_open=is_open)
+        return Form("status", is_open=is_open and "every" not in outline)
     if NAME in outline:
         return _about_name(outline)
     if intent := first_intent(WITHOUT_NAME, outline):
-        return Form(intent, is_open=is_open and "everything" not in outline)
+        return Form(intent, is_open=is_open and "every" not in outline)
     if _OTHERWISE.search(outline):
         return Form("what_if", pointer="this", is_denied=True)
     return _about_pointer(outline) or Form("order" if _ORDER.search(outline) else "unclear")

@@ -7,11 +7,10 @@ NAME, OTHER_WORD, VALUE = "@", "_", "="
 """In a sentence's outline: the mention of a name, an unknown word, and a feature's value."""
 
 _SENSES = {
-    "": "the a an um umm uh er erm eh ah oh hm hmm huh hey well just please pls plz actually really"
-    " simply bloody damn basically ok okay robot mate sorry excuse"
-    " pardon maybe perhaps possibly surely even"
-    " ever exactly anyway though honestly quite very much bit little also all some such"
-    " today currently",
+    "": "the a an um umm uh er erm eh ah oh hm hmm huh hey well just please pls plz actually"
+    " really simply literally obviously particular quick question bloody damn basically ok okay"
+    " robot mate sorry excuse pardon maybe perhaps possibly surely even ever exactly anyway"
+    " though honestly quite very much bit little also all some such today currently",
     "be": "be is are am being",
     "was": "was were",
     "do": "do does did",
@@ -27,17 +26,18 @@ _SENSES = {
     "this": "this that these those",
     "something": "something anything",
     "go": "go goes going gone went head heading headed drive drives driving drove walk walks"
-    " walking walked travel travelling traveling cut cuts cutting nip pass passes passing passed"
-    " swing squeeze run running roll cross crossing enter entering slip sneak pop proceed continue",
+    " walking walked travel travelling traveling cut cuts cutting nip pass passes passing"
+    " passed swing squeeze run running roll cross crossing enter entering slip sneak pop"
+    " proceed continue",
     "come": "come comes coming came",
     "take": "take takes taking took taken use uses using used try tried trying choose chose chosen"
-    " choosing pick picked picking prefer consider considered considering select selected opt"
-    " decide decided suggest recommend",
+    " choosing pick picked picking prefer consider considered considering select selected"
+    " opt decide decided suggest recommend",
     "avoid": "avoid avoids avoiding avoided skip skipped skipping ignore ignored ignoring miss"
     " missed missing reject rejected bypass bypassing forgot forget overlooked against",
     "through": "through threw via by past along across under down into",
-    "better": "better best quickest fastest sooner shorter shortest closer closest nearer"
-    " nearest easier easiest simpler shortcut option alternative choice obvious direct directly"
+    "better": "better best quickest fastest sooner shorter shortest closer closest nearer nearest"
+    " easier easiest simpler shortcut option alternative choice obvious direct directly"
     " save saves nicer safer handier possible allowed good fine compare",
     "faster": "faster quicker",
     "fast": "fast quickly",
@@ -52,7 +52,8 @@ _SENSES = {
     " impassable unusable",
     "close": "close closes closing shuts lock locks block blocks blocking breaks",
     "thought": "thought think thinking assumed believed believe figured reckoned reckon expected"
-    " guessed imagined supposed impression heard said says told remember understood swear sworn",
+    " guessed imagined supposed impression heard said says told remember understood"
+    " presumed convinced swear sworn",
     "know": "know knew known realise realised realize realized aware idea notice noticed",
     "suppose": "suppose supposing imagine assume assuming pretend hypothetically",
     "check": "check wonder wondering wondered ask see tell curious",
@@ -72,7 +73,7 @@ _SENSES = {
     "narrow": "narrow small tight wide big fit",
     "happen": "happen happens happened happening",
     "explain": "explain justify reason reasons reasoning logic explanation",
-    "want": "want wanna need needs like rather",
+    "want": "want insist wanna need needs like rather",
     "bring": "bring carry deliver fetch guide show send return visit",
     "status": "status state",
     "yes": "yes yeah yep yup yea aye correct indeed true definitely absolutely certainly mhm",
@@ -83,12 +84,12 @@ _SENSES = {
 }
 _PLAIN = (
     "why what which how when who if whether and or but so then than because instead about of to"
-    " for from in on at with without over out up off back next it there here one other another"
-    " any still yet again been usually always normally too more sure right left straight forward"
-    " ahead last say let mean doing made makes make keeps keep holding hold step steps nearly"
-    " sense only else as since nothing time understand floor near beside number north south east"
-    " west morning side away many"
-    " until necessary once behind everything list lead earlier look anywhere"
+    " for from in on at with without over out up off back next it there here one other another any"
+    " still yet again been usually always normally too more sure right left straight forward ahead"
+    " last say let mean doing made makes make keeps keep holding hold step steps nearly sense only"
+    " else as since nothing time understand floor near beside number north south east west morning"
+    " side away many until necessary once behind everything list lead earlier look anywhere lost"
+    " every"
 )
 SENSES = {word: sense for sense, words in _SENSES.items() for word in words.split()}
 SENSES |= {word: word for word in _PLAIN.split()}
@@ -114,6 +115,11 @@ _PHRASES = {
     r"rather than|instead of|as opposed to|in place of": "instead of",
     r"in case|what about if": "if",
     r"any (more|longer)": "anymore",
+    r"(the|this|that) (robot|bot|thing|machine)": "it",
+    r"where abouts": "where",
+    r"get (going|moving)": "move",
+    r"work out|figure out|come up with": "choose",
+    r"(?<=are )all( of)?": "every",
     r"by way of": "via",
     r"short cut": "shortcut",
     r"uh huh|mm hmm|that is (right|it)|you are right": "yes",

@@ -48,18 +48,18 @@ WITHOUT_NAME = _rules(
         r"(?:why|you|it|this|i) GAPslow",
         r"LEAD(?:too )?slow(?: up)?$",
         r"take (?:you |it )?(?:so|too) long",
-        r"(?:you|it|why) GAP(?:go|move|be) (?:any |more )?(?:faster|fast)",
+        r"(?:you|it|i|why) GAP(?:go|move|be) (?:any |more )?(?:faster|fast)",
         r"faster than you|as fast as",
     ),
     (
         "why_stopped",
         r"why GAPstop",
-        r"(?:what|AUX) (?:AUX |not )*ROBOT (?:have |still )?stop(?= for|$)",
+        r"(?:what|AUX) (?:AUX |not )*ROBOT (?:have |still )?stop(?= for| on| t?here|$)",
         r"(?:you|it|i) (?:have|be) (?:not (?:go|move)|stop)$|AUX you closed$",
         r"why GAPnot (?:ROBOT )?(?:go|move|doing)(?: now| on| yet| something| anywhere)?$",
         r"why GAPnot (?:ROBOT )?(?:reach (?:there|to (?:you )?goal)|find way)$",
         r"why GAP(?:no way|nothing|still (?:here|there))",
-        r"what be (?:hold|holding|keeping|wrong$|wrong with you)|be (?:there|something) wrong$",
+        r"what be (?:hold|holding|keeping|stop|wrong$|wrong with you)|be (?:there|something) wrong$",
         r"(?:something|what be) (?:close|in) you",
     ),
     (
@@ -71,7 +71,8 @@ WITHOUT_NAME = _rules(
         r"LEADwhy(?: so| be this| then| do you do this| this)?$",
         r"(?:way|long) .*why$",
         r"(?:be|there|no|sure|thought|find) KNOWN(?:better|faster|right|another|only|wrong) way",
-        r"be there (?:no|any) other way|how do you take|way makes no sense",
+        r"(?:no|not|any) (?:other|another) way|be you lost",
+        r"how do you take|way makes no sense",
     ),
     (
         "where",
@@ -87,6 +88,12 @@ WITHOUT_NAME = _rules(
     (
         "status",
         r"(?:what|which|be (?:there )?(?:something|everything|any)) (?!if)KNOWN(?:open|closed)REST",
+        r"LEADsomething closed$",
+    ),
+    (
+        "why",
+        r"^(?!can|why)KNOWN(?:this|you) (?:be )?(?:_ )?wayREST",
+        r"why (?:AUX )*ROBOT (?:go|take)REST",
     ),
     ("thanks", r"LEAD(?:thanks|i check$|i understand$|this makes sense)"),
     ("help", r"^hello(?: there| i)?$|what can (?:you|i) (?:do|check|say)"),
@@ -116,12 +123,12 @@ ABOUT_STATE = _rules(
         "status",
         r"why|whether|LEAD(?:when|what|which|who|how long|check)",
         r"LEAD(?:be|do|have|was) (?!.* was$)\S+",
-        r"be (?:not )?it (?:still )?STATE",
+        r"be (?:not )?(?:it|@) (?:still )?STATE|can @ be STATE",
         r"LEAD(?:this )?@ (?:still |now )?STATE(?: or (?:not|STATE))?$",
         r"STATE (?:right|be (?:not )?it|or not|or STATE|yes|no)$",
     ),
     ("believed", r"thought|know"),
-    ("order", r"LEAD(?:(?:can|would) you |go (?:and )?)?(?:open|close|closed) (?:this )?@"),
+    ("order", r"LEAD(?:(?:can|would) you |go (?:and )?)?STATE (?:this )?@"),
     (
         "changed",
         r"(?:i|someone|have|_) (?:have |now )*(?:opened|closed|open) (?:up |off )?(?:this )?@",
@@ -131,6 +138,7 @@ ABOUT_STATE = _rules(
     ),
     ("believed", r"was|usually|always|normally|should|earlier"),
     ("claimed", r"@ (?:be |not |still |_ )+STATE", r"close @"),
+    ("status", r"^KNOWN@ KNOWNSTATEREST"),
 )
 """For a sentence with a name, and a word such as "open" or another value."""
 
@@ -145,7 +153,7 @@ ABOUT_NAME = _rules(
         r"how long (?:be |it |away |_ |to )+@|be @ (?:long|near)(?: from here| away)?$",
     ),
     ("going_to", r"LEAD(?:be|do) ROBOT (?:go|take i) to @$"),
-    ("status", r"status (?:of )?@|@ status|check i about @|what (?:be )?(?:happen|go on) \w+ @"),
+    ("status", r"status (?:of )?@|@ status|check i about @|what (?:be )?(?:happen|go on|up) \w+ @"),
     ("if_closed", r"(?:what|would|can) GAPwithout @|if (?:you|i) can not (?:MOVE )+TO@"),
     (
         "why_not",
@@ -154,7 +162,7 @@ ABOUT_NAME = _rules(
         r"why (?:not|no) TO@",
         r"why GAP@ (?:AUX )*(?:not|no)(?: be| been)?(?:$| take| better| faster| on| in| do| go)",
         r"why .*@ (?:.* )?(?:not|instead of|over|when|than|if|and) GAP@",
-        r"why .*@ without",
+        r"why .*@ (?:without|but not)",
         r"why .*(?:instead of|when|if) KNOWN@",
         r"@ (?:.* )?why (?:AUX |you |i )*(?:not|no)REST",
         r"avoid TO@|@ (?:AUX )*avoid|wrong (?:with )?(?:MOVE )*TO@|go right through @",
@@ -165,7 +173,7 @@ ABOUT_NAME = _rules(
         r"why (?:AUX |you |i |of |on |in |this )*@(?: of _| then| way| better| faster)?$",
         r"why GAP(?:MOVE|want|to be|way) TO(?:_ )?@",
         r"(?:AUX (?:you|i) (?:have|want) to|LEADshould you) (?:MOVE )+TO@",
-        r"what be so better about @|@ (?:be )?necessary",
+        r"do you always (?:MOVE )+TO@|what be so better about @|@ (?:be )?necessary",
     ),
     (
         "go_to",
@@ -183,10 +191,11 @@ ABOUT_NAME = _rules(
         r"@ (?:AUX |not |no |too |so |more |been |my |you |_ )*(?:better|faster|narrow|instead)",
         r"(?:better|faster|long|sense|instead) .*(?:MOVE )+TO@",
         r"MOVE TO@ .*(?:better|faster|long|sense|instead|why)",
-        r"instead of @ .*@",
+        r"instead of @ .*@|way through @",
     ),
     ("suggested", r"_ WHO(?:go|take) (?:i )?through TO@"),
     ("again", r"LEAD(?:(?:what|how) about |it be )?TO(?:number )?@(?: then| too| i mean| way)?$"),
+    ("why", r"why (?!@ be)KNOWN@(?: in)?$"),
     ("remark", r"^(?!who )KNOWN(?:_ )?KNOWN@REST", r"^(?!who )KNOWN@ (?!be _|_$)KNOWN_REST"),
 )
 """For any other sentence with a name."""
