@@ -12,24 +12,22 @@ from xar_ros.checks import folded
 from xar_ros.errors import XarError
 from xar_ros.observation.causes import SOMETHING, Cause
 from xar_ros.observation.lines import distances
+from xar_ros.observation.obstacles import Obstacle
 from xar_ros.observation.scene import Scene
+from xar_ros.observation.sites import Sites, sites_of
 from xar_ros.observation.surroundings import WALL_SLACK
 from xar_ros.worlds.building import Building
-from xar_ros.worlds.building.area import bounds, corners, frame
-from xar_ros.worlds.building.description import CLOSED, Description, Passage
-from xar_ros.worlds.building.layers import Layers
-from xar_ros.worlds.building.occupancy import FREE
+from xar_ros.worlds.building.area import Area, as_area, bounds, corners, frame
+from xar_ros.worlds.building.description import CLOSED, Passage
 from xar_ros.worlds.building.polylines import standing_near
-from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.building.wording import BuildingWording
 
-_FINEST_CELL, _MOST_CELLS = 0.1, 150_000
 _LOOSE = 0.4
 """Metres that a box may reach beyond the cells that it stands for."""
 
 
 class ObservedBuilding(Building):
-    """The robot's floor as Nav2 sees it now. Its start and its goal are where the robot is.
+    """The robot's floor as Nav2 sees it now, with Nav2's costs. Its goal is yet to be chosen.
 
     Attributes:
         scene: what it was made from.
@@ -39,35 +37,21 @@ class ObservedBuilding(Building):
     def __init__(self, scene: Scene) -> None:
         if scene.pose is None:
             raise XarError("the robot's pose is not known")
-        self.scene = scene
+        self.scene, self._here = scene, scene.pose[:2]
         self.causes: dict[str, Cause] = {}
-        grid, here = scene.map, scene.pose[:2]
-        passages = {
-            name: passage.model_copy(update={"open": True, "reason": ""})
-            for name, passage in scene.names.passages.items()
-            if self._has_floor(np.asarray(passage.area))
-        }
-        for label, cause, box in self._barriers():
+        sites = sites_of(scene.map, scene.nav2, scene.preferences)
+        passages = dict(sites.open_passages(scene.names))
+        for label, cause, area in self._barriers(sites):
             door = scene.names.passage_at(cause.points)
             name = label
-            if door in passages and door not in self.causes and self._seals(box, passages[door]):
+            if door in passages and door not in self.causes and self._seals(area, passages[door]):
                 name = door
             aliases = passages[name].aliases if name in passages else ()
             passages[name] = Passage(
-                area=box.tolist(), open=False, reason=self._reason(cause), aliases=aliases
+                area=area, open=False, keepout=cause.kind == "keepout", aliases=aliases
             )
             self.causes[name] = cause
-        area = np.count_nonzero(grid.grid == FREE) * grid.resolution**2
-        content = {
-            "map": "map",
-            "cell_size": max(_FINEST_CELL, round((area / _MOST_CELLS) ** 0.5, 2)),
-            "robot_radius": scene.radius,
-            "places": {name: at for name, at in scene.names.places.items() if grid.at(at) == FREE},
-            "start": here,
-            "goal": here,
-            "passages": passages,
-        }
-        super().__init__("the robot's map", Site(Description.checked(content), Layers(grid)))
+        super().__init__("the robot's map", sites.site(self._here, scene.names.places, passages))
 
     @property
     def wording(self) -> BuildingWording:
@@ -77,46 +61,39 @@ class ObservedBuilding(Building):
     def robot_cell(self) -> int:
         """The cell where the robot is or, if an obstacle is too near for that, one beside it."""
         closed = self.features.encode(self.default_world).astype(bool)
-        cell = standing_near(self.site.closures, closed, self.points[self.default_start])
-        return self.default_start if cell is None else cell
+        nearest = self.site.floor.snap(self._here)
+        cell = standing_near(self.site.closures, closed, self.points[nearest])
+        return nearest if cell is None else cell
 
-    def _barriers(self) -> Iterator[tuple[str, Cause, Floats]]:
-        """Yield a free name, the cause and the corners (2, 2) of each box that is to be closed."""
-        scene, half = self.scene, self.scene.map.resolution / 2
+    def _barriers(self, sites: Sites) -> Iterator[tuple[str, Cause, Area]]:
+        """Yield a free name, the cause and the area of each thing that is to be closed."""
+        scene = self.scene
         found = [
-            (f"obstacle {each.number}", Cause("obstacle", each.points, each), -half)
-            for each in scene.obstacles
-            if len(each.points)
+            (f"obstacle {each.number}", self._obstacle_parts(each)) for each in scene.obstacles
         ]
-        # Nav2 lets the robot's centre come right up to a zone, and a passage keeps it a radius off.
-        found += [
-            (f"keepout zone {number}", Cause("keepout", zone), scene.radius - half)
-            for number, zone in enumerate(scene.keepout, 1)
-        ]
+        for number, zone in enumerate(scene.keepout, 1):
+            parts = [(Cause("keepout", zone), area) for area in sites.outlines(zone)]
+            found.append((f"keepout zone {number}", parts))
         taken = set(map(folded, [*scene.names.places, *scene.names.passages]))
-        for name, cause, shrink in found:
-            for part, points in enumerate(_boxy_parts(cause.points), 1):
-                low, high = points.min(axis=0), points.max(axis=0)
-                inward = np.minimum(shrink, (high - low) / 2)
-                if self._has_floor(box := np.array([low + inward, high - inward])):
-                    label = name if part == 1 and name not in taken else f"{name}, part {part}"
-                    yield label, Cause(cause.kind, points, cause.obstacle), box
+        for name, parts in found:
+            for part, (cause, area) in enumerate(parts, 1):
+                label = name if part == 1 and name not in taken else f"{name}, part {part}"
+                yield label, cause, area
 
-    def _has_floor(self, area: Floats) -> bool:
-        return bool((self.scene.map.grid[self.scene.map.under(area)] == FREE).any())
+    def _obstacle_parts(self, obstacle: Obstacle) -> list[tuple[Cause, Area]]:
+        grid, parts = self.scene.map, []
+        for points in _boxy_parts(obstacle.points) if len(obstacle.points) else ():
+            box = as_area(bounds(points) + np.array([[-0.5], [0.5]]) * grid.resolution)
+            if grid.has_floor(box):
+                parts.append((Cause("obstacle", points, obstacle), box))
+        return parts
 
-    def _seals(self, box: Floats, passage: Passage) -> bool:
-        """Say whether a box leaves no room for the robot at either side of a passage."""
+    def _seals(self, area: Area, passage: Passage) -> bool:
+        """Say whether an area leaves no room for the robot at either side of a passage."""
         axes, (low, high) = frame(passage.area)
-        first, last = bounds(corners(box) @ axes.T)
+        first, last = bounds(corners(area) @ axes.T)
         room = np.maximum(first - low, high - last)[(high - low).argmax()]
         return bool(room < 2 * self.scene.radius + WALL_SLACK)
-
-    def _reason(self, cause: Cause) -> str:
-        if cause.obstacle is None:
-            return "closed to me by a keepout zone"
-        seen = self.scene.ago(cause.obstacle.first_seen)
-        return f"blocked by {SOMETHING}, which I first saw {seen}"
 
 
 class _ObservedWording(BuildingWording):
@@ -143,8 +120,13 @@ class _ObservedWording(BuildingWording):
         return "blocked" if value == CLOSED else "clear"
 
     def truth(self, feature: str, value: Value) -> str:
-        reason = self._passages[feature].reason
-        return reason if value == CLOSED and reason else self.condition(feature, value)
+        cause = self.model.causes.get(feature)
+        if cause is None or value != CLOSED:
+            return self.condition(feature, value)
+        if cause.obstacle is None:
+            return "closed to me by a keepout zone"
+        seen = self.model.scene.ago(cause.obstacle.first_seen)
+        return f"blocked by {SOMETHING}, which I first saw {seen}"
 
     def statements(self, features: Row) -> str:
         """Name a stretch once, though several boxes may lie on it."""

@@ -108,7 +108,16 @@ class Observer:
         naming = self._naming(around.map)
         unreached = self.trip.unreached if self.trip else None
         return Scene(
-            self.time, around.map, naming, around.radius, obstacles, keepout, pose, route, unreached
+            self.time,
+            around.map,
+            naming,
+            around.nav2,
+            around.preferences,
+            obstacles,
+            keepout,
+            pose,
+            route,
+            unreached,
         )
 
     def advance(self, time: float) -> None:

@@ -97,6 +97,8 @@ def _compared(observer: Observer, place: Goal) -> Explanation:
         raise XarError(f"{checks.quoted(place)} is no point, and nothing on the map has a name")
     if trip is None:
         return _plain("I am not going anywhere: I have no goal just now.")
+    if scene.route is None and trip.behaviour.no_path:
+        return _plain(f"{capitalised(hindrance(scene, trip.behaviour)[0])}.")
     if scene.route is None:
         return _plain("I have no route yet, so I do not know how that way compares.")
     if not isinstance(place, str) and (seen := scene.map.at(place)) != FREE:

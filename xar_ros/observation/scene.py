@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from xar_ros.aliases import Floats
 from xar_ros.observation.names import Names, Pose
 from xar_ros.observation.obstacles import Obstacle
+from xar_ros.worlds.building.nav2_parameters import Nav2Parameters
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 
@@ -16,7 +17,8 @@ class Scene:
     Attributes:
         time: seconds on the observer's clock.
         naming: gives the names, which may take a search of the map the first time.
-        radius: the robot's.
+        nav2: the robot's size, and the costmap's inflation.
+        preferences: a keepout mask with costs from 1 to 99, if Nav2 has one.
         obstacles: those that are there, and those that were lately.
         keepout: the cells of each keepout zone.
         route: what is left of Nav2's latest path, which ends at the goal; None if it has made none.
@@ -26,12 +28,18 @@ class Scene:
     time: float
     map: OccupancyMap
     naming: Callable[[], Names]
-    radius: float
+    nav2: Nav2Parameters
+    preferences: OccupancyMap | None
     obstacles: tuple[Obstacle, ...]
     keepout: tuple[Floats, ...]
     pose: Pose | None
     route: Floats | None
     unreached: Floats | None = None
+
+    @property
+    def radius(self) -> float:
+        """The robot's."""
+        return self.nav2.robot_radius
 
     @property
     def goal(self) -> Floats | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xar_ros.aliases import Bools, Floats, Goal, Ints, Point, Row
+from xar_ros.aliases import Bools, Goal, Ints, Point, Row
 from xar_ros.policies.door_routes import DoorRoutes
 from xar_ros.policies.floor_ways import FloorWays, exact_route
 from xar_ros.policies.path_planner import DrawnWay, PathPlanner, Regrets, TooNarrow, Way
@@ -17,7 +17,6 @@ from xar_ros.worlds.building.polylines import length, resampled
 from xar_ros.worlds.building.search import route_cost
 from xar_ros.worlds.building.walking import driven_line
 
-_WORLDS_KEPT = 3
 _PER_DOOR = 1e5
 """A toll for each closed door that outweighs any distance."""
 
@@ -31,15 +30,15 @@ class FloorPlanner(PathPlanner):
         super().__init__(building)
         self._site, self._floor = building.site, building.site.floor
         self.tie = self._floor.tie
-        self._solved: dict[bytes, Floats] = {}
 
     def plan(self, world: Row, start: int) -> Way:
         """Of several equally good moves, take the first of the building's actions."""
-        closed = self._closed(world)
-        if np.isinf((remaining := self._solve(closed))[start]):
+        closed, closures, goal = self._closed(world), self._site.closures, self.model.goal_state
+        search = closures.search(closed)
+        remaining = search.run(goal)
+        if np.isinf(remaining[start]) or (closures.covering(np.array([goal])) & closed).any():
             return Way()
-        cells = self._site.closures.search(closed).path(remaining, start)
-        return self.measure(world, start, exact_route(self._floor, cells))
+        return self.measure(world, start, exact_route(self._floor, search.path(remaining, start)))
 
     def reopen(self, world: Row, start: int) -> Way:
         closed, goal = self._closed(world), np.array([self.model.goal_state])
@@ -122,13 +121,3 @@ class FloorPlanner(PathPlanner):
     def _cost(self, closed: Bools, route: Route) -> float:
         costs = route.pick(self._site.closures.costs(closed, route.states))
         return route_cost(self._floor, route.actions, costs)
-
-    def _solve(self, closed: Bools) -> Floats:
-        """Return each cell's cost to the goal in one world."""
-        key, goal, closures = closed.tobytes(), self.model.goal_state, self._site.closures
-        if (remaining := self._solved.pop(key, None)) is None:
-            remaining = closures.search(closed).run(goal)
-            if (closures.covering(np.array([goal])) & closed).any():
-                remaining[:] = np.inf
-        self._solved = dict(list(self._solved.items())[1 - _WORLDS_KEPT :]) | {key: remaining}
-        return remaining

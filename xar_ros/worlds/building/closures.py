@@ -19,7 +19,7 @@ _BARRED = np.where(
     np.arange(2 * STANDING)[:, None] >> np.arange(len(MOVES)) & 1, UNAVAILABLE, 0
 ).astype(np.int32)
 """For each set of lost bits, what to OR onto a cell's neighbours: UNAVAILABLE has all bits set."""
-_SEARCHES_KEPT = 2
+_SEARCHES_KEPT = 3
 
 
 @dataclass(frozen=True, eq=False)

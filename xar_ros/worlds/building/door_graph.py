@@ -115,7 +115,7 @@ class DoorGraph:
         for slot in np.unique(slots):
             sources = ends[slots == slot]
             cells = self.cells_of(self.rooms[sources])
-            walked = CellSearch(self._floor, cells, self._moves[cells]).run(sources)
+            walked = CellSearch(self._floor, cells, self._moves[cells]).run_nearest(sources)
             fields[cells, slot] = walked + half_moves[self.room_gates[self.rooms[cells], slot]]
         return fields
 

@@ -10,12 +10,12 @@ from xar_ros.aliases import Arrays
 from xar_ros.io.document import beside, naming
 from xar_ros.worlds.building.costs import Costs, Nav2Costs
 from xar_ros.worlds.building.description import Description
-from xar_ros.worlds.building.keepout import keepout_areas
+from xar_ros.worlds.building.keepout import barred_floor, outlines
 from xar_ros.worlds.building.nav2_parameters import Nav2File, Nav2Parameters
-from xar_ros.worlds.building.occupancy import OCCUPIED, OccupancyMap
+from xar_ros.worlds.building.occupancy import OccupancyMap
 
 _MASKS = ("keepout", "speed")
-_NAV2_CELL = 0.15
+NAV2_CELL = 0.15
 """Metres. Larger cells misjudge the inflation between obstacles that stand close together."""
 
 
@@ -49,11 +49,12 @@ class Layers:
         """Return a description with Nav2's robot, and each keepout zone as a closed passage."""
         content = description.model_dump(exclude_unset=True)
         if self.nav2:
-            content = {"cell_size": max(_NAV2_CELL, self.map.resolution)} | content
+            content = {"cell_size": max(NAV2_CELL, self.map.resolution)} | content
             content["robot_radius"] = self.nav2.robot_radius
         if self.keepout:
-            barred = self.keepout.on_pixels_of(self.map) == OCCUPIED
-            areas = keepout_areas(self.map, barred, content["robot_radius"])
+            areas = outlines(
+                self.map, barred_floor(self.map, self.keepout, content["robot_radius"])
+            )
             inflated = bool(self.nav2 and self.nav2.inflates_keepout)
             zone = {"open": False, "reason": "closed to robots", "keepout": not inflated}
             names = description.unused_names("keepout zone")

@@ -28,7 +28,7 @@ from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.building.text import sketch
 from xar_ros.worlds.building.wording import BuildingWording
 from xar_ros.worlds.model import WorldModel
-from xar_ros.worlds.space import Space, Variables
+from xar_ros.worlds.space import Variables
 
 MOST_CANDIDATES = 25_000
 MOST_ENTRIES = 250_000_000
@@ -66,7 +66,7 @@ class Building(WorldModel):
         self.places = description.places
         self.areas, self.points = self.site.areas, self.site.floor.points
         self.place_names = (*self.areas, *self.places)
-        self.states = Space("state", ("x", "y"), map(tuple, self.points.tolist()))
+        self.states = site.states
         self.default_start = self.site.floor.snap(self.site.point(description.start))
         with naming("goal"):
             self._set_goal(description.goal)

@@ -161,6 +161,10 @@ class OccupancyMap:
             inside = distances(area, points - half, points + half) == 0
         return pixels[inside, 1], pixels[inside, 0]
 
+    def has_floor(self, area: ArrayLike) -> bool:
+        """Say whether any free pixel lies under an area."""
+        return bool((self.grid[self.under(area)] == FREE).any())
+
     def outline(self) -> Floats:
         """Return the centres of the pixels, on the map or around it, where free space ends."""
         free = np.pad(self.grid == FREE, 2)

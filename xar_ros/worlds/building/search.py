@@ -8,6 +8,7 @@ from xar_ros.aliases import Floats, Index, Ints
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.strides import SINGLE_MOVES, STRIDES, stride_table
 
+_RUNS_KEPT = 4
 _TIE = 1e-9
 """Costs closer than this share of their size are equal."""
 
@@ -31,15 +32,22 @@ class CellSearch:
         costs = floor.costs.take(cells, axis=0) if costs is None else costs
         self._targets, self._costs = stride_table(moves, costs, self._strides)
         self._graph = _graph(self._targets, self._costs)
+        self._runs: dict[int, Floats] = {}
 
     def positions(self, cells: Index) -> Ints:
         """Return where some of the searched cells stand in the results."""
         return np.searchsorted(self.cells, cells)
 
-    def run(self, sources: Index, limit: float = np.inf) -> Floats:
-        """Return each cell's cost from the nearest source; infinite if that is over the `limit`."""
-        indices = self.positions(sources)
-        return np.asarray(dijkstra(self._graph, indices=indices, min_only=True, limit=limit))
+    def run(self, source: int) -> Floats:
+        """Return each cell's cost from one of them. The last few results are kept, and shared."""
+        if (found := self._runs.pop(source, None)) is None:
+            found = self.run_nearest(np.array([source]))
+        self._runs = dict(list(self._runs.items())[1 - _RUNS_KEPT :]) | {source: found}
+        return found
+
+    def run_nearest(self, sources: Ints) -> Floats:
+        """Return each cell's cost from the nearest of some sources."""
+        return np.asarray(dijkstra(self._graph, indices=self.positions(sources), min_only=True))
 
     def run_each(self, sources: Ints) -> Floats:
         """Return the costs from each source by itself (sources, cells)."""
