@@ -166,7 +166,7 @@ def test_a_robot_that_is_off_its_map_does_not_compare_ways(observer):
 
 def test_a_gap_that_is_too_narrow_is_measured(observer):
     observer.surroundings.see_map(grid(*WALLS, (7.4, 3.9, 8.1, 4.1)))
-    assert "It is 0.5 m wide, and I need 0.6 m." in why_not(observer, (8.35, 4.0)).text
+    assert "It is 0.5 m wide, and I need 0.65 m." in why_not(observer, (8.35, 4.0)).text
 
 
 def test_a_failure_with_nothing_in_the_way_has_no_cause(observer):

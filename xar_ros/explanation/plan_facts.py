@@ -131,7 +131,9 @@ class PlanFacts:
         """Answer "why so slow?", as far as a plan can."""
         if not len(self._plan.route):
             return self._going_nowhere()
-        text = f"I cannot tell how fast I am going. My route is {self._course(self._plan)}."
+        text = self._wording.slowness(self._ways.visited) or (
+            f"I cannot tell how fast I am going. My route is {self._course(self._plan)}."
+        )
         return Explanation(text, "fact")
 
     def _going_nowhere(self) -> Explanation:

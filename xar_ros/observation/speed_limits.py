@@ -3,20 +3,21 @@
 from numpy.typing import ArrayLike
 
 from xar_ros.worlds.building.occupancy import OccupancyMap
+from xar_ros.worlds.building.speed import SpeedLimit, SpeedMask
 
 
 class SpeedLimits:
     """Nav2's speed masks, and the limit that it last announced."""
 
     def __init__(self) -> None:
-        self._masks: dict[str, tuple[OccupancyMap, float, float, bool]] = {}
-        self._announced: tuple[float, bool] | None = None
+        self._masks: dict[str, SpeedMask] = {}
+        self._announced: SpeedLimit | None = None
 
     def see_mask(
         self, name: str, mask: OccupancyMap, base: float, multiplier: float, percent: bool
     ) -> None:
         """Take in a mask, whose limits are `base + multiplier * value`, in percent or in m/s."""
-        self._masks[name] = mask, base, multiplier, percent
+        self._masks[name] = SpeedMask(mask, base, multiplier, percent)
 
     def drop_mask(self, name: str) -> None:
         """Forget the mask of a name, if there is one, and the limit that came of it."""
@@ -25,19 +26,16 @@ class SpeedLimits:
 
     def see_limit(self, limit: float, percent: bool) -> None:
         """Take in what Nav2 told its controller, which counts above any mask. 0 is no limit."""
-        self._announced = limit, percent
+        self._announced = SpeedLimit(limit, percent)
 
     def at(self, point: ArrayLike) -> str | None:
         """Say why the robot is held back at a point, or return None if it is not."""
-        zoned = [
-            (base + multiplier * value, percent)
-            for mask, base, multiplier, percent in self._masks.values()
-            if (value := int(mask.at(point))) > 0
-        ]
-        limit, percent = self._announced or (zoned[0] if zoned else (0.0, False))
-        if limit <= 0 or (percent and limit >= 100):
+        zoned = [limit for mask in self._masks.values() if (limit := mask.at(point))]
+        limit = self._announced or next(iter(zoned), None)
+        if limit is None or not limit.holds_back:
             return None
-        most = f"{limit:.0f}% of my top speed" if percent else f"{limit:.2g} m/s"
-        if zoned:
-            return f"I am in a speed zone, where I may drive at only {most}."
-        return f"I have been given a speed limit of {most}."
+        return (
+            f"I am in {limit.zone}."
+            if zoned
+            else f"I have been given a speed limit of {limit.words}."
+        )

@@ -132,6 +132,10 @@ class Wording:
         """
         return ""
 
+    def slowness(self, visited: Ints) -> str:
+        """Say in a sentence what slows the robot on a route through some states, if anything."""
+        return ""
+
     def dead_end(self, amount: str, *, supposed: bool) -> str:
         """Say that a way turns back, after "it" or, if it is `supposed`, after "would"."""
         lead, add = ("lead", "add") if supposed else ("leads", "adds")

@@ -83,7 +83,7 @@ class Nav2Costs(Costs):
         return replace(grid, grid=np.where(grid.grid == OCCUPIED, OCCUPIED, FREE).astype(np.int8))
 
     def weights(self, gaps: Floats, points: Floats) -> Floats:
-        beyond = (gaps + self.pixel / 2 - self.inscribed).clip(0)
+        beyond = (gaps + self.pixel / 2 - self.inscribed).clip(0, self.clearance + self.pixel)
         inflated = gaps <= self.radius + self.clearance + 1e-6
         costs = np.where(inflated, (_INSCRIBED - 1) * np.exp(-self.scaling * beyond), 0.0)
         if self.mask is not None:

@@ -13,6 +13,7 @@ from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.keepout import barred_floor, outlines
 from xar_ros.worlds.building.nav2_parameters import Nav2File, Nav2Parameters
 from xar_ros.worlds.building.occupancy import OccupancyMap
+from xar_ros.worlds.building.speed import SpeedMask
 
 _MASKS = ("keepout", "speed")
 NAV2_CELL = 0.15
@@ -68,6 +69,13 @@ class Layers:
             return Costs(description.robot_radius, description.clearance)
         inflation = nav2.inscribed_radius, nav2.inflation_radius, nav2.cost_scaling_factor
         return Nav2Costs.of(*inflation, self.map.resolution, self.keepout)
+
+    @property
+    def speed_mask(self) -> SpeedMask | None:
+        """The speed mask with the meaning of its values, which by default is 100% less each."""
+        nav2 = self.nav2 or Nav2Parameters(robot_radius=0, inscribed_radius=0)
+        meaning = nav2.speed_base, nav2.speed_multiplier, nav2.speed_in_percent
+        return self.speed and SpeedMask(self.speed, *meaning)
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Return the JSON data and the arrays from which `restore` rebuilds this."""

@@ -2,9 +2,10 @@
 
 import re
 
-from xar_ros.aliases import Goal, Row, Value
+from xar_ros.aliases import Goal, Ints, Row, Value
 from xar_ros.worlds.building.description import CLOSED
 from xar_ros.worlds.building.occupancy import point_text
+from xar_ros.worlds.building.polylines import length
 from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.model import WorldModel
 from xar_ros.worlds.wording import Refusal, Steps, Wording, metres, with_article
@@ -50,6 +51,16 @@ class BuildingWording(Wording):
         if by_mask > by_walls:
             return "take me over floor that I am told to avoid"
         return "take me closer to walls and obstacles than I like"
+
+    def slowness(self, visited: Ints) -> str:
+        mask, points = self._site.layers.speed_mask, self._site.floor.points[visited]
+        for step, point in enumerate(points):
+            if mask and (limit := mask.at(point)) and limit.holds_back:
+                ahead = metres(length(points[: step + 1]))
+                return (
+                    f"In {ahead} I will enter {limit.zone}." if step else f"I am in {limit.zone}."
+                )
+        return ""
 
     def step(self, action: int) -> str:
         return f"going {self.model.actions[action]}"
