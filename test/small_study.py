@@ -9,6 +9,7 @@ from xar_ros.study.conversation import LocalRobot
 from xar_ros.study.design import Study
 from xar_ros.study.experimenter import Experimenter
 from xar_ros.study.flow import Flow, Visitor
+from xar_ros.study.moves import act
 from xar_ros.study.records import Records, results_folder
 from xar_ros.study.simulated import SimulatedParticipant
 from xar_ros.study.tables import Tables
@@ -75,7 +76,7 @@ class Launch:
         """Make a move, and return the phase that follows."""
         visitor = (who,) if isinstance(who, str) else who
         fields = {"turn": self.view(*visitor)["turn"]} | fields
-        self.flow.act(Visitor(*visitor), StudyCommand(move=move, **fields))
+        act(self.flow, Visitor(*visitor), StudyCommand(move=move, **fields))
         return self.view(*visitor)["phase"]
 
     def play(self, who, until="done"):
@@ -83,7 +84,7 @@ class Launch:
         visitor = (who,) if isinstance(who, str) else who
         participant = SimulatedParticipant(self.study, self.flow.atlas, 0, slip=0)
         while (view := self.view(*visitor))["phase"] != until:
-            self.flow.act(Visitor(*visitor), StudyCommand(**participant.command(view, {})))
+            act(self.flow, Visitor(*visitor), StudyCommand(**participant.command(view, {})))
         return view
 
     def steer(self, move, **fields):

@@ -72,9 +72,19 @@ def test_a_study_on_a_building_goes_on(old):
         old / "clinic-study.yaml", Atlas.cached(resource_path("clinic.yaml"), embedding="spectral")
     )
     assert study.view("P01")["phase"] == "done"
+    first = study.records.events(study.records.attempts("P01")[0])[1]
+    assert study.play("P02", "plan")["plan"]["actions"] == [action for _, action in first["steps"]]
     study.play("P02")
     assert [name for (name,) in study.table("trials", "participant")] == ["P01", "P02"]
     study.close()
+
+
+def test_but_not_if_the_building_has_changed(old):
+    for name in ("clinic.yaml", "clinic_map.yaml", "clinic_map.png"):
+        shutil.copy(resource_path(name), old)
+    (file := old / "clinic.yaml").write_text(file.read_text().replace("[[3.2, 8.9]", "[[3.0, 8.9]"))
+    with pytest.raises(XarError, match="north door: area"):
+        Launch(old / "clinic-study.yaml", Atlas.cached(file, embedding="spectral"))
 
 
 def test_logs_that_were_kept_elsewhere_are_taken_in_when_named(old, replay):

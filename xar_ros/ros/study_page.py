@@ -1,5 +1,7 @@
 """A study in person: one participant at a time, whose trials run on the nodes."""
 
+import sys
+import threading
 from pathlib import Path
 
 from xar_ros.atlas import Atlas
@@ -29,7 +31,8 @@ class StudyPage(StudyServer):
     """
 
     def __init__(self, link: PageLink, path: Path, folder: str, access: Access, port: int) -> None:
-        self._path, study, results = path, Study.read(path), results_folder(path)
+        self._link, self._path = link, path
+        study, results = Study.read(path), results_folder(path)
         # Under `ros2 launch`, version 1 kept its logs in the runs' folders.
         old_runs = (
             {runs_folder(), Path(folder or results)} if (results / PROGRESS_NAME).exists() else ()
@@ -46,12 +49,27 @@ class StudyPage(StudyServer):
 
     def prepare(self, atlas: Atlas) -> None:
         """Check the study against the nodes' new atlas. No trial goes on until that succeeds."""
-        study = self._flow.study
-        with naming(self._path):
-            self._flow.pause()
-            if study.world and (changed := terms.difference(study.atlas(), atlas)):
-                raise XarError(f"the nodes' world is not the study's; they differ in {changed}")
-            self._flow.prepare(atlas)
+        flow, study = self._flow, self._flow.study
+        flow.pause()
+        with naming(self._path), flow.records.transaction():
+            wanted = terms.atlas_to_use(flow.records, study.atlas() if study.world else atlas)
+            changed = terms.differences(wanted, atlas)
+            if not changed:
+                flow.prepare(atlas)
+            elif terms.atlas_to_use(flow.records, atlas) is wanted and flow.records.setting(
+                "migrated"
+            ):
+                wanted.save(folder := flow.records.folder.resolve() / "atlas")
+                threading.Thread(target=self._have_loaded, args=[folder], daemon=True).start()
+            else:
+                raise XarError(f"the nodes' world is not the study's ({': '.join(changed[0])})")
+
+    def _have_loaded(self, folder: Path) -> None:
+        """Put the nodes on the atlas that a study of version 1 began with. `prepare` follows."""
+        try:
+            self._link.learn(source=str(folder))
+        except XarError as error:
+            print(f"The study must go on with `world` set to {folder}: {error}", file=sys.stderr)
 
     def close(self) -> None:
         super().close()

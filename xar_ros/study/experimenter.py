@@ -10,8 +10,10 @@ from xar_ros.study import places
 from xar_ros.study.command import StudyCommand
 from xar_ros.study.conversation import counted
 from xar_ros.study.facts import facts_of
-from xar_ros.study.flow import MOVED_ON, Flow, Standing, Visitor
+from xar_ros.study.flow import Flow, Standing, Visitor
+from xar_ros.study.moves import MOVED_ON
 from xar_ros.study.records import Participant
+from xar_ros.study.steps import Step
 from xar_ros.study.views import about
 from xar_ros.ui.views import View, full_view
 
@@ -131,7 +133,7 @@ class Experimenter:
         flow = self._flow
         person = flow.enrolled(standing.person)
         flow.rounds.skip(person)
-        later = flow.steps[flow.steps.index((person.stage, person.trial)) + 1 :]
+        later = flow.steps[flow.steps.index(Step(person.stage, person.trial)) + 1 :]
         step = next(step for step in later if not step.trial or step.trial != person.trial)
         flow.records.keep_participant(flow.moved_to(person, step))
 

@@ -1,31 +1,24 @@
-"""Leading participants through a study, from consent to the completion code."""
+"""Where each participant stands, on the way from consent to the completion code."""
 
 import hashlib
 import hmac
 import secrets
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xar_ros.atlas import Atlas
-from xar_ros.checks import known_name
-from xar_ros.dialogue import Evidence
 from xar_ros.errors import XarError
-from xar_ros.study import places, routes, terms, withdrawal
-from xar_ros.study.command import StudyCommand
+from xar_ros.study import places, terms, withdrawal
 from xar_ros.study.conversation import Robot
 from xar_ros.study.design import Study
 from xar_ros.study.migration import take_in_files
-from xar_ros.study.questions import Questions, checked_replies
-from xar_ros.study.records import Participant, Records, RecordsError
+from xar_ros.study.questions import Questions
+from xar_ros.study.records import Participant, Records
 from xar_ros.study.rounds import Round, Rounds
 from xar_ros.study.steps import Step, itinerary
 
-MOVED_ON = "The page has moved on. Please look again."
-_REFUSED = "That did not work. Try something else, or ask the experimenter."
-_ON_THE_PLAN = "My plan already goes that way. Show me where you would go instead."
 _PHASES = {"check": "quiz", "after_trial": "questions", "at_end": "questions"}
 """The phase of the page at a stage, where its name is another."""
 _CODE_LETTERS = "ACDEFHJKLMNPRTUVWXY3479"
@@ -62,14 +55,10 @@ class Standing:
         return hashlib.sha256(repr((moment, progress)).encode()).hexdigest()[:16]
 
 
-Move = Callable[[Standing, StudyCommand], Participant | None]
-"""It returns the participant as they now are, if it has changed them."""
-
-
 class Flow:
-    """One study: where each participant stands, and the moves that take them on.
+    """One running study. Apart from caches, all its state is in the records.
 
-    A move is kept whole or not at all. Apart from caches it has no state beside the records.
+    `xar_ros.study.moves` and `xar_ros.study.experimenter` take its participants on.
 
     Args:
         study: the study file.
@@ -113,8 +102,10 @@ class Flow:
         """Check the study against an atlas. No trial goes on until that has succeeded."""
         self.pause()
         with self.records.transaction():
-            terms.check_atlas(self.records, atlas)
+            atlas = terms.atlas_to_use(self.records, atlas)
             rounds = Rounds(self.study, self.records, self._robot, atlas)
+            rounds.warm_up()
+            self.records.keep_atlas(atlas)  # by now it has any vectors that the methods need
         self._rounds, self.atlas = rounds, atlas
 
     def pause(self) -> None:
@@ -128,6 +119,10 @@ class Flow:
         if self._rounds is None:
             raise XarError("the robot is not ready")
         return self._rounds
+
+    def is_ready(self) -> bool:
+        """Say whether a trial could begin now."""
+        return self._rounds is not None and self._robot.is_ready()
 
     def standing(self, visitor: Visitor) -> Standing:
         """Return where a visitor stands. Call this inside a transaction."""
@@ -159,48 +154,6 @@ class Flow:
         questions: Questions = getattr(self.study, stage)
         return questions
 
-    def moves(self, standing: Standing) -> dict[str, Move]:
-        """Return the moves that are open to a participant."""
-        answers: dict[str, Move] = {"accept": self._accept, "object": self._object}
-        by_phase: dict[str, dict[str, Move]] = {
-            "consent": {"consent": self._consent},
-            "ready": {"begin": self._begin},
-            "plan": answers,
-            "check": answers,
-            "paused": {"check": self._ask_on},
-            "over": {"next": self._next},
-            "quiz": {"reply": self._reply_to_check},
-            "route": {"draw": self._draw},
-            "questions": {"reply": self._reply},
-        }
-        moves, now = dict(by_phase.get(standing.phase, {})), standing.round
-        if now and now.follow_up:
-            moves = {"tell": self._tell}
-        if (
-            now
-            and now.conversation.dialogue.answers
-            and now.conversation.live
-            and not now.is_sealed
-        ):
-            moves["undo"] = self._undo
-        if standing.person.status != "new":
-            moves["withdraw"] = self._withdraw
-        return moves
-
-    def act(self, visitor: Visitor, command: StudyCommand) -> None:
-        """Carry out a participant's command, unless their page has moved on since they saw it."""
-        with self.records.transaction():
-            standing = self.standing(visitor)
-            if command.turn != standing.turn:
-                raise XarError(MOVED_ON)
-            moves = self.moves(standing)
-            move = moves[known_name(command.move, moves, "move")]
-            self.refusals.pop(visitor.name, None)
-            standing = replace(standing, person=self.enrolled(standing.person))
-            person = move(standing, command) or standing.person
-            if command.move != "withdraw":
-                self.records.keep_participant(replace(person, seen=time.time()))
-
     def enrolled(self, person: Participant) -> Participant:
         """Give someone who has yet to begin their place."""
         if person.status == "new":
@@ -223,104 +176,3 @@ class Flow:
             secrets.choice(_CODE_LETTERS) for _ in range(8)
         )
         return replace(person, status="complete", code=code)
-
-    def _advanced(self, person: Participant) -> Participant:
-        """Return a participant at their next step. A trial that follows a trial begins at once."""
-        step = self.steps[self.steps.index(Step(person.stage, person.trial)) + 1]
-        person = self.moved_to(person, step)
-        if step.stage == "trial" and step.trial > 1 and self._rounds and self._robot.is_ready():
-            with self._discreetly(person):
-                self.rounds.begin(person)
-        return person
-
-    @contextmanager
-    def _discreetly(self, person: Participant) -> Iterator[None]:
-        """Keep from a participant why a move failed, since the cause may name a world."""
-        try:
-            yield
-        except RecordsError:
-            raise
-        except XarError as error:
-            self.refusals[person.name] = str(error)
-            raise XarError(_REFUSED) from None
-
-    def _consent(self, standing: Standing, _: StudyCommand) -> Participant:
-        return self._advanced(standing.person)
-
-    def _begin(self, standing: Standing, _: StudyCommand) -> None:
-        with self._discreetly(standing.person):
-            self.rounds.begin(standing.person)
-
-    def _accept(self, standing: Standing, _: StudyCommand) -> None:
-        self._answer(standing, Evidence("accept", plan_id=_plan_id(standing)))
-
-    def _object(self, standing: Standing, command: StudyCommand) -> None:
-        plan_id = _plan_id(standing)
-        if not command.via:
-            self._answer(standing, Evidence("query", command.step, command.action, plan_id=plan_id))
-            return
-        with self._discreetly(standing.person):
-            evidence = _round(standing).about_place(command.via)
-        if evidence is None:
-            raise XarError(_ON_THE_PLAN)
-        self._answer(standing, evidence)
-
-    def _answer(self, standing: Standing, evidence: Evidence) -> None:
-        with self._discreetly(standing.person):
-            self.rounds.answer(_round(standing), evidence)
-
-    def _ask_on(self, standing: Standing, _: StudyCommand) -> None:
-        with self._discreetly(standing.person):
-            self.rounds.ask_on(_round(standing))
-
-    def _undo(self, standing: Standing, _: StudyCommand) -> None:
-        with self._discreetly(standing.person):
-            self.rounds.undo(_round(standing))
-
-    def _tell(self, standing: Standing, command: StudyCommand) -> None:
-        now = _round(standing)
-        assert now.follow_up is not None
-        with self._discreetly(standing.person):
-            self.rounds.reply(now, Evidence("tell", feature=now.follow_up[0], value=command.value))
-
-    def _next(self, standing: Standing, _: StudyCommand) -> Participant:
-        with self._discreetly(standing.person):
-            self.rounds.leave(_round(standing))
-        return self._advanced(standing.person)
-
-    def _draw(self, standing: Standing, command: StudyCommand) -> Participant:
-        person = standing.person
-        assert self.atlas is not None
-        setup = self.rounds.setups[self.rounds.trial(person).scenario]
-        scored = routes.score(self.atlas, setup, routes.Sketch(command.line, command.actions))
-        self.records.keep_replies(person.name, person.stage, person.trial, scored)
-        return self._advanced(person)
-
-    def _reply(self, standing: Standing, command: StudyCommand) -> Participant:
-        person = standing.person
-        replies = checked_replies(self.questions(person.stage), command.replies)
-        self.records.keep_replies(person.name, person.stage, person.trial, replies)
-        return self._advanced(person)
-
-    def _reply_to_check(self, standing: Standing, command: StudyCommand) -> Participant:
-        """Each try is kept, with its number where other replies have their trial's."""
-        person, questions = standing.person, self.study.check
-        replies, tries = checked_replies(questions, command.replies), person.failed_checks + 1
-        self.records.keep_replies(person.name, person.stage, tries, replies)
-        if all(replies[name] == question.answer for name, question in questions.items()):
-            return self._advanced(person)
-        status = "failed_check" if tries >= self.study.check_tries else person.status
-        return replace(person, failed_checks=tries, status=status)
-
-    def _withdraw(self, standing: Standing, _: StudyCommand) -> None:
-        self.erase(standing.person)
-
-
-def _round(standing: Standing) -> Round:
-    assert standing.round is not None
-    return standing.round
-
-
-def _plan_id(standing: Standing) -> str | None:
-    plan = _round(standing).awaited
-    return plan.id if plan else None

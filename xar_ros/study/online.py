@@ -33,7 +33,6 @@ def serving(
     """
     flow = Flow(study, records, LocalRobot(study.stop))
     flow.prepare(atlas)
-    flow.rounds.warm_up()
     gc.freeze()  # or a full collection, which walks all that is loaded, would hold up a click
     links = Links(study, records.setting("secret"))
     access = Access.to(host, "", study=False, names=[urlsplit(url).hostname or "localhost"])

@@ -9,6 +9,7 @@ from xar_ros.study.command import StudyCommand
 from xar_ros.study.conversation import LocalRobot
 from xar_ros.study.design import MOST_PARTICIPANTS, Study
 from xar_ros.study.flow import Flow, Standing, Visitor
+from xar_ros.study.moves import act
 from xar_ros.study.records import Records
 from xar_ros.study.simulated import RECALL, SLIP, SimulatedParticipant
 from xar_ros.study.views import participant_view
@@ -69,7 +70,7 @@ def _take_part(flow: Flow, name: str, participant: SimulatedParticipant) -> None
         if command is None:
             return
         try:
-            flow.act(Visitor(name), StudyCommand(**command))
+            act(flow, Visitor(name), StudyCommand(**command))
         except XarError as error:
             cause = flow.refusals.get(name, error)
             raise XarError(f"{name}, trial {standing.person.trial}: {cause}") from error

@@ -12,7 +12,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
@@ -244,9 +244,9 @@ class Records:
 
     def keep_attempt(self, attempt: Attempt, events: Sequence[Event] = ()) -> Attempt:
         """Add or update an attempt, with those of its dialogue's `events` that are not kept yet."""
-        values = vars(attempt) | {"events": max(attempt.events, len(events))}
-        row = self._upsert("attempts", Attempt(**values))
-        kept = Attempt(**values | {"id": attempt.id or row})
+        kept = replace(attempt, events=max(attempt.events, len(events)))
+        row = self._upsert("attempts", kept)
+        kept = replace(kept, id=attempt.id or row)
         for number in range(attempt.events, len(events)):
             self._rows(
                 "INSERT INTO events VALUES (?, ?, ?)", kept.id, number, _json(events[number])

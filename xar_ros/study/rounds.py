@@ -10,7 +10,7 @@ from xar_ros.aliases import Goal, Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Evidence, Plan, SimulatedUser
 from xar_ros.estimation import estimator_class
-from xar_ros.study import routes, terms
+from xar_ros.study import terms
 from xar_ros.study.conversation import (
     COMPLETED,
     Conversation,
@@ -22,6 +22,7 @@ from xar_ros.study.conversation import (
 )
 from xar_ros.study.design import PRACTICE, Condition, Setup, Study, Trial
 from xar_ros.study.records import Attempt, Participant, Records
+from xar_ros.study.routes import RouteScorer
 
 _CONVERSATIONS_KEPT = 300
 """Beyond these, a dialogue is replayed from the records when it is next needed."""
@@ -61,6 +62,10 @@ class Round:
         asks = self.is_sealed and self.condition.follow_ups
         return self.conversation.dialogue.preview("contrast").follow_up if asks else None
 
+    def ending(self) -> str:
+        """Return the outcome that the dialogue has come to, or "" if it goes on."""
+        return ending(self.conversation.dialogue, self.condition.max_updates)
+
     def barred(self) -> list[str]:
         """Return the passages on the awaited plan that the participant's map has otherwise."""
         if (plan := self.awaited) is None:
@@ -94,6 +99,7 @@ class Rounds:
 
     Attributes:
         setups: the scenarios, by name.
+        scorers: the same for the expected routes, if the study asks for them.
     """
 
     def __init__(self, study: Study, records: Records, robot: Robot, atlas: Atlas) -> None:
@@ -103,6 +109,11 @@ class Rounds:
         self.setups = study.setups(atlas)
         # On a map, what the listed methods work out belongs to one robot's world, and takes long.
         self._atlases = {name: atlas.around(s.robot_world) for name, s in self.setups.items()}
+        self.scorers = {
+            name: RouteScorer(atlas, setup)
+            for name, setup in self.setups.items()
+            if study.draw_route
+        }
         self._conversations: OrderedDict[int | None, Conversation] = OrderedDict()
 
     def trial(self, person: Participant) -> Trial:
@@ -125,7 +136,7 @@ class Rounds:
             kept = Conversation.replayed(events, atlas, condition.method)
         conversation = kept if kept.dialogue.outcome else self._robot.follow(attempt, kept)
         now = Round(attempt, conversation, condition, self.setups[trial.scenario])
-        self._keep(now)
+        self._keep(now, attempt.outcome if len(conversation.events) == attempt.events else None)
         return now if now.attempt.outcome or now.conversation.live else None
 
     def begin(self, person: Participant) -> None:
@@ -150,9 +161,9 @@ class Rounds:
 
     def ask_on(self, now: Round) -> None:
         """Show the next check plan that has steps, unless the trial is over."""
-        while not (now.awaited or ending(now.conversation.dialogue, now.condition.max_updates)):
+        while not ((outcome := now.ending()) or now.awaited):
             now.conversation.share()
-        self._keep(now)
+        self._keep(now, outcome)
 
     def undo(self, now: Round) -> None:
         """Take back the last answer of a round that is not sealed."""
@@ -195,8 +206,6 @@ class Rounds:
             user.answer(dialogue, dialogue.share())
             ending(dialogue, None)
             explanation(dialogue, condition)
-            if self._study.draw_route:
-                routes.score(atlas, setup, routes.route_in(atlas, setup.robot_world, setup.start))
 
     def forget(self) -> None:
         """Drop the dialogues that are held in memory."""
@@ -208,8 +217,9 @@ class Rounds:
         names = trial.condition, self._study.condition(trial).method, trial.scenario
         return Attempt(None, person.name, person.trial, number, *names)
 
-    def _keep(self, now: Round) -> None:
-        outcome = ending(now.conversation.dialogue, now.condition.max_updates)
+    def _keep(self, now: Round, outcome: str | None = None) -> None:
+        """Keep a round's new events and its `outcome`, which is worked out unless it is given."""
+        outcome = now.ending() if outcome is None else outcome
         if outcome and self._study.explains:
             self._seal(now, outcome)
         events = now.conversation.events

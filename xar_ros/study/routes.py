@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import shapely
 
 from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
@@ -26,6 +28,13 @@ class Sketch:
     points: Sequence[Point]
     actions: Sequence[str]
 
+    @cached_property
+    def line(self) -> shapely.LineString:
+        """The points, evenly spaced."""
+        given = shapely.linestrings([*self.points, self.points[-1]])
+        even = shapely.line_interpolate_point(given, np.linspace(0, 1, _SAMPLES), normalized=True)
+        return shapely.linestrings(shapely.get_coordinates(even))
+
 
 def route_in(atlas: Atlas, world: Row, start: Row) -> Sketch:
     """Return the robot's route in a world. It has points where the states have positions."""
@@ -41,43 +50,41 @@ def route_in(atlas: Atlas, world: Row, start: Row) -> Sketch:
     )
 
 
-def score(atlas: Atlas, setup: Setup, drawn: Sketch) -> dict[str, Any]:
-    """Compare a drawn route with the robot's, and with the best one on the participant's map.
+class RouteScorer:
+    """Compares drawn routes with the robot's, and with the best one on the participant's map."""
 
-    Returns:
-        `drawn`: the points or the actions.
-        `route_error`: how far it is from the robot's route. For points, that is the Fréchet
-        distance in the map's unit; for actions, the share that the two lists do not have in common.
-        `route_right`: 1 if it is nearer to the robot's route than to the other, else 0; None if
-        those two are the same.
-    """
-    robot, own = (
-        route_in(atlas, w, setup.route_start) for w in (setup.robot_world, setup.user_world)
-    )
-    if drawn.points and robot.points:
-        distance, drawn = _between_lines, Sketch([robot.points[0], *drawn.points], [])
-    elif drawn.actions and set(drawn.actions) <= set(atlas.model.actions):
-        distance, drawn = _between_actions, Sketch([], drawn.actions)
-    else:
-        raise XarError("Please show the route first.")
-    error = distance(drawn, robot)
-    return {
-        "drawn": list(drawn.points or drawn.actions),
-        "route_error": error,
-        "route_right": int(error < distance(drawn, own)) if distance(robot, own) else None,
-    }
+    def __init__(self, atlas: Atlas, setup: Setup) -> None:
+        self._actions = set(atlas.model.actions)
+        self._robot = route_in(atlas, setup.robot_world, setup.route_start)
+        self._own = route_in(atlas, setup.user_world, setup.route_start)
+
+    def score(self, drawn: Sketch) -> dict[str, Any]:
+        """Score a route, whose points may leave out the start.
+
+        Returns:
+            `drawn`: the points or the actions.
+            `route_error`: how far it is from the robot's route. For points, that is the Fréchet
+            distance in the map's unit; for actions, the share that the lists do not have in common.
+            `route_right`: 1 if it is nearer to the robot's route than to the other, else 0; None
+            if those two are the same.
+        """
+        robot, own = self._robot, self._own
+        if drawn.points and robot.points:
+            distance, drawn = _between_lines, Sketch([robot.points[0], *drawn.points], [])
+        elif drawn.actions and set(drawn.actions) <= self._actions:
+            distance, drawn = _between_actions, Sketch([], drawn.actions)
+        else:
+            raise XarError("Please show the route first.")
+        error = distance(drawn, robot)
+        return {
+            "drawn": list(drawn.points or drawn.actions),
+            "route_error": error,
+            "route_right": int(error < distance(drawn, own)) if distance(robot, own) else None,
+        }
 
 
 def _between_lines(one: Sketch, other: Sketch) -> float:
-    import shapely
-
-    shares = np.linspace(0, 1, _SAMPLES)
-    lines = (shapely.LineString([*each.points, each.points[-1]]) for each in (one, other))
-    even = (
-        shapely.LineString(shapely.line_interpolate_point(line, shares, normalized=True))
-        for line in lines
-    )
-    return round(float(shapely.frechet_distance(*even)), _DIGITS)
+    return round(float(shapely.frechet_distance(one.line, other.line)), _DIGITS)
 
 
 def _between_actions(one: Sketch, other: Sketch) -> float:

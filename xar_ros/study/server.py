@@ -14,6 +14,7 @@ from xar_ros.study.command import StudyCommand
 from xar_ros.study.experimenter import Experimenter
 from xar_ros.study.flow import Flow, Visitor
 from xar_ros.study.links import Links
+from xar_ros.study.moves import act
 from xar_ros.study.records import RecordsError
 from xar_ros.study.views import participant_view
 from xar_ros.study.worker import Worker
@@ -22,6 +23,7 @@ from xar_ros.ui.hosting import HEADERS, admitted
 from xar_ros.ui.scene import scene
 from xar_ros.ui.views import View
 from xar_ros.ui.web_server import WebServer
+from xar_ros.worlds import WorldModel
 
 with needing("ui", "the web page"):
     from aiohttp import WSMsgType, web
@@ -89,6 +91,9 @@ class StudyServer(WebServer):
         if not slash:
             raise web.HTTPFound(f"/{secret}/", headers=HEADERS)
         return visitor, f"/{rest}"
+
+    def _model(self) -> WorldModel | None:
+        return self._flow.atlas.model if self._flow.atlas else None
 
     def _welcome(self, links: Links, request: web.Request) -> web.HTTPFound:
         """Send a recruit on to a link of their own. Nothing is kept until they agree."""
@@ -164,7 +169,7 @@ class StudyServer(WebServer):
         if tab.who is True:
             self._experimenter.act(command)
         else:
-            self._flow.act(self._visitor(tab), command)
+            act(self._flow, self._visitor(tab), command)
         return self._view(tab)
 
     def _view(self, tab: _Tab) -> View:

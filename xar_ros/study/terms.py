@@ -1,10 +1,11 @@
 """Keeping a study the same from its first participant to its last."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from xar_ros.atlas import Atlas
-from xar_ros.atlas.storage import digest
+from xar_ros.atlas.storage import digest, unpack
 from xar_ros.checks import quoted
 from xar_ros.dialogue.log import Event
 from xar_ros.errors import XarError
@@ -20,6 +21,7 @@ _ORDERED = {"conditions", "scenarios", "check", "after_trial", "at_end"}
 """The mappings whose order matters, too."""
 _CANDIDATES = "closed"
 """The array in which a map's atlas of version 1 lists candidates that follow from the rest."""
+_TRAINED = "the trained policy"
 _ROBOT_OPTIONS = ("person_class", "stop", "probe", "closeness", "person", "goal", "max_updates")
 
 
@@ -36,13 +38,26 @@ def check_file(records: Records, study: Study) -> None:
             raise _refusal(records, f"{quoted(participant.name)} has left the study file's list")
 
 
-def check_atlas(records: Records, atlas: Atlas) -> None:
-    """Refuse an atlas of another map or world, or with another policy, and else keep it."""
-    first = records.setting("atlas", atlas.hash) if records.participants() else atlas.hash
-    if first != atlas.hash and (changed := difference(records.atlas(first), atlas)):
-        raise _refusal(records, f"the world or its map has changed ({changed})")
+def atlas_to_use(records: Records, given: Atlas) -> Atlas:
+    """Return the atlas for a study to go on with, and refuse one of another map, world or policy.
+
+    It is the given one, unless the study began under version 1, and the two differ only in what
+    that did not store, such as how a route keeps off the walls. Then it is the study's first.
+    """
+    first = records.setting("atlas", given.hash) if records.participants() else given.hash
     records.set("atlas", first)
-    records.keep_atlas(atlas)
+    if first == given.hash:
+        return given
+    kept = records.atlas(first)
+    changed = found = differences(kept, given)
+    if found and records.setting("migrated"):
+        header, arrays, _ = unpack(kept.to_bytes())
+        stored = {**header["recipe"], **header["family"], "kind": header["kind"], _TRAINED: ""}
+        stored |= dict.fromkeys(name.removeprefix("family/") for name in arrays)
+        changed = [path for path in found if _has(stored, path)]
+    if changed:
+        raise _refusal(records, f"the world or its map has changed ({': '.join(changed[0])})")
+    return kept if found else given
 
 
 def check_options(records: Records, study: Study, header: Event) -> None:
@@ -66,29 +81,35 @@ def options_of(header: Event) -> dict[str, Any]:
     return {name: logged[name] for name in _ROBOT_OPTIONS if name in logged}
 
 
-def difference(one: Atlas, other: Atlas) -> str:
-    """Name the first thing in which two atlases' worlds or their learning differ, or return "".
+def differences(one: Atlas, other: Atlas) -> list[tuple[str, ...]]:
+    """Name each thing in which two atlases' worlds or their learning differ, by its path of keys.
 
     Vectors may differ in their last digits between machines, so only a trained policy's atlas is
     compared as a whole.
     """
-    if one.is_learned and one.hash != other.hash:
-        return "the trained policy"
-    return _first_change(_origin(one), _origin(other))
+    return list(_changes(_origin(one), _origin(other)))
 
 
 def _origin(atlas: Atlas) -> dict[str, Any]:
     kind, spec, arrays = store_model(atlas.model)
     tables = {name: digest({}, {name: a}) for name, a in arrays.items() if name != _CANDIDATES}
     recipe = {name: atlas.recipe[name] for name in ("policy", "embedding", "seed")}
-    return {"kind": kind, **json.loads(json.dumps(spec)), **tables, **recipe}
+    trained = {_TRAINED: atlas.is_learned and atlas.hash}
+    return {"kind": kind, **json.loads(json.dumps(spec)), **tables, **recipe, **trained}
 
 
-def _first_change(one: dict[str, Any], other: dict[str, Any]) -> str:
-    name = next((name for name in one | other if one.get(name) != other.get(name)), "")
-    if isinstance(one.get(name), dict) and isinstance(other.get(name), dict):
-        return f"{name}: {_first_change(one[name], other[name])}"
-    return name
+def _changes(one: Any, other: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    if isinstance(one, dict) and isinstance(other, dict):
+        for name in one | other:
+            yield from _changes(one.get(name), other.get(name), (*path, name))
+    elif one != other:
+        yield path
+
+
+def _has(content: Any, path: tuple[str, ...]) -> bool:
+    if not path or not isinstance(content, dict):
+        return True
+    return path[0] in content and _has(content[path[0]], path[1:])
 
 
 def _compare(records: Records, earlier: dict[str, Any], now: dict[str, Any], whose: str) -> None:

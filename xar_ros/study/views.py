@@ -10,6 +10,7 @@ from xar_ros.dialogue.evidence import FIELDS
 from xar_ros.dialogue.log import Event
 from xar_ros.study.facts import remark, shared_plan
 from xar_ros.study.flow import Flow, Standing
+from xar_ros.study.moves import open_moves
 from xar_ros.study.rounds import Round
 from xar_ros.study.steps import Step
 from xar_ros.ui.views import View, plan_view
@@ -21,17 +22,22 @@ def participant_view(flow: Flow, standing: Standing) -> View:
         "role": "participant",
         "phase": standing.phase,
         "turn": standing.turn,
-        "moves": list(flow.moves(standing)),
+        "moves": list(open_moves(standing)),
         "study": about(flow, standing) | _texts(flow, standing),
     }
-    if standing.round:
-        return view | _round_view(standing.round)
-    if standing.phase == "route":
+    person, now = standing.person, standing.round
+    if now:
+        view |= _round_view(now)
+    elif standing.phase == "route":  # the explanation stays in sight: this is no test of memory
+        attempt = flow.records.attempts(person.name, person.trial)[-1]
+        view["conversation"] = _conversation(flow.records.events(attempt))
+    about_to_draw = standing.phase == "over" and view["study"]["then"] == "route"
+    if standing.phase == "route" or about_to_draw:  # they must not simply copy the plan
         assert flow.atlas is not None
-        setup = flow.rounds.setups[flow.rounds.trial(standing.person).scenario]
-        start = {"kind": "robot", "goal": flow.atlas.model.goal, "states": [setup.route_start]}
-        view |= {"world": setup.user_world, "plan": start | {"actions": []}}
-        view["conversation"] = _last_explanations(flow, standing)
+        setup = flow.rounds.setups[flow.rounds.trial(person).scenario]
+        start = setup.start if about_to_draw else setup.route_start
+        bare = {"kind": "robot", "goal": flow.atlas.model.goal, "states": [start], "actions": []}
+        view |= {"world": setup.user_world, "plan": bare}
     return view
 
 
@@ -94,10 +100,3 @@ def _conversation(events: list[Event]) -> list[View]:
         elif event["event"] == "explain" and entries:
             entries[-1]["said"] = event["text"]
     return entries
-
-
-def _last_explanations(flow: Flow, standing: Standing) -> list[View]:
-    """Keep the explanation in sight of someone who draws, so that it is no test of memory."""
-    person = standing.person
-    attempt = flow.records.attempts(person.name, person.trial)[-1]
-    return [entry for entry in _conversation(flow.records.events(attempt)) if "said" in entry]

@@ -23,10 +23,8 @@ const DOING = {
 };
 const UNDER_WAY = ["plan", "check", "paused"];
 
-export const doing = ({ view }) => DOING[view.study.phase];
-
 export function experimenter(page) {
-  const { participant, participants, places, setup, refusal, cycle, link } = page.view.study;
+  const { participant, participants, places, setup, refusal, cycle, link, phase } = page.view.study;
   const complete = participants.filter(([, state]) => state === "complete").length;
   const progress = html("p.note", {}, `${complete} of ${places} have finished. The design is balanced after every ${count(cycle, "participant")}.`);
   if (!participant) return html("section.card.study", { "data-key": "study" }, html("div", {}, html("h2", {}, "Nobody has begun yet"), progress));
@@ -38,7 +36,7 @@ export function experimenter(page) {
       "div",
       {},
       chooser(page),
-      html("p", { "aria-live": "polite" }, html("b", {}, participant), ": ", doing(page)),
+      html("p", { "aria-live": "polite" }, html("b", {}, participant), ": ", DOING[phase]),
       refusal && html("p.error", {}, `Their last move was refused: ${refusal}`),
       progress,
       link && html("p.note", {}, "Their own link: ", html("span.link", {}, new URL(`/${link}/`, location.href).href)),

@@ -8,7 +8,7 @@ import { stage } from "../panels/stage.js";
 import { asking, explained, followUp, say, talk, yes } from "../panels/talk.js";
 import { waiting } from "../panels/waiting.js";
 import { whyNot } from "../map/viewport.js";
-import { doing, experimenter } from "./experimenter.js";
+import { experimenter } from "./experimenter.js";
 import { PAGES } from "./pages.js";
 import { expectedRoute } from "./route.js";
 
@@ -33,13 +33,13 @@ const SCRIPT = {
 export function studyPage(page) {
   const { role, phase, plan, barred } = page.view;
   if (role === "experimenter") {
-    const watched = () => [stage(page), html("div.side", {}, talk(page, [doing(page), explained(page.view)]), mind(page))];
+    const watched = () => [stage(page), html("div.side", {}, talk(page, [page.view.explanation && "My explanation so far", explained(page.view)]), mind(page))];
     return html("main.experimenter", { class: !plan && "alone" }, experimenter(page), plan && watched());
   }
   if (phase === "route") return expectedRoute(page);
   if (!plan) return (PAGES[phase] ?? waiting)(page);
   const prompt = (thing) => (barred.includes(thing.name) ? `Not through ${thing.spoken ?? thing.name}.` : whyNot(thing));
-  return html("main.participant", {}, stage(page, { prompt }), html("div.side", {}, talk(page, SCRIPT[phase](page))));
+  return html("main.participant", {}, stage(page, { prompt, instruction: !plan.actions.length && phase === "over" && "is put away for now" }), html("div.side", {}, talk(page, SCRIPT[phase](page))));
 }
 
 export function studyHeader(page) {
