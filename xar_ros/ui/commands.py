@@ -1,5 +1,7 @@
 """What the page sends, and how a visitor is told that it did not work."""
 
+from typing import Self
+
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from xar_ros.errors import XarError
@@ -32,7 +34,7 @@ class Command(BaseModel):
     participant: str = ""
 
     @classmethod
-    def parse(cls, text: str | bytes) -> "Command":
+    def parse(cls, text: str | bytes) -> Self:
         """Read a command's JSON."""
         try:
             return cls.model_validate_json(text)
