@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
 from typing import Any
 
 from xar_ros.aliases import Value
 from xar_ros.checks import quoted
 from xar_ros.dialogue.dialogue import Dialogue
+from xar_ros.dialogue.memories import write_memory
 from xar_ros.dialogue.reasoning import Reasoning
 from xar_ros.errors import XarError
 from xar_ros.estimation.bayes import Bayes
@@ -90,3 +92,15 @@ def stranger_memory(mistakes: list[CommonMistake]) -> dict[str, Any]:
         and (share := each.people / (each.at_stake + _UNSEEN)) > _USUAL
     }
     return Memory(world="".join(worlds), mistakes=expected).model_dump()
+
+
+def mistake_table(
+    findings: Iterable[Finding | None], strangers: Path | None
+) -> tuple[tuple[str, ...], list[dict[str, Any]]]:
+    """Return the columns and rows of the `common_mistakes`; write any file for `strangers`."""
+    mistakes = common_mistakes(findings)
+    if strangers:
+        if strangers.suffix.lower() != ".json":
+            raise XarError(f"the memory for strangers goes in a .json file; got {strangers}")
+        write_memory(strangers, stranger_memory(mistakes))
+    return tuple(field.name for field in fields(CommonMistake)), list(map(asdict, mistakes))

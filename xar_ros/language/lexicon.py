@@ -89,7 +89,7 @@ _PLAIN = (
     " last say let mean doing made makes make keeps keep holding hold step steps nearly sense only"
     " else as since nothing time understand floor near beside number north south east west morning"
     " side away many until necessary once behind everything list lead earlier look anywhere lost"
-    " every"
+    " every after"
 )
 SENSES = {word: sense for sense, words in _SENSES.items() for word in words.split()}
 SENSES |= {word: word for word in _PLAIN.split()}

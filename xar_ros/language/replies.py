@@ -9,6 +9,8 @@ from xar_ros.worlds.wording import joined
 
 _MOST_CHOICES = 5
 """How many the robot reads out."""
+_MOST_OFFERED = 20
+"""If more than so many fit, it names none."""
 _OPENINGS = {
     "order": "Words do not move me or change my map.",
     "help": "Hello.",
@@ -25,7 +27,7 @@ def reply_to(meaning: Meaning, vocabulary: Vocabulary, spoken: Callable[[str], s
         spoken: gives a name as it stands in a sentence, as in "the north door".
     """
     choices = list(meaning.choices)
-    if meaning.doubt == "unknown" and len(choices) > _MOST_CHOICES:
+    if len(choices) > (_MOST_CHOICES if meaning.doubt == "unknown" else _MOST_OFFERED):
         choices = []
     listed = [spoken(name) for name in choices[:_MOST_CHOICES]]
     options = joined(listed + ["another"] * (len(choices) > _MOST_CHOICES), "or")

@@ -59,7 +59,8 @@ WITHOUT_NAME = _rules(
         r"why GAPnot (?:ROBOT )?(?:go|move|doing)(?: now| on| yet| something| anywhere)?$",
         r"why GAPnot (?:ROBOT )?(?:reach (?:there|to (?:you )?goal)|find way)$",
         r"why GAP(?:no way|nothing|still (?:here|there))",
-        r"what be (?:hold|holding|keeping|stop|wrong$|wrong with you)|be (?:there|something) wrong$",
+        r"what be (?:hold|holding|keeping|stop|wrong$|wrong with you)",
+        r"be (?:there|something) wrong$",
         r"(?:something|what be) (?:close|in) you",
     ),
     (
@@ -143,6 +144,10 @@ ABOUT_STATE = _rules(
 """For a sentence with a name, and a word such as "open" or another value."""
 
 ABOUT_NAME = _rules(
+    (
+        "unclear",
+        r"@ (?:earlier|after) (?:TO|go to )@",
+    ),  # the order of stops is a round's to explain
     ("why_stopped", r"why GAP(?:not (?:you |i )?reach|no way) (?:to )?@$", r"why GAPstop \w+ @"),
     (
         "where",
@@ -196,6 +201,8 @@ ABOUT_NAME = _rules(
     ("suggested", r"_ WHO(?:go|take) (?:i )?through TO@"),
     ("again", r"LEAD(?:(?:what|how) about |it be )?TO(?:number )?@(?: then| too| i mean| way)?$"),
     ("why", r"why (?!@ be)KNOWN@(?: in)?$"),
+    ("believed", r"i thought @ (?:be|was)"),
+    ("what_if", r"if @ (?:be|was)"),
     ("remark", r"^(?!who )KNOWN(?:_ )?KNOWN@REST", r"^(?!who )KNOWN@ (?!be _|_$)KNOWN_REST"),
 )
 """For any other sentence with a name."""

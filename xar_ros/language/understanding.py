@@ -38,8 +38,7 @@ def understand(text: str, vocabulary: Vocabulary, context: Context) -> Meaning:
         raise XarError(
             f"a sentence is text of at most {LONGEST_SENTENCE} characters; got {quoted(text)}"
         )
-    action_words = set().union(*vocabulary.actions.values())
-    words = mended(words_of_sentence(text), vocabulary.names, action_words)
+    words = mended(words_of_sentence(text), vocabulary.names, vocabulary.other_words)
     if step := _step_asked_for(words, vocabulary):
         return Meaning("why_not", step=step)
     last = context.last

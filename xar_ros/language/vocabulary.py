@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
+from itertools import islice
 
 from xar_ros.aliases import Value
 from xar_ros.language.lexicon import SENSES, outline
@@ -14,6 +15,8 @@ from xar_ros.worlds import WorldModel
 Conditions = Mapping[str, Mapping[Value, str]]
 """For each feature of one thing, the phrase for each value, as in "closed" or "in row 2"."""
 
+_SAMPLED = 200
+"""The words for values are taken from so many things. On a large map, the rest repeat them."""
 _OPENNESS = {"open": True, "opened": True, "closed": False, "close": False}
 
 
@@ -29,6 +32,7 @@ class Vocabulary:
 
     Attributes:
         names: finds places and things by their words.
+        other_words: those of its actions and values, which are no slips.
     """
 
     def __init__(
@@ -48,6 +52,9 @@ class Vocabulary:
             name: {*words_of_name(name), *words_of_name(phrase)}
             for name, phrase in (actions or {}).items()
         }
+        some = (conditions(thing).values() for thing in islice(self.things, _SAMPLED))
+        phrases = {phrase for features in some for each in features for phrase in each.values()}
+        self.other_words = set().union(*self.actions.values(), *map(words_of_name, phrases))
 
     @classmethod
     def of(cls, model: WorldModel) -> Vocabulary:

@@ -1,0 +1,169 @@
+"""Sentences through `Dialogue.ask`: the tuning set, values, context, and what words never do."""
+
+import csv
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from xar_ros import Atlas, Dialogue, XarError
+from xar_ros.language import Context, Meaning, Vocabulary, understand
+from xar_ros.language.lexicon import SENSES
+from xar_ros.resources import resource_path
+
+SENTENCES = Path(__file__).parents[2] / "benchmarks" / "sentences"
+WORLDS = {"clinic": resource_path("clinic.yaml"), "doorkey": "doorkey-6"}
+
+
+@cache
+def atlas_of(world):
+    return Atlas.cached(WORLDS.get(world, SENTENCES / f"{world}.yaml"))
+
+
+def answer(*sentences, world="clinic"):
+    dialogue = Dialogue(atlas_of(world))
+    return [dialogue.ask(sentence) for sentence in sentences][-1]
+
+
+def test_the_tuning_sentences_stay_understood():
+    with (SENTENCES / "tuning.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if not row["before"]]
+    words = {world: Vocabulary.of(atlas_of(world).model) for world in ("clinic", "annexe")}
+    wrong = []
+    for row in rows:
+        meant = understand(row["sentence"], words[row["world"]], Context())
+        subject = "" if meant.question == "unclear" else meant.subject or ""
+        if (meant.question, subject) != (row["question"], row["subject"]):
+            wrong.append(row["sentence"])
+    assert len(wrong) <= len(rows) // 100, wrong
+
+
+def test_every_name_gets_the_answer_of_a_click():
+    for name in atlas_of("clinic").model.place_names:
+        clicked = Dialogue(atlas_of("clinic"))
+        clicked.share()
+        clicked.query_via(name)
+        assert answer(f"why not the {name}?") == clicked.explain()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "value"),
+    [
+        ("I thought the north door was open", "open"),
+        ("I thought the north door wasn't locked", "open"),
+        ("I didn't know the north door was shut", "open"),
+        ("I knew the north door was closed", "closed"),
+        ("the north door is no longer blocked", "open"),
+        ("what if the north door hadn't been closed", "open"),
+        ("what if you couldn't use the north door", "closed"),
+    ],
+)
+def test_negations_give_the_right_value(sentence, value):
+    meant = understand(sentence, Vocabulary.of(atlas_of("clinic").model), Context())
+    assert meant.values == {"north door": value}
+
+
+@pytest.mark.parametrize(("reply", "is_same"), [("yeah", True), ("no, I knew that", False)])
+def test_a_yes_or_no_answers_the_follow_up(reply, is_same):
+    dialogue = Dialogue(atlas_of("clinic"))
+    dialogue.share()
+    dialogue.query_via("fire door")
+    feature, value = dialogue.explain().follow_up
+    assert dialogue.ask("mumble").question == "unclear"
+    assert dialogue.ask(reply).subject == feature
+    assert (dialogue.answers[-1].value == value) == is_same
+
+
+def test_it_asks_which_and_takes_the_reply():
+    asked = answer("is the hallway open", world="annexe")
+    assert (asked.question, asked.choices) == ("unclear", ["east hallway", "west hallway"])
+    said = answer("is the hallway open", "the western one", world="annexe")
+    assert (said.question, said.subject) == ("status", "west hallway")
+    assert answer("why not the south corridor").text.endswith("Do you mean the east corridor?")
+    assert answer("why not the south corridor", "yes").subject == "east corridor"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "why not the south door",
+        "why not the stairs",
+        "why not ward 9",
+        "why not the maternity ward",
+        "why not the lounge door",
+        "why the lab before the pharmacy",
+        "why is the lab so cold",
+        "go through the door to your left",
+    ],
+)
+def test_it_never_answers_about_something_else(sentence):
+    said = answer(sentence)
+    assert (said.question, said.subject, said.told) == ("unclear", None, {})
+
+
+def test_doors_are_counted_along_the_route():
+    for words, subject in {
+        "first door on the left": "door 1",
+        "third door on your left": "door 3",
+        "second door on the right": "door 12",
+        "ninth door on the right": None,
+    }.items():
+        assert answer(f"why not the {words}", world="museum").subject == subject
+
+
+def test_a_change_is_offered_and_is_no_mistake():
+    dialogue = Dialogue(atlas_of("clinic"))
+    said = dialogue.ask("I opened the north door")
+    assert (said.offered_world, list(dialogue.answers)) == ({"north door": "open"}, [])
+    assert "cannot confirm" in dialogue.ask("yes").text
+    assert dialogue.ask("take me to the lab").offered_goal == "lab"
+    assert (dialogue.robot["north door"], dialogue.goal) == ("closed", "pharmacy")
+
+
+def test_listed_worlds_have_steps_and_values():
+    twin = Dialogue(atlas_of("doorkey"))
+    twin.share()
+    twin.query(1, "pickup")
+    assert answer("why don't you pick up the key at step 2", world="doorkey") == twin.explain()
+    supposed = answer("what if the key was at (1, 1)", world="doorkey")
+    assert supposed.text == twin.what_if({"key_x": 1, "key_y": 1}).text
+    assert "no step 99" in answer("why not turn left at step 99", world="doorkey").text
+
+
+def test_other_values_than_open_and_closed():
+    floor = {"floor_state": {"wet": "wet", "dry": "dry"}}
+    words = Vocabulary([], ["floor_state"], lambda _: floor, {})
+    context = Context(Meaning("status", "floor_state"))
+    for sentence in ("I thought the floor state was dry", "I thought it wasn't wet"):
+        assert understand(sentence, words, context).values == {"floor_state": "dry"}
+
+
+def test_sentences_are_logged_as_evidence_without_their_words(tmp_path):
+    dialogue = Dialogue(atlas_of("clinic"), log=tmp_path / "log.jsonl")
+    for sentence in ("my pin is 4711", "why not the fire door, 4711", "is the north door open"):
+        dialogue.ask(sentence, request=sentence[:2])
+    assert dialogue.ask("why not the fire door", request="wh").subject == "fire door"
+    again = Dialogue.resume(tmp_path / "log.jsonl")
+    assert (len(again.answers), again.memory()) == (1, dialogue.memory())
+    assert "pin" not in (tmp_path / "log.jsonl").read_text()
+
+
+@pytest.mark.parametrize("text", [None, "why " * 126])
+def test_what_is_no_sentence_is_refused(text):
+    with pytest.raises(XarError, match="at most 500 characters"):
+        answer(text)
+
+
+WORDS = st.sampled_from([*sorted(SENSES), *["north door", "lab", "key", "door", "2", "3rd"] * 30])
+TALK = st.lists(st.text(max_size=30) | st.lists(WORDS, max_size=9).map(" ".join), max_size=6)
+
+
+@given(TALK, st.sampled_from(list(WORLDS)))
+def test_no_talk_fails_or_changes_the_world_or_the_goal(sentences, world):
+    dialogue = Dialogue(atlas_of(world))
+    before = dialogue.robot, dialogue.goal, dialogue.start
+    for sentence in sentences:
+        assert dialogue.ask(sentence).text.endswith((".", "?"))
+    assert (dialogue.robot, dialogue.goal, dialogue.start) == before
