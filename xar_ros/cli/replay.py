@@ -25,11 +25,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--atlas", type=Path, metavar="DIR", help="default: the copy by each log")
     parser.add_argument("--json", action="store_true", help="print a JSON object per dialogue")
     parser.add_argument("--top", type=int, default=5, metavar="N", help="worlds in the JSON (5)")
+    parser.add_argument(
+        "--mistakes", action="store_true", help="list what people get wrong instead"
+    )
+    parser.add_argument(
+        "--strangers", type=Path, metavar="FILE.json", help="also write that as a stranger's memory"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     from xar_ros.atlas import Atlas
     from xar_ros.checks import whole_number
+    from xar_ros.dialogue.common_mistakes import finding_of, mistake_table
     from xar_ros.dialogue.export import COLUMNS, summaries
     from xar_ros.estimation import estimator_class
     from xar_ros.estimation.person import checked_person
@@ -46,14 +53,21 @@ def run(args: argparse.Namespace) -> None:
         args.method and estimator_class(args.method),
     )
     top, sources = whole_number(args.top, "--top", low=1), Sources.among(args.logs, atlas, method)
-    rows = [row for tables, attempts in sources.studies for row in tables.summaries(attempts, top)]
-    rows += summaries(sources.logs, atlas, method, top)
-    columns = (*COLUMNS, *(TRIAL_COLUMNS if sources.studies else ()))
+    if args.mistakes or args.strangers:
+        findings = sources.replayed(lambda _log, dialogue, _events: finding_of(dialogue))
+        noun, (columns, rows) = "mistake", mistake_table(findings, args.strangers)
+    else:
+        rows = [
+            row for tables, attempts in sources.studies for row in tables.summaries(attempts, top)
+        ]
+        rows += summaries(sources.logs, atlas, method, top)
+        columns = (*COLUMNS, *(TRIAL_COLUMNS if sources.studies else ()))
+        noun = "dialogue"
     if args.output:
         write_csv(args.output, columns, rows)
     if args.json:
         print(*map(json.dumps, rows), sep="\n")
     elif args.output:
-        print(f"wrote {len(rows)} dialogue{'s' * (len(rows) != 1)} to {args.output}")
+        print(f"wrote {len(rows)} {noun}{'s' * (len(rows) != 1)} to {args.output}")
     else:
         sys.stdout.write(records_text(columns, rows))
