@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from _recording import Recorder
 from _staging import Stage, Stages
 from building_files import write_map
 from live_nav2 import LiveNav2
 from nav2_observed import Observed
+from nav2_recorder import Recorder
 from nav2_setup import Setup
 from nav_msgs.msg import Path as Plan
 

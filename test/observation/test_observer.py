@@ -121,6 +121,49 @@ def test_a_wall_that_slam_adds_is_the_cause(observer):
     assert "my map has changed" in events(observer, "rerouted")[0].text
 
 
+def test_a_wall_that_slam_adds_in_dots_is_the_cause_too(observer):
+    dots = [(x, 3.9, x + 0.05, 3.95) for x in (1.85, 2.2)]
+    observer.surroundings.see_map(grid(*WALLS, *dots))
+    observer.surroundings.see_map(grid(*WALLS, *dots))
+    observer.see_plan(EAST)
+    wait(observer, 1, *dots)
+    assert events(observer, "rerouted")[0].cause.kind == "wall"
+
+
+@pytest.mark.parametrize("spot", [(2.0, 3.3), (2.0, 4.7)], ids=["before", "beyond"])
+def test_a_click_beside_a_narrow_gap_asks_about_the_gap(observer, spot):
+    assert "narrow" not in why_not(observer, spot).text
+    observer.surroundings.see_map(grid(*WALLS, (1.4, 3.9, 1.8, 4.1), (2.2, 3.9, 2.6, 4.1)))
+    observer.see_plan([START, (8.0, 2.0), (8.0, 6.0), GOAL])
+    assert "too narrow for me. It is 0.4 m wide" in why_not(observer, spot).text
+
+
+def test_a_gap_that_is_no_short_cut_is_not_blamed_for_a_click_beside_it(observer):
+    observer.surroundings.see_map(grid(*WALLS, (7.4, 3.9, 8.2, 4.1)))
+    assert "narrow" not in why_not(observer, (8.3, 3.3)).text
+
+
+def test_a_click_between_a_zone_and_the_route_asks_about_the_nearer(observer):
+    observer.surroundings.see_keepout("mask", grid(WEST_DOOR))
+    observer.see_plan([START, (8.0, 2.0), (8.0, 5.2), (2.0, 5.2), GOAL])
+    wait(observer, 1, WEST_DOOR)
+    assert "keepout zone" in why_not(observer, (2.0, 4.4)).text
+    assert why_not(observer, (2.0, 5.1)).kind == "agreed"
+
+
+@pytest.mark.parametrize(
+    ("goal", "words"),
+    [(GOAL, "a keepout zone"), ((5.0, 4.0), "outside the free"), ((50.0, 4.0), "outside the free")],
+)
+def test_a_goal_that_cannot_be_stood_on_is_the_cause(observer, goal, words):
+    observer.surroundings.see_keepout("mask", grid((1, 6, 3, 8)))
+    observer.see_goals({"first": ABORTED, "second": ACTIVE})
+    observer.see_no_plan(np.array(START), np.array(goal))
+    observer.see_tree([("ComputePathToPose", "FAILURE")])
+    wait(observer, 1, (1, 6, 3, 8))
+    assert words in why_stopped(observer).text.partition("no way to my goal: it lies")[2]
+
+
 def test_a_new_keepout_zone_is_the_cause_and_no_obstacle(observer):
     wait(observer, 1, WEST_DOOR)
     observer.surroundings.see_keepout("mask", grid(WEST_DOOR))
@@ -242,6 +285,9 @@ def test_a_map_is_searched_for_names_once_and_only_when_one_is_needed(monkeypatc
     wait(observer, 1, EAST_DOOR)
     [door] = why_not(observer, (8.0, 4.0)).blockers
     assert door.startswith("2nd ")
+    observer.surroundings.see_map(grid(*WALLS, EAST_DOOR))
+    assert len(observer.scene().names.passages) == 2  # the map is much as it just was
+    observer.advance(60)
     observer.surroundings.see_map(grid(*WALLS, EAST_DOOR))
     scene = observer.scene()
     assert annotate.call_count == 1

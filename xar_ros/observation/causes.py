@@ -7,7 +7,6 @@ from xar_ros.aliases import Floats
 from xar_ros.observation.lines import distances, middle
 from xar_ros.observation.obstacles import Obstacle
 from xar_ros.observation.scene import Scene
-from xar_ros.worlds.building.occupancy import OCCUPIED
 
 SOMETHING = "something that is not on my map"
 _CLOSE = 0.5
@@ -19,6 +18,7 @@ _CLAUSES = {
     "keepout": "a keepout zone closes {way}",
     "wall": "my map has changed, and now shows {way} blocked",
     "goal": "it lies in a keepout zone",
+    "unmapped": "it lies outside the free space on my map",
     "narrow": "{way} is too narrow for me",
 }
 
@@ -28,8 +28,8 @@ class Cause:
     """One thing that bears on a route.
 
     Attributes:
-        kind: "obstacle", "close", "cleared", "keepout", "wall", "narrow", or "goal" for a
-            keepout zone around the goal.
+        kind: "obstacle", "close", "cleared", "keepout", "wall", "narrow", or for a goal
+            that cannot be stood on, "goal" in a keepout zone and else "unmapped".
         points: where it is (points, 2).
         obstacle: which one it is, for the first three kinds.
     """
@@ -54,7 +54,8 @@ def blocking(scene: Scene, route: Floats, since: float | None = None) -> Cause |
     for cause, reach in _barriers(scene, since):
         if (touched := distances(route, cause.points) <= reach).any():
             hits.append((int(touched.argmax()), cause))
-    if len(walled := route[scene.map.at(route) == OCCUPIED]) > 1:
+    reach = scene.radius - scene.map.resolution  # through unmapped space, Nav2 grazes the walls
+    if len(walled := scene.new_walls[distances(scene.new_walls, route) <= reach]):
         hits.append((len(route), Cause("wall", walled)))
     return min(hits, key=lambda hit: hit[0])[1] if hits else None
 

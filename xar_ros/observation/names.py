@@ -16,13 +16,14 @@ from xar_ros.observation.lines import distances, middle
 from xar_ros.worlds.building import area
 from xar_ros.worlds.building.annotation import annotate
 from xar_ros.worlds.building.description import Description, Passage
-from xar_ros.worlds.building.occupancy import OccupancyMap
+from xar_ros.worlds.building.occupancy import FREE, OccupancyMap
 from xar_ros.worlds.building.wording import metres, with_article
 
 _AT_PASSAGE, _AT_PLACE, _NEAR = 0.6, 1.5, 3.0
 """Metres within which something is in a passage, at a place, and near either."""
 _THROUGH = 0.1
 """Metres within which a route goes through a passage."""
+_KEPT_SECONDS, _ALIKE = 30.0, 0.9
 _SIDES = ("ahead of me", "to my left", "behind me", "to my right")
 
 
@@ -104,6 +105,31 @@ class Names:
     def _place_at(self, points: Floats, reach: float) -> str | None:
         apart = distances(np.reshape(list(self.places.values()), (-1, 2)), points)
         return _nearest(dict(zip(self.places, apart.tolist(), strict=True)), reach)
+
+
+class NameFinder:
+    """Finds the names of one map after another. SLAM's come every few seconds, much alike."""
+
+    def __init__(self) -> None:
+        self._last: tuple[float, OccupancyMap, Names] | None = None
+
+    def names(self, time: float, grid: OccupancyMap, radius: float) -> Names:
+        """Return the names of a map that came at a time: those of a recent one, if it is alike."""
+        if self._last:
+            then, other, names = self._last
+            if (
+                time - then < _KEPT_SECONDS
+                and min(_shared(grid, other), _shared(other, grid)) >= _ALIKE
+            ):
+                return names
+        self._last = time, grid, Names.find(grid, radius)
+        return self._last[2]
+
+
+def _shared(grid: OccupancyMap, other: OccupancyMap) -> float:
+    """Return how much of one map's free space the other has."""
+    pixels = np.argwhere(grid.grid[::5, ::5] == FREE)[:, ::-1] * 5 + 0.5
+    return float(np.mean(other.at(grid.to_points(pixels)) == FREE)) if len(pixels) else 0.0
 
 
 def _nearest(apart: dict[str, float], reach: float) -> str | None:

@@ -17,7 +17,7 @@ from xar_ros.observation.causes import Cause
 from xar_ros.observation.events import Event
 from xar_ros.observation.lines import ahead
 from xar_ros.observation.motion import Motion
-from xar_ros.observation.names import Names, Pose
+from xar_ros.observation.names import NameFinder, Names, Pose
 from xar_ros.observation.route_changes import COSTMAP_LAG, RouteChanges
 from xar_ros.observation.scene import Scene
 from xar_ros.observation.speed_limits import SpeedLimits
@@ -86,6 +86,7 @@ class Observer:
     def __init__(self, names: Names | None = None, *, hears_goals: bool = True) -> None:
         self._names, self._hears_goals = names, hears_goals
         self._named: tuple[OccupancyMap, Callable[[], Names]] | None = None
+        self._finder = NameFinder()
         self.time = 0.0
         self.surroundings, self.speed_limits = Surroundings(), SpeedLimits()
         self.motion = Motion()
@@ -118,6 +119,7 @@ class Observer:
             pose,
             route,
             unreached,
+            around.new_walls,
         )
 
     def advance(self, time: float) -> None:
@@ -205,8 +207,9 @@ class Observer:
     def _naming(self, grid: OccupancyMap) -> Callable[[], Names]:
         """Return what gives the names. It searches a map once, and only if a name is needed."""
         if self._named is None or self._named[0] is not grid:
-            given, around = self._names, self.surroundings
-            self._named = grid, cache(lambda: given or Names.find(grid, around.radius))
+            given, around, time = self._names, self.surroundings, self.time
+            find = self._finder.names
+            self._named = grid, cache(lambda: given or find(time, grid, around.radius))
         return self._named[1]
 
     def _begin(self, goal_id: Hashable) -> Trip:

@@ -1,9 +1,10 @@
 """How things stood at one moment."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from xar_ros.aliases import Floats
+from xar_ros.observation.lines import NOWHERE
 from xar_ros.observation.names import Names, Pose
 from xar_ros.observation.obstacles import Obstacle
 from xar_ros.worlds.building.nav2_parameters import Nav2Parameters
@@ -23,6 +24,7 @@ class Scene:
         keepout: the cells of each keepout zone.
         route: what is left of Nav2's latest path, which ends at the goal; None if it has made none.
         unreached: the x and y that Nav2 has last failed to plan to on this trip, if any.
+        new_walls: the cells of the walls that the latest maps have added.
     """
 
     time: float
@@ -35,6 +37,7 @@ class Scene:
     pose: Pose | None
     route: Floats | None
     unreached: Floats | None = None
+    new_walls: Floats = field(default_factory=lambda: NOWHERE)
 
     @property
     def radius(self) -> float:

@@ -10,6 +10,7 @@ from xar_ros.observation.causes import Cause, blocking
 from xar_ros.observation.floor_model import ObservedBuilding
 from xar_ros.observation.scene import Scene
 from xar_ros.policies.floor_planner import FloorPlanner
+from xar_ros.worlds.building.occupancy import OCCUPIED
 from xar_ros.worlds.building.polylines import resampled
 from xar_ros.worlds.wording import joined
 
@@ -39,6 +40,8 @@ def fewest_to_clear(scene: Scene) -> list[Cause]:
     at_goal = blocking(scene, scene.goal[None])
     if at_goal and at_goal.kind == "keepout":
         return [Cause("goal", at_goal.points)]
+    if scene.map.at(goal) == OCCUPIED or not scene.map.contains(goal):
+        return [Cause("unmapped", scene.goal[None])]
     with suppress(XarError):
         building = ObservedBuilding(scene)
         if narrow := building.site.narrow(goal):

@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from xar_ros.aliases import Bools, Floats
 from xar_ros.observation.inflation import USUAL, measured
+from xar_ros.observation.lines import NOWHERE
 from xar_ros.observation.obstacles import ObstacleTracker
 from xar_ros.worlds.building.keepout import barred_floor
 from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, OccupancyMap
@@ -15,6 +16,7 @@ from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, OccupancyMap
 WALL_SLACK = 0.15
 """Metres. A mark this near a wall is that wall, seen with an error in the robot's pose."""
 _MEASURE_SECONDS = 30.0
+_NEW_SECONDS, _MOST_ADDITIONS = 10.0, 20
 _SAMPLED = 500
 """How many cells of a zone show whether the costmap obeys it."""
 
@@ -28,6 +30,7 @@ class Surroundings:
         preferences: the latest keepout mask that has costs from 1 to 99, if any.
         obstacles: what the costmap holds besides walls and keepout zones.
         keepout: the centres (cells, 2) of each keepout zone that the costmap obeys.
+        new_walls: the centres (cells, 2) of the walls that the latest maps have added.
     """
 
     def __init__(self) -> None:
@@ -38,6 +41,8 @@ class Surroundings:
         self.keepout: list[Floats] = []
         self._costmap: OccupancyMap | None = None
         self._costmap_time = self._measured = 0.0
+        self.new_walls = NOWHERE
+        self._additions: list[tuple[float, Floats]] = []
         self._zones: list[Floats] = []
         self._walls: OccupancyMap | None = None
         self._masks: dict[str, tuple[OccupancyMap, OccupancyMap]] = {}
@@ -49,11 +54,13 @@ class Surroundings:
 
     def see_map(self, grid: OccupancyMap) -> None:
         """Take in the map, and forget the obstacles that it now shows."""
-        first, self.map = self.map is None, grid
+        before, self.map = self.map, grid
+        if before is not None:
+            self._note_new_walls(before, grid)
         self._walls = _grown(grid, grid.grid == OCCUPIED, WALL_SLACK)
         self.obstacles.keep(self._unexplained)
         self._find_zones()
-        if first:
+        if before is None:
             self._look()
 
     def see_keepout(self, name: str, mask: OccupancyMap) -> None:
@@ -84,11 +91,17 @@ class Surroundings:
             window[:] = patch
             self.see_costmap(time, replace(self._costmap, grid=costs))
 
+    def _note_new_walls(self, before: OccupancyMap, grid: OccupancyMap) -> None:
+        walls, time = _lethal(grid), self._costmap_time
+        recent = [each for each in self._additions if time - each[0] <= _NEW_SECONDS]
+        self._additions = [*recent[-_MOST_ADDITIONS:], (time, walls[before.at(walls) != OCCUPIED])]
+        added = np.vstack([points for _, points in self._additions])
+        self.new_walls = added[grid.at(added) == OCCUPIED]
+
     def _look(self) -> None:
         if self._costmap is None or self.map is None:
             return
-        rows, columns = np.nonzero(self._costmap.grid == OCCUPIED)
-        points = self._costmap.to_points(np.column_stack([columns, rows]) + 0.5).round(3)
+        points = _lethal(self._costmap)
         self.obstacles.see(self._costmap_time, points[self._unexplained(points)])
         self._find_keepout()
 
@@ -111,6 +124,12 @@ class Surroundings:
     def _unexplained(self, points: ArrayLike) -> Bools:
         grids = [self._walls, *(mask for mask, _ in self._masks.values())]
         return np.asarray(np.all([grid.at(points) <= 0 for grid in grids if grid], axis=0))
+
+
+def _lethal(grid: OccupancyMap) -> Floats:
+    """Return the centres (cells, 2) of a grid's occupied cells."""
+    rows, columns = np.nonzero(grid.grid == OCCUPIED)
+    return grid.to_points(np.column_stack([columns, rows]) + 0.5).round(3)
 
 
 def _grown(grid: OccupancyMap, cells: Bools, metres: float) -> OccupancyMap:
