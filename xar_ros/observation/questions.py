@@ -1,6 +1,6 @@
 """Answering a bystander, from what an observer knows now."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from xar_ros.observation.causes import blocking
 from xar_ros.observation.floor_model import ObservedBuilding
 from xar_ros.observation.lines import distances
 from xar_ros.observation.observer import Observer, stop_text
+from xar_ros.observation.pointing import barrier_beside
 from xar_ros.observation.scene import Scene
 from xar_ros.observation.standstill import hindrance
 from xar_ros.worlds.building.description import OPEN
@@ -81,6 +82,8 @@ def why_not(observer: Observer, place: Goal) -> Explanation:
     """Answer "why not that way?", of a point or of a place's or passage's name."""
     place = checks.place(place)
     said, trip = _compared(observer, place), observer.last_trip
+    if not (said.blockers or isinstance(place, str)):
+        said = _through_barrier(observer, place) or said
     change = trip.changes.last if trip else None
     if change is None or said.blockers or said.kind == "agreed" or isinstance(place, str):
         return said
@@ -88,6 +91,17 @@ def why_not(observer: Observer, place: Goal) -> Explanation:
     if before > min(after, _ON_ROUTE):
         return said
     return replace(said, text=f"{said.text} I did mean to go that way. {why_turned(observer)}")
+
+
+def _through_barrier(observer: Observer, spot: tuple[float, float]) -> Explanation | None:
+    """Answer for the barrier that a spot is beside, if that bars a short cut."""
+    scene = observer.scene()
+    if scene.map.at(spot) != FREE or (barrier := barrier_beside(scene, spot)) is None:
+        return None
+    said = _compared(observer, barrier.point)
+    if said.blockers or (barrier.kind == "narrow" and "too narrow" in said.text):
+        return said
+    return _plain(f"{capitalised(barrier.clause(scene))}.")
 
 
 def _compared(observer: Observer, place: Goal) -> Explanation:
@@ -121,11 +135,29 @@ def _compared(observer: Observer, place: Goal) -> Explanation:
             "I do not know how that way compares: my own route leads through a place that is "
             "unmapped or very tight."
         )
+    return _answer(dialogue, building, place)
+
+
+def _answer(dialogue: Dialogue, building: ObservedBuilding, place: Goal) -> Explanation:
     dialogue.query_via(place)
     said = dialogue.explain()
+    if _repeats_an_obstacle(building, said):
+        said = dialogue.fact()
     if said.kind == "better":
         return replace(said, text=f"{said.text} I do not know why my planner passed it over.")
     return said
+
+
+def _repeats_an_obstacle(building: ObservedBuilding, said: Explanation) -> bool:
+    """Say whether an answer's guess is about another part of an obstacle that its fact names."""
+
+    def obstacles(names: Iterable[str]) -> set[object]:
+        return {building.causes[name].obstacle for name in names if name in building.causes} - {
+            None
+        }
+
+    guessed = {name for name, *_ in filter(None, [said.follow_up, *said.differences])}
+    return bool(obstacles(guessed - set(said.blockers)) & obstacles(said.blockers))
 
 
 def dialogue_in(building: ObservedBuilding, scene: Scene, *, has_path: bool) -> Dialogue:
