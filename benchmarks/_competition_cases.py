@@ -24,7 +24,7 @@ from xar_ros.worlds.lanes.arcs import Arcs
 from xar_ros.worlds.lanes.network import Network
 
 WIDTH, CURB, TYPE = "obstacle_free_width_float", "curb_height_max", "path_type"
-WIDTHS, CURBS, TYPES = (0.6, 2.0), (0.0, 0.2), ("walk", "bike")
+WIDEST, CURBS, TYPES = 2.0, (0.0, 0.2), ("walk", "bike")
 """What an edit may set."""
 INSIDE = 1e-6
 """Keeps a sum of floats within those bounds."""
@@ -95,14 +95,19 @@ def cases(folder: Path, part: str) -> list[Files]:
 class Case:
     """One map, person and foil route. Feature `kind * edges + edge` is a width, a curb or a type.
 
+    Args:
+        files: the case.
+        narrowest: the least width that an edit may set.
+
     Attributes:
         foil: the arcs from the origin to the destination that follow the foil route. Its strays and
             leeway are the competition's route error, multiplied out.
     """
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, narrowest: float) -> None:
         from pyogrio.raw import read
 
+        self._narrowest = narrowest + INSIDE
         about, _, shapes, columns = read(files.map)
         self.table, self.user = dict(zip(about["fields"], columns, strict=True)), files.user
         self.lines = shapely.from_wkb(shapes)
@@ -164,7 +169,7 @@ class Case:
             (kind, edge), lifted = divmod(feature, len(self.lines)), bool(self.foil.codes[feature])
             width, curb, path_type = (self.table[name][edge] for name in (WIDTH, CURB, TYPE))
             operator, step = [
-                ("add_width", (WIDTHS[1] - INSIDE if lifted else WIDTHS[0] + INSIDE) - width),
+                ("add_width", (WIDEST - INSIDE if lifted else self._narrowest) - width),
                 ("add_curb_height", (CURBS[0] + INSIDE if lifted else CURBS[1] - INSIDE) - curb),
                 ("modify_path_type", TYPES[path_type == TYPES[0]]),
             ][kind]
@@ -183,7 +188,7 @@ class Case:
 
     def _network(self, arcs: Arcs, edges: Ints) -> tuple[Network, Ints]:
         table, user, restricted = self.table, self.user, self._restricted()
-        narrows = np.isfinite(table[WIDTH]) & (user["min_sidewalk_width"] > WIDTHS[0] + INSIDE)
+        narrows = np.isfinite(table[WIDTH]) & (user["min_sidewalk_width"] > self._narrowest)
         has_curb = np.isfinite(table[CURB]) & (table["crossing_type"] == "curb_height")
         raises = has_curb & ~narrows & (user["max_curb_height"] < CURBS[1] - INSIDE)
         typed, none = pd.Series(table[TYPE]).isin(TYPES).to_numpy(), np.zeros_like(narrows)

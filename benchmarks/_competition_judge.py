@@ -5,10 +5,10 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from _competition_cases import Files, unpickled
+from _competition_cases import WIDTH, Files, unpickled
 
 
-def score(folder: Path, files: Files, edits: list[Any]) -> tuple[int, float]:
+def score(folder: Path, files: Files, edits: list[Any], narrowest: float) -> tuple[int, float]:
     """Apply a list of operators to a case's map, and return the graph error and the route error."""
     sys.path.insert(0, str(folder))
     import geopandas
@@ -25,7 +25,9 @@ def score(folder: Path, files: Files, edits: list[Any]) -> tuple[int, float]:
         if pickled.exists()
         else geopandas.read_file(pickled.with_suffix(".gpkg"))
     )
-    after, _ = pertub_with_op_list(graphOperator(), edits, before)
+    operators = graphOperator()
+    operators.map_constraint[WIDTH]["bound"][0] = narrowest
+    after, _ = pertub_with_op_list(operators, edits, before)
     graph_error = len(get_virtual_op_list(before, after, names))
     _, graph = create_network_graph(handle_weight_with_recovery(after, files.user))
     origin, destination, *_ = router.set_o_d_coords(graph, geopandas.GeoDataFrame(files.ends()))

@@ -23,6 +23,7 @@ def main() -> None:
     parser.add_argument("--part", choices=["train", "test"], default="test")
     parser.add_argument("--cases", nargs="+", help="the names of the cases to run; by default all")
     parser.add_argument("--seconds", type=float, default=SECONDS, help="the limit for one case")
+    parser.add_argument("--narrowest", type=float, default=0.6, help="the least width to set")
     parser.add_argument("--unscored", action="store_true", help="skip the scoring, which is slow")
     parser.add_argument("--edits", type=Path, help="score EDITS/CASE/op_list.json in place of ours")
     args = parser.parse_args()
@@ -46,10 +47,14 @@ def main() -> None:
         if args.edits:
             edits = json.loads((args.edits / files.folder.name / "op_list.json").read_text())
         else:
-            case = Case(files)
+            case = Case(files, args.narrowest)
             edits = case.edits(fewest_edits(case.foil, args.seconds) or [])
         seconds = time.process_time() - began
-        count, error = (len(edits), None) if args.unscored else score(args.folder, files, edits)
+        count, error = (
+            (len(edits), None)
+            if args.unscored
+            else score(args.folder, files, edits, args.narrowest)
+        )
         valid = None if error is None else error <= files.user["route_error_threshold"]
         rows.append((files.folder.name, count, error, valid, seconds))
     print(tabulate(rows, ["case", "edits", "route error", "valid", "seconds"], floatfmt=".3f"))

@@ -11,7 +11,6 @@ from typing import Any
 from xar_ros.aliases import Goal, Point
 from xar_ros.errors import XarError
 
-MOST_POINTS = 10_000
 _FARTHEST = 1e9
 _LISTED = 20
 _QUOTER = reprlib.Repr()
@@ -60,14 +59,14 @@ def whole_number(value: object, noun: str, low: int = 0) -> int:
     return int(value)
 
 
-def line(value: Any) -> tuple[Point, ...]:
-    """Return a drawn line as tuples. A point is x, y and perhaps a level, in order or by name."""
+def line(value: Any, noun: str = "route", fewest: int = 2, most: int = 10_000) -> tuple[Point, ...]:
+    """Return a line as tuples. A point is x, y and perhaps a level, in order or by name."""
     try:
-        points = () if isinstance(value, str) else tuple(islice(value, MOST_POINTS + 1))
+        points = () if isinstance(value, str) else tuple(islice(value, most + 1))
     except TypeError:
         points = ()
-    if not 2 <= len(points) <= MOST_POINTS:
-        raise XarError(f"a route is 2 to {MOST_POINTS:,} points (x, y); got {quoted(value)}")
+    if not fewest <= len(points) <= most:
+        raise XarError(f"a {noun} is {fewest} to {most:,} points (x, y); got {quoted(value)}")
     return tuple(map(_point, points))
 
 

@@ -73,6 +73,14 @@ def test_a_route_across_levels_replays(hotel, tmp_path):
     assert Dialogue.resume(tmp_path / "talk.jsonl").preview() == dialogue.preview()
 
 
+def test_another_planners_path_becomes_the_plan(hotel):
+    plan = Dialogue(hotel).follow([(10, -12), (0, 0), (20, 0), (20, 0, "L2"), (0, 0)])
+    assert [state["at"] for state, _ in plan.steps[:2]] == ["bar", "lobby"]
+    assert plan.length == pytest.approx(40 + (10**2 + 12**2) ** 0.5)
+    with pytest.raises(XarError, match=r"barred by .*ramp direction"):
+        Dialogue(hotel).follow(BY_THE_RAMP)
+
+
 def test_an_unknown_level_is_refused(hotel):
     with pytest.raises(XarError, match=r"unknown level 'L9'.*L1, L2"):
         answer(hotel, [(0, 0), (0, 4, "L9")])

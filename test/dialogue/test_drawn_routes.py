@@ -7,9 +7,10 @@ import random
 
 import numpy as np
 import pytest
-from building_files import write_building
+from building_files import write_building, write_map
 from floor_oracle import Oracle
 from generated_floors import grid_floor
+from PIL import Image
 
 from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.estimation import METHODS
@@ -74,9 +75,18 @@ def test_no_door_makes_the_far_side_of_a_block_the_best(tmp_path):
     assert (said.changes, said.proven) == (None, True)
 
 
+def test_a_line_through_a_slit_is_too_narrow(tmp_path):
+    path = write_building(tmp_path, THREE_WAYS.replace("#.............#", "#......d......#"))
+    greys = np.array(Image.open(tmp_path / "map.pgm"))
+    greys[[10, 11, 12, 13, 16, 17, 18, 19], 70:80] = 0
+    write_map(tmp_path, greys)
+    said = answer(Atlas.learn(path), BY_THE_TOP)
+    assert said.text.startswith("Door D is too narrow for me. It is 0.2 m wide")
+
+
 def test_a_line_through_a_long_wall_says_so(clinic):
     said = answer(clinic, [(2.5, 5.5), (4, 1.5), (11, 1.5), (11, 6), (24, 6), (24, 14), (10, 14)])
-    assert said.text.startswith("I know of no way through at (")
+    assert said.text.startswith("I know of no way through near (")
 
 
 @pytest.mark.parametrize(("known", "other"), [("door A", "door B"), ("door B", "door A")])

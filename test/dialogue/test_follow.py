@@ -31,9 +31,9 @@ def test_another_planners_path_is_the_plan_that_answers_compare_with(clinic, tmp
         ([(2.5, 5.5), (4, 8), (4, 10.5), (8, 10.5), (8, 13), (10, 14)], "barred|cannot be"),
         ([(2.5, 5.5), (10, 14)], "barred|cannot be"),
         (BY_THE_LAB[:3], "short of the goal"),
-        ([(2.5, 5.5), (1e12, 0)], "off the map"),
-        ([], "one or more points"),
-        ([(2.5, float("nan"))], "a name or a point"),
+        ([(2.5, 5.5), (1e8, 0)], "off the map"),
+        ([], "a path is 1 to"),
+        ([(2.5, float("nan"))], "a point is"),
     ],
 )
 def test_a_path_that_cannot_be_driven_is_refused(clinic, path, words):

@@ -53,7 +53,7 @@ class DrawnFacts:
         if (spot := asked.drawn.parts_at) is None:
             return ""
         where = self._model.wording.place(spot)
-        return f"I know of no way through at {where}, so I take the nearest way to your line."
+        return f"I know of no way through near {where}, so I take the nearest way to your line."
 
     def _remedy(self, asked: Drawn, changes: Row, fact: Explanation) -> str:
         """Say what would make the robot take the way, and whether that is surely the least."""

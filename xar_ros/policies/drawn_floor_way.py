@@ -5,7 +5,6 @@ the walls on the same sides, and counts as the best once the planner takes such 
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
@@ -13,7 +12,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from xar_ros.aliases import Bools, Floats, Goal, Ints, Point, Row, Value
+from xar_ros.aliases import Bools, Floats, Ints, Point, Row, Value
 from xar_ros.errors import XarError
 from xar_ros.policies.change_search import Condition, Found, Problem, lightest_changes
 from xar_ros.policies.floor_ways import exact_route
@@ -29,6 +28,7 @@ from xar_ros.policies.path_planner import (
 )
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building import Building
+from xar_ros.worlds.building.area import distances
 from xar_ros.worlds.building.description import CLOSED, OPEN
 from xar_ros.worlds.building.polylines import length, resampled
 
@@ -38,10 +38,12 @@ _BESIDE = 2.0
 """Metres. Two routes that are never farther apart look the same in a drawing."""
 _FURNITURE = 1.0
 """Metres. It makes no other way to pass something smaller on its other side."""
+_CELL_KEY = np.array([1, 2**31])
+"""Turns a cell's column and row into one number."""
 _OUT_AND_BACK = 2.0
 """A stretch turns back if it is this many times as long as its ends are apart."""
-_GAP_NEAR = 1.5
-"""Metres from where a line gives out, within which a narrow gap is taken for the cause."""
+_GAP_NEAR = 5.0
+"""Metres from where a line gives out, within which a narrow passage is taken for the cause."""
 
 
 class DrawnFloorWay(DrawnWay):
@@ -53,10 +55,7 @@ class DrawnFloorWay(DrawnWay):
         self._world, self._start = world, start
         matched = self._match(line)
         self.parts_at, drawn = matched.parts_at, exact_route(self._model.site.floor, matched.points)
-        passed = self._model.features_on(drawn.states, drawn.actions)
-        # With all other passages closed, the planner pulls the way tight.
-        self._own = dict.fromkeys(world, CLOSED) | dict.fromkeys(passed, OPEN)
-        self._tight = planner.plan(self._own, start)
+        self._own, self._tight = self._pulled_tight(drawn)
         tight = self._tight.route.visited(self._model.world(self._own), start)
         points, others = self._model.points[matched.points], self._model.points[tight]
         apart = KDTree(others).query(points)[0]
@@ -64,12 +63,15 @@ class DrawnFloorWay(DrawnWay):
         self._can_be_best = not (
             _turns_back(points, far)
             or self._parted(points, others)
-            or self._closed_on(Way(drawn)) != self._closed_on(self._tight)
+            or self._closed_on(drawn) != self._closed_on(self._tight.route)
         )
         self._target = self._tight if self._can_be_best else Way(drawn)
         looks_alike = self._can_be_best and not far.any()
-        way = self._tight if looks_alike else self._measured(drawn, int(apart.argmax()))
-        self.way = replace(way, changes=self._closed_on(way))
+        if looks_alike:
+            way = planner.measure(self._cleared(drawn), start, self._tight.route)
+        else:
+            way = self._measured(drawn, int(apart.argmax()))
+        self.way = replace(way, changes=self._closed_on(way.route))
         self.too_narrow = self._narrow(line)
 
     def changes(self, weigh: Weigh, seconds: float) -> Found[Change]:
@@ -95,42 +97,62 @@ class DrawnFloorWay(DrawnWay):
             raise XarError("no way leads to the goal, even with all passages open")
         return matched
 
+    def _pulled_tight(self, drawn: Route) -> tuple[Row, Way]:
+        """Return the best way by the passages of a route, and a world in which it is the best."""
+        planner, passed = self._planner, self._model.features_on(drawn.states, drawn.actions)
+        world = self._cleared(drawn)
+        way = planner.plan(world, self._start)
+        if not set(self._model.features_on(way.route.states, way.route.actions)) <= set(passed):
+            world = dict.fromkeys(world, CLOSED) | dict.fromkeys(passed, OPEN)
+            way = planner.plan(world, self._start)
+        return world, way
+
     def _measured(self, route: Route, pin: int) -> Way:
         """Measure a route in two parts, so that pulling it tight keeps its step `pin` in place."""
+        world = self._cleared(route)
         first, second = (
-            self._planner.measure(self._own, int(part.states[0]), part) if part else Way(part, 0, 0)
+            self._planner.measure(world, int(part.states[0]), part) if part else Way(part, 0, 0)
             for part in (route[:pin], route[pin:])
         )
         return Way(route, first.cost + second.cost, first.length + second.length)
 
-    def _closed_on(self, way: Way) -> dict[str, Value]:
-        passed = self._model.features_on(way.route.states, way.route.actions)
+    def _closed_on(self, route: Route) -> dict[str, Value]:
+        passed = self._model.features_on(route.states, route.actions)
         return {name: OPEN for name in passed if self._world[name] != OPEN}
+
+    def _cleared(self, route: Route) -> dict[str, Value]:
+        return {**self._world, **self._closed_on(route)}
 
     def _parted(self, first: Floats, second: Floats) -> bool:
         """Say whether more than furniture stands between two routes with the same ends."""
         if len(first) < 3:
             return False
+        cell, corner = self._model.cell_size, self._model.points[0]
         between = shapely.make_valid(shapely.Polygon(np.vstack([first, second[::-1]])))
-        walls = self._model.map.outline()
-        for part in shapely.get_parts(shapely.get_parts(between)):
-            inside = walls[shapely.contains_xy(part, walls)]
-            if len(inside) and np.ptp(inside, axis=0).max() > _FURNITURE:
+        parts = shapely.get_parts(shapely.get_parts(between))
+        parts = parts[shapely.area(parts) > _FURNITURE * cell]
+        shapely.prepare(parts)
+        cells = np.sort(np.rint((self._model.points - corner) / cell).astype(int) @ _CELL_KEY)
+        for part in parts:
+            low, high = np.rint((np.reshape(part.bounds, (2, 2)) - corner) / cell).astype(int)
+            spots = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T
+            keys = spots @ _CELL_KEY
+            spots = corner + spots[cells.take(cells.searchsorted(keys), mode="clip") != keys] * cell
+            off_floor = spots[shapely.contains_xy(part, spots)]
+            extent = np.ptp(off_floor, axis=0).max() if len(off_floor) else 0
+            if extent > _FURNITURE + 2 * self._model.robot_radius:
                 return True
         return False
 
-    def _narrow(self, line: Sequence[Point]) -> Goal | None:
-        """Return the gap that keeps the robot from following the line, if one does."""
+    def _narrow(self, line: Sequence[Point]) -> str | None:
+        """Return the passage that is too narrow for the robot to follow the line, if one is."""
         if self.parts_at is None:
             return None
         model = self._model
         spots = resampled(np.array([point[:2] for point in line]), model.cell_size)
-        apart = np.hypot(*(spots - self.parts_at).T)
-        for x, y in spots[apart.argsort()][: np.count_nonzero(apart < _GAP_NEAR)].tolist():
-            with suppress(XarError):  # the spot may be in a wall
-                if model.site.narrow(subject := model.place((x, y))):
-                    return subject
-        return None
+        spots = spots[np.hypot(*(spots - self.parts_at).T) < _GAP_NEAR]
+        crossed = (n for n, area in model.areas.items() if (distances(area, spots) < _WOBBLE).any())
+        return next((name for name in crossed if model.site.narrow(name)), None)
 
 
 class _Closings(Problem[Change]):
@@ -151,8 +173,10 @@ class _Closings(Problem[Change]):
             return [Condition.one_of([change]) for change in barring]
         best = self._planner.plan(world, self._start)
         others = [(name, CLOSED) for name in self._passages(best) if name not in self._passed]
-        is_best = not others or self._way.cost <= best.cost * (1 + TIE)
-        return [] if is_best else [Condition.one_of(others)]
+        if not others:
+            return []
+        cost = self._planner.measure(world, self._start, self._way.route).cost
+        return [] if cost <= best.cost * (1 + TIE) else [Condition.one_of(others)]
 
     def _passages(self, way: Way) -> list[str]:
         return self._planner.model.features_on(way.route.states, way.route.actions)

@@ -6,11 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from xar_ros.aliases import Ints, Point, Row
+from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.policies.arc_changes import ArcChanges, within_reach
 from xar_ros.policies.change_search import Found, lightest_changes
 from xar_ros.policies.line_matching import Mesh, match, spacing
 from xar_ros.policies.path_planner import Change, DrawnWay, PathPlanner, Regrets, Way, Weigh
+from xar_ros.worlds.building.occupancy import point_text
 from xar_ros.worlds.lanes import Lanes
 
 _SHORTEST = 0.5
@@ -78,6 +80,24 @@ class DrawnLaneWay(DrawnWay):
     def _change(self, feature: int) -> Change:
         restriction = self._model.layout.restrictions[feature]
         return restriction.name, restriction.values[1 - self._codes[feature]]
+
+
+def arcs_of_path(model: Lanes, codes: Ints, near: int, path: Sequence[Point]) -> tuple[int, Ints]:
+    """Return the vertex nearest to where a planner's path begins, and the arcs that it takes.
+
+    Raises:
+        XarError: if the path leaves the lanes, or takes one that is barred.
+    """
+    graph, (x, y, *level) = model.layout.supposed, path[0]
+    name = known_name(level[0], graph.level_names, "level") if level else graph.vertices[near].level
+    there = model.layout.is_own & (graph.vertex_levels == graph.level_names.index(name))
+    start = int(np.where(there, np.hypot(*(graph.points - (x, y)).T), np.inf).argmin())
+    arcs, parts_at = arcs_along(model, codes, start, path)
+    if parts_at is not None:
+        raise XarError(f"the path leaves the lanes at {point_text(parts_at)}")
+    if barring := [model.features.names[f] for f in model.network.barring(arcs) if codes[f]]:
+        raise XarError(f"the path is barred by {quoted(barring)}")
+    return start, arcs
 
 
 def arcs_along(

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
@@ -28,6 +28,8 @@ _ROUGHNESS, _ROUGHNESS_SHARE = 2.5, 0.03
 _TOO_FAR = 4
 """A line that is this many times as far from the whole mesh means no way at all."""
 _PIECES_IN_REACH = 2.5
+_ASIDE = 2.0
+"""A stretch is no slip of the hand if it is this many reaches long, and as far by the mesh."""
 _PULL, _UNDRAWN = 4.0, 2.0
 """The penalty on a metre that is one piece's length from the line, and where no line is."""
 _BARRED_ON_LINE, _BARRED_OFF_LINE = 3.0, 1000.0
@@ -116,7 +118,9 @@ def match(mesh: Mesh, line: Sequence[Point], start: int, goal: int) -> Match | N
         if tried > widest:
             return None
         tried *= 2
-    return Match(points, matcher.parting(strokes, reach) if tried > reach else None)
+    if tried > reach:
+        return Match(points, matcher.parting(strokes, reach))
+    return Match(points, matcher.left_aside(strokes, points, reach))
 
 
 def _strokes(mesh: Mesh, line: Sequence[Point], start: int) -> list[_Stroke]:
@@ -162,6 +166,26 @@ class _Matcher:
         last = np.searchsorted(offsets, np.flatnonzero(np.isfinite(costs))[-1], side="right") - 1
         x, y = layers[max(last - int(_PIECES_IN_REACH), 0)].spot.round(1).tolist()
         return x, y
+
+    def left_aside(
+        self, strokes: list[_Stroke], way: Ints, reach: float
+    ) -> tuple[float, float] | None:
+        """Return the middle of a long stretch of the line that runs behind a wall from the way."""
+        mesh, size = self._mesh, len(self._mesh.points)
+        heads, rows = mesh.heads[self._by_tail].astype(np.int32), self._rows.astype(np.int32)
+        graph = csr_array((mesh.lengths[self._by_tail], heads, rows), shape=(size, size))
+        walk = dijkstra(graph, indices=way, min_only=True, limit=_ASIDE * reach)
+        for stroke in strokes:
+            points, tree = self._on_level(stroke.level)
+            spots = resampled(stroke.line, reach / _PIECES_IN_REACH)
+            apart, nearest = tree.query(spots)
+            from_way, _ = KDTree(mesh.points[way]).query(spots)
+            aside = np.isinf(walk[points[nearest]]) & (from_way > apart + reach / _PIECES_IN_REACH)
+            for is_aside, run in groupby(range(len(spots)), key=aside.__getitem__):
+                if is_aside and len(numbers := list(run)) >= _ASIDE * _PIECES_IN_REACH:
+                    x, y = spots[numbers[len(numbers) // 2]].round(1).tolist()
+                    return x, y
+        return None
 
     def follow(self, strokes: list[_Stroke], reach: float) -> Ints | None:
         """Return the points of the best way that stays within `reach` of the line, if any does."""

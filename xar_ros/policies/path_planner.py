@@ -97,12 +97,12 @@ class DrawnWay(ABC):
     Attributes:
         way: that way, with what bars it.
         parts_at: where no way follows the line, if anywhere. `way` is then the nearest one.
-        too_narrow: the opening there, as a passage or a point, if the robot does not fit it.
+        too_narrow: the passage there, if the robot does not fit through it.
     """
 
     way: Way
     parts_at: tuple[float, float] | None = None
-    too_narrow: Goal | None = None
+    too_narrow: str | None = None
 
     def is_along(self, route: Route) -> bool:
         """Say whether it has just the steps of a route."""
@@ -165,6 +165,15 @@ class PathPlanner(ABC):
     def way_along(self, world: Row, start: int, line: Sequence[Point]) -> DrawnWay:
         """Return the way that a person means by a rough line."""
         raise XarError(f"{self.model.name} has no map to draw a route on")
+
+    def follow(self, world: Row, near: int, path: Sequence[Point]) -> tuple[int, Route]:
+        """Return the first state and the steps of another planner's path, which must be open.
+
+        Points that name no level are on that of the state `near`.
+        """
+        raise XarError(
+            f"{self.model.name} has no map to follow a path on; give its steps to `adopt`"
+        )
 
     def way_after(self, world: Row, state: int, action: int) -> Way:
         """Return the best way that begins with one step. None does if the step leads nowhere."""
