@@ -9,6 +9,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from xar_ros import checks
 from xar_ros.aliases import Floats, Goal, Point, Row, Step, Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue.adoption import adopted_way
@@ -257,12 +258,13 @@ class Dialogue:
         self._reasoning = reasoning
         return plan
 
-    def follow(self, path: Sequence[Sequence[float]], *, request: str | None = None) -> Plan:
+    def follow(self, path: Sequence[Point], *, request: str | None = None) -> Plan:
         """Share another planner's path, as points (x, y) up to the goal, as the robot's plan."""
-        from xar_ros.dialogue.map_paths import steps_along  # only buildings pay for this import
-
-        start, steps = steps_along(self.atlas, self.robot, path)
-        return self.adopt(steps, start=start, request=request)
+        model, points = self.atlas.model, checks.line(path, "path", fewest=1, most=1_000_000)
+        start, route = self.atlas.path_planner.follow(
+            self.robot, self._reasoning.setting.start, points
+        )
+        return self.adopt(route.steps(model), start=model.states[start], request=request)
 
     @_once_per_request
     def hear(self, evidence: Evidence, *, request: str | None = None) -> None:

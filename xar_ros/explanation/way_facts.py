@@ -42,8 +42,7 @@ class WayFacts:
         elif way.changes:
             fact = self.barred(way, known, subject, name)
         else:
-            fact = replace(self._compared(way, passage, name), way=self.states_on(way))
-            fact = self.with_remarks(fact, way)
+            fact = self.unbarred(way, passage, name)
         if passage and fact.kind != "fact":
             fact = replace(fact, told=self._phrases.values([passage]) | fact.told)
         return replace(fact, subject=subject)
@@ -89,6 +88,11 @@ class WayFacts:
             told=told | phrases.values(mentioned),
             way=self.states_on(way),
         )
+
+    def unbarred(self, way: Way, passage: str | None = None, name: str = "") -> Explanation:
+        """Say how an open way compares with the plan, and why if not for its length."""
+        fact = replace(self._compared(way, passage, name), way=self.states_on(way))
+        return self.with_remarks(fact, way)
 
     def with_remarks(self, fact: Explanation, way: Way) -> Explanation:
         """Add to a fact about a way that costs more than the plan why it does, if not by length."""
@@ -148,7 +152,7 @@ class WayFacts:
         extra, longer = gap(way.cost, self._plan.cost), phrases.longer(way)
         margin = phrases.compared(way, "my route")
         if passage is None:
-            text = f"the way by {name} is {margin}"
+            text = f"the way by {name} is {margin}" if name else f"that way is {margin}"
         elif way.turns_back:
             text = f"{phrases.statement(passage)}, but it {self._dead_end(longer, supposed=False)}"
         else:

@@ -13,7 +13,7 @@ from xar_ros.policies.path_planner import DrawnWay, PathPlanner, Regrets, TooNar
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import OPEN
-from xar_ros.worlds.building.polylines import length, resampled
+from xar_ros.worlds.building.polylines import cells_along, length, resampled
 from xar_ros.worlds.building.search import route_cost
 from xar_ros.worlds.building.walking import driven_line
 
@@ -73,6 +73,13 @@ class FloorPlanner(PathPlanner):
         from xar_ros.policies.drawn_floor_way import DrawnFloorWay  # it loads Shapely
 
         return DrawnFloorWay(self, world, start, line)
+
+    def follow(self, world: Row, near: int, path: Sequence[Point]) -> tuple[int, Route]:
+        model, points = self.model, np.array([point[:2] for point in path])
+        if not (on_map := model.map.contains(points)).all():
+            model.map.check_free(points[on_map.argmin()])
+        cells = cells_along(self._site.closures, self._closed(world), points, model.goal_state)
+        return int(cells[0]), exact_route(self._floor, cells)
 
     def way_after(self, world: Row, state: int, action: int) -> Way:
         barring = self._site.closures.barring(np.array([state]), np.array([action]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from xar_ros.aliases import Goal, Ints, Point, Row, Value
-from xar_ros.policies.drawn_lane_way import DrawnLaneWay
+from xar_ros.policies.drawn_lane_way import DrawnLaneWay, arcs_of_path
 from xar_ros.policies.lane_regrets import LaneRegrets
 from xar_ros.policies.lane_reopening import fewest_lifted
 from xar_ros.policies.lane_searches import Searches
@@ -62,6 +62,10 @@ class LanePlanner(PathPlanner):
 
     def way_along(self, world: Row, start: int, line: Sequence[Point]) -> DrawnWay:
         return DrawnLaneWay(self, self.way_of, world, start, line)
+
+    def follow(self, world: Row, near: int, path: Sequence[Point]) -> tuple[int, Route]:
+        start, arcs = arcs_of_path(self.model, codes := self._encode(world), near, path)
+        return start, self.way_of(codes, arcs).route
 
     def way_after(self, world: Row, state: int, action: int) -> Way:
         codes, first = self._encode(world), self.model.moves.arc_at[state, [action]]
