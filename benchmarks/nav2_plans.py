@@ -14,6 +14,8 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +33,6 @@ from nav2_setup import ABSENT, INSTALLED, Setup, share
 from ros_fixtures import Graph, eventually
 from xar_ros import Atlas, Dialogue
 from xar_ros.observation import Observer, why_not
-from xar_ros.observation.names import Pose
 from xar_ros.resources import resource_path
 from xar_ros.ros import qos
 from xar_ros.worlds.building.occupancy import OccupancyMap
@@ -122,11 +123,11 @@ def speeds(nav2: Any, costmap: Any, trips: list[Trip]) -> dict[str, str]:
     values = np.asarray(costmap.data, np.int8).reshape(grid.grid.shape)
     observer.surroundings.see_map(grid)
     times: dict[str, list[float]] = {"costmap": [], "why not": [], "Nav2's path": []}
-    for number, ((start, goal), (spot, _)) in enumerate(zip(trips, trips[1:], strict=False)):
+    for number, ((start, goal), (spot, _)) in enumerate(pairwise(trips)):
         observer.advance(100.0 * number)
-        observer.see_pose(Pose(*start, 0.0))
+        observer.see_pose(*start, 0.0)
         began = time.perf_counter()
-        observer.surroundings.see_costmap(observer.time, OccupancyMap(values, *placement(grid)))
+        observer.surroundings.see_costmap(observer.time, replace(grid, grid=values))
         times["costmap"].append(time.perf_counter() - began)
         observer.see_plan(nav2.plan(start, goal))
         began = time.perf_counter()
@@ -141,10 +142,6 @@ def speeds(nav2: Any, costmap: Any, trips: list[Trip]) -> dict[str, str]:
     } | first
 
 
-def placement(grid: OccupancyMap) -> tuple[float, tuple[float, float, float]]:
-    return grid.resolution, grid.origin
-
-
 def measure(map_file: Path, args: argparse.Namespace) -> dict[str, str]:
     from live_nav2 import LiveNav2
     from nav_msgs.msg import OccupancyGrid
@@ -156,12 +153,11 @@ def measure(map_file: Path, args: argparse.Namespace) -> dict[str, str]:
         nav2 = LiveNav2(ros, client, map_file, first[0], setup)
         costmaps = ros.listen(client, OccupancyGrid, "global_costmap/costmap", qos.LATCHED)
         eventually(lambda: costmaps, 30)
-        some = lambda count: [next(trips) for _ in range(count)]  # noqa: E731
         row = {"map": map_file.stem} | plans(
-            nav2, learned(folder, map_file, first), some(args.trips)
+            nav2, learned(folder, map_file, first), [*islice(trips, args.trips)]
         )
-        row |= speeds(nav2, costmaps[-1], some(21))
-        return row | what_ifs(nav2, costmaps, folder, map_file, some(args.what_ifs))
+        row |= speeds(nav2, costmaps[-1], [*islice(trips, 21)])
+        return row | what_ifs(nav2, costmaps, folder, map_file, [*islice(trips, args.what_ifs)])
 
 
 def main() -> None:
