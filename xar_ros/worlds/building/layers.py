@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from xar_ros.aliases import Arrays
+import numpy as np
+from numpy.typing import ArrayLike
+
+from xar_ros.aliases import Arrays, Bools
 from xar_ros.io.document import beside, naming
 from xar_ros.worlds.building.costs import Costs, Nav2Costs
 from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.keepout import barred_floor, outlines
 from xar_ros.worlds.building.nav2_parameters import Nav2File, Nav2Parameters
-from xar_ros.worlds.building.occupancy import OccupancyMap
+from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, OccupancyMap
 from xar_ros.worlds.building.speed import SpeedMask
 
 _MASKS = ("keepout", "speed")
@@ -69,6 +72,13 @@ class Layers:
             return Costs(description.robot_radius, description.clearance)
         inflation = nav2.inscribed_radius, nav2.inflation_radius, nav2.cost_scaling_factor
         return Nav2Costs.of(*inflation, self.map.resolution, self.keepout)
+
+    def discourages(self, points: ArrayLike) -> Bools:
+        """Say at which points (..., 2) the keepout mask adds to Nav2's costs, but bars nothing."""
+        if self.keepout is None or self.nav2 is None:
+            return np.zeros(np.shape(points)[:-1], bool)
+        values = self.keepout.at(points)
+        return (values > FREE) & (values < OCCUPIED)
 
     @property
     def speed_mask(self) -> SpeedMask | None:

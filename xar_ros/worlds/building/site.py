@@ -19,7 +19,7 @@ from xar_ros.worlds.building.door_graph import DoorGraph
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.gaps import Gap, Gaps
 from xar_ros.worlds.building.layers import Layers
-from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, point_text
+from xar_ros.worlds.building.occupancy import FREE, point_text
 from xar_ros.worlds.building.search import CellSearch
 from xar_ros.worlds.space import Space
 from xar_ros.worlds.tables import UNAVAILABLE
@@ -117,11 +117,10 @@ class Site:
 
     def surcharges(self, closed: Bools, cells: Ints, moves: Ints) -> Floats:
         """Return what some steps cost beyond their length: by obstacles, and by a keepout mask."""
-        floor, mask = self.floor, self.layers.keepout
+        floor = self.floor
         lengths = np.hypot(*(floor.points[floor.neighbours[cells, moves]] - floor.points[cells]).T)
         beyond = self.closures.costs(closed, cells)[np.arange(len(cells)), moves] - lengths
-        masked = mask.at(floor.points[cells]) if mask else np.zeros(len(cells))
-        return np.bincount((masked > FREE) & (masked < OCCUPIED), beyond, minlength=2)
+        return np.bincount(self.layers.discourages(floor.points[cells]), beyond, minlength=2)
 
     def _region(self, subject: Goal) -> Ints:
         """Return the cells of a passage, or around a place or a point; none if out of reach."""
@@ -178,6 +177,8 @@ class Site:
     def _around(self, point: tuple[float, float]) -> Ints:
         """Return the cells within a short walk of a point. That walk ends at a passage."""
         floor, home = self.floor, self.floor.snap(point, slack=PASSING[0])
+        if self.layers.discourages(point):  # a way that only came near would miss what is meant
+            return np.array([home])
         reach = float(np.clip(floor.clearance(point), *PASSING))
         cells = floor.near(floor.points[home], reach)
         moves, doorway = floor.neighbours[cells], self._doorway_of

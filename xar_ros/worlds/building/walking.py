@@ -28,7 +28,9 @@ def driven_line(closures: Closures, closed: Bools, cells: Ints) -> Floats:
     if len(points) <= 2:
         return points
     if floor.rule.any_angle:
-        line = shapely.simplify(shapely.LineString(points), _ZIGZAG * floor.cell, False)
+        line = shapely.simplify(
+            shapely.LineString(points), _ZIGZAG * floor.cell, preserve_topology=False
+        )
         return np.array(line.coords)
     barred = closures.lost_bits(closed[None])[0] >= STANDING
     kept = np.ones(len(points), bool)
