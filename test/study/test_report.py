@@ -1,6 +1,9 @@
 """`xar study pilot` and `xar study report`."""
 
+import re
 import shutil
+import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -92,3 +95,23 @@ def test_a_bad_command_is_refused_with_its_cause(tmp_path, capsys, arguments, ca
     file = write_study(tmp_path)
     assert xar("study", *(file if word == "FILE" else word for word in arguments)) == 1
     assert cause in capsys.readouterr().err
+
+
+def test_the_manuals_example_leads_from_an_environment_to_a_report(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.delitem(sys.modules, "lake", raising=False)
+    manual = (Path(__file__).parents[2] / "docs/study.md").read_text()
+    code, text = (
+        re.search(f"```{kind}\n(.*?)```", manual, re.DOTALL)[1] for kind in ("python", "yaml")
+    )
+    assert len((code + text).splitlines()) < 30
+    (tmp_path / "lake.py").write_text(code)
+    (tmp_path / "lake.yaml").write_text(text)
+    assert xar("study", "pilot", tmp_path / "lake.yaml", "-n", 8) == 0
+    del sys.modules["lake"]
+    means = (
+        pd.read_csv(tmp_path / "lake-pilot/report/trials.csv")
+        .groupby("condition")
+        .route_error.mean()
+    )
+    assert means["explained"] < means["silent"]

@@ -10,7 +10,7 @@ import { waiting } from "../panels/waiting.js";
 import { whyNot } from "../map/viewport.js";
 import { experimenter } from "./experimenter.js";
 import { PAGES } from "./pages.js";
-import { expectedRoute } from "./route.js";
+import { expectedRoute, withoutPlan } from "./route.js";
 
 const NOT_THAT_WAY = " If the plan goes through something that is closed on your map, click that.";
 const WITHDRAW = "Leave the study, and erase all your answers? This cannot be undone.";
@@ -39,7 +39,8 @@ export function studyPage(page) {
   if (phase === "route") return expectedRoute(page);
   if (!plan) return (PAGES[phase] ?? waiting)(page);
   const prompt = (thing) => (barred.includes(thing.name) ? `Not through ${thing.spoken ?? thing.name}.` : whyNot(thing));
-  return html("main.participant", {}, stage(page, { prompt, instruction: !plan.actions.length && phase === "over" && "is put away for now" }), html("div.side", {}, talk(page, SCRIPT[phase](page))));
+  const putAway = phase === "over" && !plan.actions.length && { ...withoutPlan(page), instruction: "is put away for now" };
+  return html("main.participant", {}, stage(page, { prompt, asked: [], ...putAway }), html("div.side", {}, talk(page, SCRIPT[phase](page))));
 }
 
 export function studyHeader(page) {

@@ -16,6 +16,9 @@ const HOW = {
 
 let draft = { turn: "", parts: [] }; // each part is the points of a drag or a click, or one action
 
+/** What a picture needs to show only the start. A map takes its goal from the plan without steps. */
+export const withoutPlan = ({ scene, view }) => ({ plan: scene.bounds ? view.plan : null, step: null, onStep: null });
+
 export function expectedRoute(page) {
   const { view, scene, drawing } = page;
   if (draft.turn !== view.turn) draft = { turn: view.turn, parts: [] };
@@ -26,7 +29,7 @@ export function expectedRoute(page) {
   const drawn = parts.flat();
   const send = (event) => page.move("draw", by === "actions" ? { actions: drawn } : { line: thinned(drawn) }, event);
   const [start] = view.plan.states;
-  const picture = { world: view.world, believed: view.world, plan: view.plan, state: start, step: null, onStep: by === "actions" ? () => {} : null };
+  const picture = { world: view.world, believed: view.world, state: start, ...withoutPlan(page) };
   const sketch = drawn.length ? [...("x" in start ? [[start.x, start.y]] : []), ...drawn] : null;
   const pointOf = (what) => (Array.isArray(what) ? what : [...scene.places, ...(scene.passages ?? [])].filter(({ name }) => name === what).map(({ at, centre }) => at ?? centre)[0]);
   const onMap = { sketch, drawing: true, onLine: add, onVia: (what) => pointOf(what) && add([pointOf(what)]), prompt: ({ spoken, name }) => `Go by ${spoken ?? name}` };
