@@ -131,6 +131,7 @@ class Facts:
         outcome = self._phrases.drawback(way, own) if longer else ""
         outcome = outcome or f"be {self._phrases.margin(longer, 'my plan')}"
         fact = verdict(f"{capitalised(step)} there would {outcome}.", longer, extra)
+        fact = WayFacts(self._atlas, world, state, own).with_remarks(fact, way)
         return replace(fact, way=self._ways.states_on(way))
 
     def _leads_nowhere(self, state: int, action: int) -> Explanation:

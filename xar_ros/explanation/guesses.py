@@ -7,9 +7,10 @@ import numpy as np
 from scipy.special import entr
 
 from xar_ros.aliases import Difference, Row
-from xar_ros.estimation import Tell
+from xar_ros.estimation import Setting, Tell
 from xar_ros.estimation.belief import LIKELY, Belief, Suspect
 from xar_ros.explanation.explanation import Explanation
+from xar_ros.explanation.phrases import gap
 from xar_ros.worlds import WorldModel
 from xar_ros.worlds.wording import Contrast
 
@@ -86,6 +87,18 @@ def mistakes(model: WorldModel, believed: Row, actual: Row) -> list[Difference]:
     return [(n, believed[n], actual[n]) for n in names if believed[n] != actual[n]]
 
 
+def alters_best_cost(setting: Setting, believed: Row) -> bool:
+    """Say whether some beliefs about a map change what the best route costs, by an exact search.
+
+    The belief's own costs may be a little off, and "best either way" must be true.
+    """
+    if not setting.atlas.model.from_map:
+        return False
+    worlds = setting.robot_world, {**setting.robot_world, **believed}
+    mine, theirs = (setting.atlas.path_planner.plan(w, setting.start).cost for w in worlds)
+    return gap(theirs, mine) != 0
+
+
 def _without_unlikely(fact: Explanation, belief: Belief) -> Explanation:
     """A barrier further along the way corrects nothing if the person hardly had it in mind."""
     subject_of = belief.setting.atlas.model.subject_of
@@ -127,6 +140,8 @@ def _harmless(said: Explanation, belief: Belief, known: Collection[str]) -> Expl
         return said
     chance, convinced = belief.chance(wrong), belief.convinced(known)
     if chance is not None and min(chance, convinced or 0) < LIKELY:
+        return said
+    if alters_best_cost(setting, {name: value for name, value, _ in wrong}):
         return said
     text = f"{said.text} {_corrections(belief, wrong)}, but my plan is best either way."
     told = said.told | {name: actual for name, _, actual in wrong}

@@ -84,6 +84,10 @@ class _Scope:
     ) -> None:
         self._whole, self._near, self._features = whole, near, features
         self._margin, self._guides = margin, guides[:, features]
+        outside = guides[0] > 0
+        outside[features] = False
+        self._far = np.flatnonzero(outside)
+        """The restrictions in force that the part knows nothing of."""
         self._guidance: tuple[Floats, Bools] | None = None
 
     def answer(self, worlds: Ints) -> tuple[Floats, Bools]:
@@ -98,7 +102,8 @@ class _Scope:
             guidance = self._guidance = limits, near[count:].any(axis=0)
         costs, touched = costs[:count], np.zeros(worlds.shape, bool)
         touched[:, self._features] = near[:count] | guidance[1]
-        doubtful = np.flatnonzero((costs > guidance[0]).any(axis=1))
+        opens_far_off = (worlds[:, self._far] == 0).any(axis=1)
+        doubtful = np.flatnonzero((costs > guidance[0]).any(axis=1) | opens_far_off)
         if len(doubtful) and self._near is not self._whole:
             costs[doubtful], far = self._whole.answer(worlds[doubtful])
             touched[doubtful] |= far
@@ -112,6 +117,7 @@ class LaneRegrets:
         self._searches, self._model = searches, searches.model
         self._network = searches.model.network
         self._scope = lru_cache(_KEPT)(self._new_scope)
+        self._long_shortcuts = lru_cache(_KEPT)(self._find_long_shortcuts)
 
     def of_steps(self, worlds: Ints, states: Ints) -> Regrets:
         """See `PathPlanner.step_regrets`."""
@@ -160,7 +166,22 @@ class LaneRegrets:
         self, worlds: Ints, own: Ints, ends: tuple[int, ...], subject: str | None = None
     ) -> tuple[Floats, Bools]:
         """Return what `_Question.answer` does, for worlds that are much like `own`."""
-        return self._scope(as_key(own), ends, subject).answer(worlds)
+        costs, touched = self._scope(as_key(own), ends, subject).answer(worlds)
+        touched[:, self._long_shortcuts(as_key(own), ends[0])] = True
+        return costs, touched
+
+    def _find_long_shortcuts(self, own: bytes, start: int) -> Ints:
+        """Return the restrictions on several arcs, such as a corridor, that may hide a shortcut.
+
+        To try each arc alone, as the searches do, would miss them.
+        """
+        network, codes = self._network, from_key(own)
+        if not (lifted := network.on_several_arcs & (codes > 0)).any():
+            return np.empty(0, np.intp)
+        trip = self._searches.trip(codes * ~lifted, start)
+        best = self._searches.to_goal(codes).reached[0, start] * (1 - TIE)
+        hopeful = network.bearing_on(trip.through_each(trip.there.costs) < best)[0]
+        return np.flatnonzero(lifted & hopeful)
 
     def _new_scope(self, own: bytes, ends: tuple[int, ...], subject: str | None) -> _Scope:
         model, network, codes = self._model, self._network, from_key(own)

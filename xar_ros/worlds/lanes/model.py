@@ -41,16 +41,19 @@ MOST_CANDIDATE_ENTRIES = 20_000_000
 """Candidates times lanes, for the methods that list worlds."""
 
 _MISTAKE_WEIGHTS = {
-    Kind.LANE: 1.0,
-    Kind.DOOR: 1.0,
-    Kind.LIFT: 1.0,
+    Kind.LANE: 0.3,
+    Kind.DOOR: 0.3,
+    Kind.LIFT: 0.3,
     Kind.STOP: 0.05,
     Kind.NO_STOP: 1.0,
     Kind.DIRECTION: 1.0,
     Kind.SPEED: 1.0,
     Kind.FLEET: 0.3,
 }
-"""The odds of a mistake, beside one about a door. These are assumptions, not measurements."""
+"""The odds of a mistake about what is as usual, beside those of not knowing of a closure.
+
+These are assumptions, not measurements.
+"""
 _NUMBERED_LANE_WEIGHT = 0.05
 """For thinking that an open lane without a name is closed."""
 
@@ -233,10 +236,10 @@ class Lanes(WorldModel):
         return lanes
 
     def state_number(self, state: Row) -> int:
-        """Return the vertex of `{"at": name}`."""
-        if not isinstance(name := self.states.named(state).get("at"), str):
+        """Return the vertex of `{"at": name}`. A room's name may have been read as a number."""
+        if not isinstance(name := self.states.named(state).get("at"), str | int):
             raise XarError(f'a state is {{"at": name}}; got {checks.quoted(state)}')
-        return self.places.vertex(name)
+        return self.places.vertex(str(name))
 
     def render_text(self, world: Row, state: Row | None = None) -> str:
         """Draw each level, as the wording's `legend` says, and list what is unusual."""

@@ -76,6 +76,11 @@ class Network:
         return network, vertices, features
 
     @cached_property
+    def on_several_arcs(self) -> Bools:
+        """Marks the features that alter more than one arc."""
+        return np.asarray(np.diff(self._alters.indptr) > 1)
+
+    @cached_property
     def _alters(self) -> csr_array:
         return (self.guards + self.limits).T.astype(bool).tocsr()
 
