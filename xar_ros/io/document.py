@@ -1,7 +1,7 @@
 """YAML files that people write by hand, with errors that name the file and the field."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NoReturn, Self, cast
@@ -55,35 +55,39 @@ def read_yaml(path: Path, limit: int = SIZE_LIMIT) -> object:
 
     All scalars stay text, so a room called 007 keeps its name, and no key is taken twice.
     """
-    text = read_text(path, limit).replace("\N{NO-BREAK SPACE}", " ")
-    with naming(path):
-        try:
-            return _built(yaml.CBaseLoader(text).get_event)
-        except yaml.MarkedYAMLError as error:
-            line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-            raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
-        except (yaml.YAMLError, ValueError) as error:
-            raise XarError(f"not valid YAML: {quoted(str(error))}") from error
+    with _events(path, limit) as next_event:
+        return _built(next_event)
 
 
-def top_level_keys(path: Path, limit: int, until: str) -> set[str]:
-    """Return the keys of a YAML file's own mapping, reading no further than the key `until`.
-
-    They are `folded`. Those of a faulty file end at the fault, which its reader will report.
-    """
+def top_level_keys(path: Path, limit: int, *until: str) -> set[str]:
+    """Return the `folded` keys of a YAML file's own mapping, up to the first that is in `until`."""
     keys: set[str] = set()
     depth = nodes = 0
-    with suppress(yaml.YAMLError, ValueError):
-        for event in yaml.parse(read_text(path, limit), yaml.CBaseLoader):
+    with _events(path, limit) as next_event:
+        while (event := next_event()) and keys.isdisjoint(until) and depth <= _DEEPEST:
+            if depth == 0 and isinstance(event, yaml.SequenceStartEvent):
+                break
             if depth == 1 and isinstance(event, yaml.NodeEvent):
                 if nodes % 2 == 0:
                     keys.add(folded(getattr(event, "value", "")))
                 nodes += 1
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
-            if until in keys or depth > _DEEPEST:
-                break
     return keys
+
+
+@contextmanager
+def _events(path: Path, limit: int) -> Iterator[Callable[[], Any]]:
+    """Yield what gives a file's next event, and word the faults of its YAML."""
+    text = read_text(path, limit).replace("\N{NO-BREAK SPACE}", " ")
+    with naming(path):
+        try:
+            yield yaml.CBaseLoader(text).get_event
+        except yaml.MarkedYAMLError as error:
+            line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+            raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
+        except (yaml.YAMLError, ValueError) as error:
+            raise XarError(f"not valid YAML: {quoted(str(error))}") from error
 
 
 def _built(next_event: Callable[[], Any]) -> object:

@@ -154,7 +154,7 @@ def test_another_graph_can_be_chosen_and_a_site_file_gathers_the_choices(write):
         ({("levels", "L2", "vertices", 0, 3): "L1_desk"}, "level L2: the name 'L1_desk' is also"),
         ({("levels", "L2", "doors", 0, 2, "name"): [1, "A"]}, "'A' names two things"),
         ({("levels", "L1"): "ground"}, "level L1: it should be a mapping"),
-        ({("levels",): {}}, "graph 0 has no lanes"),
+        ({("levels",): {}}, "it has no levels"),
         ({("lifts", "A", "level_doors"): {"L7": []}}, "lift A: level_doors: unknown level 'L7'"),
         ({("lifts", "A", "width"): None}, "lift A: width"),
         ({("reference_level_name",): "L0"}, "reference_level_name: unknown level 'L0'"),

@@ -34,6 +34,8 @@ def read_graph(
         if nav2 is not None:
             raise XarError("nav2 goes with a Nav2 .geojson, not with Open-RMF's files")
         content = fields.mapping(content, "the file")
+        if not content.get("levels"):
+            raise XarError("it has no levels")
         if not _is_nav_graph(content):
             found = read_building(content, name, graph or 0)
         elif graph is None:
