@@ -14,6 +14,7 @@ from xar_ros.estimation.history import History
 from xar_ros.estimation.listed_belief import ListedBelief
 from xar_ros.explanation import Explanation, explain
 from xar_ros.explanation.facts import Facts
+from xar_ros.explanation.guesses import alters_best_cost
 from xar_ros.explanation.news import with_news
 from xar_ros.policies import Way
 
@@ -90,6 +91,8 @@ class Reasoning:
             for name, _, _ in suspect.differences
         )
         if fact.kind != "difference" or matters or not self.belief.probabilistic:
+            return fact
+        if alters_best_cost(self.setting, {tell.feature: tell.value}):
             return fact
         return replace(fact, text=f"{fact.text} My plan is best either way.", kind="harmless")
 

@@ -43,6 +43,7 @@ from xar_ros.srv import (
     ResetDialogue,
     ResetEnv,
     Respond,
+    Round,
     SetWorld,
     Tell,
     WhatIf,
@@ -100,6 +101,7 @@ class UserModel(XarNode):
         self._serve_move(Respond, "xar/finish", _finish)
         self.serve(ResetDialogue, "xar/reset_dialogue", self._reset)
         self.serve(WhatIf, "xar/what_if", self._what_if)
+        self.serve(Round, "xar/round", self._round)
         self.serve(AskInWords, "xar/ask", self._ask)
         self._speech = Speech(self, lambda text: self._answer(text, holds=False).text)
 
@@ -247,6 +249,14 @@ class UserModel(XarNode):
         message.header, message.revision = self.header(), self._revision
         message.dialogue = self._name
         return message
+
+    def _round(self, request: Round.Request, response: Round.Response) -> None:
+        tour = self._require().plan_round(request.stops, ordered=request.ordered, back=request.back)
+        asked = request.first or request.second
+        fact = tour.why_before(request.first, request.second) if asked else tour.explain()
+        said = response.explanation = explanation_to_ros(fact)
+        said.header, said.revision, said.dialogue = self.header(), self._revision, self._name
+        response.order, response.cost, response.length = tour.stops, tour.cost, tour.length
 
     def _reset(self, request: ResetDialogue.Request, response: ResetDialogue.Response) -> None:
         model = self._feed.require().model

@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -51,6 +51,7 @@ SERVICES = {
     "reset_env": srv.ResetEnv,
     "explain": srv.Explain,
     "what_if": srv.WhatIf,
+    "round": srv.Round,
 }
 ACTIONS = {"execute": action.Execute, "learn": action.Learn, "act": action.Act, "turn": action.Turn}
 
@@ -160,6 +161,21 @@ class Client:
     def what_if(self, changes: Row) -> msg.Explanation:
         """Return what the robot's route would be with some features otherwise. Nothing changes."""
         return self.call("what_if", world=row_to_ros(changes)).explanation
+
+    def plan_round(
+        self,
+        stops: Sequence[str],
+        *,
+        ordered: bool = False,
+        back: bool = False,
+        why_before: tuple[str, str] = ("", ""),
+    ) -> srv.Round.Response:
+        """Return a round of some places, and why one of them comes before another if asked."""
+        if isinstance(stops, str):
+            raise XarError(f"a round is a list of stops; got {stops!r}")
+        first, second = map(str, why_before)
+        options = {"ordered": bool(ordered), "back": bool(back), "first": first, "second": second}
+        return self.call("round", stops=[str(stop) for stop in stops], **options)
 
     def observe(self, state: Row, action: str) -> msg.Estimate:
         """Report what the user did themselves."""

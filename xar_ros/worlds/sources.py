@@ -29,6 +29,8 @@ _KINDS = {
 }
 _SUFFIXES = {".yaml": "building", ".yml": "building", ".csv": "recorded", ".tsv": "recorded"}
 _SUFFIXES |= {".geojson": "lanes", ".json": "lanes"}
+_LANE_KEYS = {"lanes", "levels", "lifts", "building name", "coordinate system"}
+"""Any of these keys tells the YAML file of some lanes from that of a floor."""
 
 
 def _model_class(kind: str) -> Any:
@@ -70,7 +72,9 @@ def load_model(source: Source) -> WorldModel:
         model = _model_class("blocks")()
     elif kind := _SUFFIXES.get(Path(str(source)).suffix.lower()):
         path = Path(source)
-        if kind == "building" and top_level_keys(path, GRAPH_LIMIT, "levels") & {"levels", "lanes"}:
+        if kind == "building" and _LANE_KEYS & top_level_keys(
+            path, GRAPH_LIMIT, *_LANE_KEYS, "places", "passages"
+        ):
             kind = "lanes"
         model = _model_class(kind).read(path)
     else:
