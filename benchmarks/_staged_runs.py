@@ -3,6 +3,7 @@
 import json
 import math
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +20,21 @@ from ros_fixtures import Graph, eventually
 from xar_ros.worlds.building.occupancy import FREE, OCCUPIED
 
 DEAD_ENDS = ("obstacle", "keepout", "narrow", "boxed in", "goal kept out")
+PATIENCE_SECONDS = 45.0
 SETTLING_SECONDS, WATCHING_SECONDS = 2.5, 2.5
 """How long the costmap gets to take in a stage, and how long a visitor watches before asking."""
+
+
+class NotStagedError(Exception):
+    """Nav2 has not done what a run waits for, so there is nothing to ask about."""
+
+
+def _until(has_happened: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not has_happened():
+        if time.monotonic() > deadline:
+            raise NotStagedError
+        time.sleep(0.05)
 
 
 class Runs:
@@ -37,18 +51,25 @@ class Runs:
         self._has_dead_ends, self._map_changed = True, False
         self._run: dict = {}
 
-    def run(self, kind: str, bag: Path) -> None:
-        """Stage a run. Write its bag, and into that the truth and what was said, as run.json."""
+    def run(self, kind: str, bag: Path) -> bool:
+        """Stage a run, and say whether that worked.
+
+        Its bag then holds the truth and what was said, as run.json.
+        """
         nav2 = self._nav2
         self._clear()
         self._run = {"kind": kind, "variant": "", "cause": "", "shape": None, "asked": []}
-        getattr(self, kind.replace(" ", "_"))()
-        self._run["events"] = self._observer.events[self._events_before :]
-        time.sleep(0.2)
-        self._recorder.save(bag)
-        (bag / "run.json").write_text(json.dumps(self._run))
+        try:
+            getattr(self, kind.replace(" ", "_"))()
+            self._run["events"] = self._observer.events[self._events_before :]
+            time.sleep(0.2)
+            self._recorder.save(bag)
+            (bag / "run.json").write_text(json.dumps(self._run))
+        except NotStagedError:
+            self._recorder.save(bag.with_name(f"unstaged-{bag.name}-{time.monotonic():.0f}"))
         nav2.cancel()
         eventually(lambda: nav2.idle and not nav2.speed)
+        return bag.exists()
 
     def blocked_corridor(self) -> None:
         stage = self._stages.draw(way_round=True)
@@ -78,9 +99,9 @@ class Runs:
         zone = stage.line.centroid.buffer(1.5, cap_style="square")
         self._put("speed", zone)
         self._set_out(stage)
-        eventually(lambda: nav2.speed > 0.1)
+        _until(lambda: nav2.speed > 0.1)
         self._ask("slow", allowed=False)
-        eventually(lambda: shapely.contains_xy(zone, *nav2.position))
+        _until(lambda: shapely.contains_xy(zone, *nav2.position))
         time.sleep(WATCHING_SECONDS)
         self._ask("slow", "speed")
         self._ask_the_rest(stage)
@@ -104,7 +125,7 @@ class Runs:
             self._put(
                 "obstacle", shapely.Point(self._nav2.position).buffer(1.8).boundary.buffer(0.1)
             )
-        eventually(lambda: self._has_stood(2 * WATCHING_SECONDS), 90)
+        _until(lambda: self._has_stood(2 * WATCHING_SECONDS))
         self._ask("stopped", self._run["cause"], "no path")
         self._ask_the_rest(stage)
 
@@ -114,7 +135,7 @@ class Runs:
         time.sleep(WATCHING_SECONDS)
         self._ask(stage.click)
         self._ask_the_rest(stage)
-        eventually(lambda: self._nav2.idle)
+        _until(lambda: self._nav2.idle)
         self._ask("stopped", "arrived")
 
     def _clear(self) -> None:
@@ -157,7 +178,7 @@ class Runs:
         time.sleep(0.3)
         nav2.navigate(*stage.goal, stage.start[2])
         self._begun = time.monotonic()
-        eventually(lambda: self._plans or not planned)
+        _until(lambda: self._plans or not planned)
 
     def _has_stood(self, seconds: float) -> bool:
         since = time.monotonic() - seconds
@@ -170,13 +191,12 @@ class Runs:
 
         def has_given_up() -> bool:
             nonlocal through_at
-            time.sleep(0.1)
             points = [(p.pose.position.x, p.pose.position.y) for p in self._plans[-1].poses]
             if len(points) < 2 or shapely.LineString(points).intersects(stage.line):
                 through_at = time.monotonic()
             return time.monotonic() - through_at > WATCHING_SECONDS
 
-        eventually(has_given_up, 90)
+        _until(has_given_up)
         if turned:
             self._ask("turned", self._run["cause"])
         self._ask(stage.click, self._run["cause"])

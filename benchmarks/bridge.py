@@ -125,6 +125,7 @@ def compare(map_file: Path, controller: str, options: argparse.Namespace, seed: 
             building = bare_building(map_file, points, ros.folder)
         at = next(iter(yaml.safe_load(building.read_text())["places"].values()))
         robot = Robot(ros, building, map_file, at, controller=controller)
+        plainly(robot, at)  # a client's first goal takes longer
         robot.use_bridge(keep_route=options.keep_route)
         for number, trip in zip(range(options.trips), trips(robot, points, options, seed)):  # noqa: B905
             order = (plainly, bridged) if number % 2 else (bridged, plainly)

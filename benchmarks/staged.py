@@ -65,7 +65,8 @@ def record(maps: list[Path], count: int, seed: int, folder: Path) -> None:
         with tempfile.TemporaryDirectory() as logs, closing(Graph(Path(logs))) as ros:
             runs = Runs(ros, map_file.resolve(), setup, [seed, index])
             for number in range(count * index // len(maps), count * (index + 1) // len(maps)):
-                runs.run(KINDS[number % len(KINDS)], folder / f"{number:02}-{map_file.stem}")
+                kind, bag = KINDS[number % len(KINDS)], folder / f"{number:02}-{map_file.stem}"
+                assert any(runs.run(kind, bag) for _ in range(3)), f"cannot stage: {kind}"
                 print(f"run {number + 1} of {count}", flush=True)
 
 
@@ -123,6 +124,7 @@ def report(folder: Path, *, verbose: bool) -> None:
             counts[kind] = [a + b for a, b in zip(counts[kind], row, strict=True)]
     heads = ["Staged", "Runs", "Right, live", "Invented", "Right, from the bag", "Invented"]
     print(tabulate([[kind, *row] for kind, row in counts.items()], heads, tablefmt="github"))
+    print(f"Drawn again, as Nav2 did not do its part: {len(list(folder.glob('unstaged-*')))}")
 
 
 def main() -> None:

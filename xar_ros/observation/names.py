@@ -17,7 +17,7 @@ from xar_ros.worlds.building import area
 from xar_ros.worlds.building.annotation import annotate
 from xar_ros.worlds.building.description import Description, Passage
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap
-from xar_ros.worlds.building.wording import metres, with_article
+from xar_ros.worlds.wording import metres, with_article
 
 _AT_PASSAGE, _AT_PLACE, _NEAR = 0.6, 1.5, 3.0
 """Metres within which something is in a passage, at a place, and near either."""

@@ -25,7 +25,7 @@ from xar_ros.observation.standstill import hindrance
 from xar_ros.observation.surroundings import Surroundings
 from xar_ros.worlds.building.occupancy import OccupancyMap
 from xar_ros.worlds.building.polylines import length, resampled
-from xar_ros.worlds.building.wording import metres
+from xar_ros.worlds.wording import metres
 
 ACTIVE, SUCCEEDED, CANCELED, ABORTED = "active", "succeeded", "canceled", "aborted"
 _LOST = "lost"

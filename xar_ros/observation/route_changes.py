@@ -8,7 +8,7 @@ from xar_ros.observation.events import Event
 from xar_ros.observation.lines import NOTICEABLE, ahead, distances, is_other_way
 from xar_ros.observation.scene import Scene
 from xar_ros.worlds.building.polylines import length
-from xar_ros.worlds.building.wording import metres
+from xar_ros.worlds.wording import metres
 
 COSTMAP_LAG = 4.0
 """Seconds for which a cause is awaited: Nav2 plans on a costmap before it publishes it."""
