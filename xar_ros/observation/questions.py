@@ -151,10 +151,9 @@ def _answer(dialogue: Dialogue, building: ObservedBuilding, place: Goal) -> Expl
 def _repeats_an_obstacle(building: ObservedBuilding, said: Explanation) -> bool:
     """Say whether an answer's guess is about another part of an obstacle that its fact names."""
 
-    def obstacles(names: Iterable[str]) -> set[object]:
-        return {building.causes[name].obstacle for name in names if name in building.causes} - {
-            None
-        }
+    def obstacles(names: Iterable[str]) -> set[int]:
+        causes = (building.causes[name] for name in names if name in building.causes)
+        return {cause.obstacle.number for cause in causes if cause.obstacle}
 
     guessed = {name for name, *_ in filter(None, [said.follow_up, *said.differences])}
     return bool(obstacles(guessed - set(said.blockers)) & obstacles(said.blockers))
