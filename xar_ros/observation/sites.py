@@ -68,7 +68,7 @@ class Sites:
             return last
         content = {"map": "map", "cell_size": self._cell, "robot_radius": self._radius}
         content |= {"places": places, "start": here, "goal": here, "passages": passages}
-        self._last = Site(Description.checked(content), self._layers, last and last.floor)
+        self._last = Site(Description.checked(content), self._layers, last.floor if last else None)
         return self._last
 
     def _last_around(self, point: tuple[float, float]) -> Site | None:

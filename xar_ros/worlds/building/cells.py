@@ -117,7 +117,7 @@ class Cells:
         self.neighbours[there, REVERSE[moves]] = np.where(clear, here, UNAVAILABLE)
 
     def _fit(self, points: Floats) -> Bools:
-        return self._walls.fit(points, self._radius) & (self._map.at(points) == FREE)
+        return np.asarray(self._walls.fit(points, self._radius) & (self._map.at(points) == FREE))
 
 
 def _cross(first: Floats, second: Floats) -> Floats:

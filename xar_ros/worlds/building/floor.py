@@ -110,7 +110,7 @@ class Floor:
         there = self.neighbours[cells]
         x, y = (axis[there] - axis[cells, None] for axis in self.points.T)
         costs = np.sqrt(x * x + y * y) * (weights[cells, None] + weights.take(there)) / 2
-        return np.where(there < 0, np.hypot(*MOVES.T) * self.cell, costs)
+        return np.asarray(np.where(there < 0, np.hypot(*MOVES.T) * self.cell, costs))
 
     def near(self, point: ArrayLike, reach: float) -> Ints:
         """Return the cells within some metres of a point, in rising order."""
@@ -120,7 +120,7 @@ class Floor:
         """Return the cells within about some metres of a line of close points, in rising order."""
         stride = max(1, int(reach / self.cell))
         near = self._cells.query_ball_point(np.vstack([line[::stride], line[-1]]), reach)
-        return np.unique(np.concatenate(near)).astype(np.intp)
+        return np.asarray(np.unique(np.concatenate(near)), np.intp)
 
     def inside(self, area: ArrayLike) -> Ints:
         """Return the cells in an area. A thin one is widened, so that no route steps over it."""

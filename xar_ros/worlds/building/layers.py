@@ -85,7 +85,7 @@ class Layers:
         """The speed mask with the meaning of its values, which by default is 100% less each."""
         nav2 = self.nav2 or Nav2Parameters(robot_radius=0, inscribed_radius=0)
         meaning = nav2.speed_base, nav2.speed_multiplier, nav2.speed_in_percent
-        return self.speed and SpeedMask(self.speed, *meaning)
+        return SpeedMask(self.speed, *meaning) if self.speed else None
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Return the JSON data and the arrays from which `restore` rebuilds this."""

@@ -34,8 +34,8 @@ class Nav2Parameters(Document):
 
     robot_radius: float = Field(ge=0, le=5)
     inscribed_radius: float = Field(ge=0)
-    inflation_radius: float = Field(0.55, ge=0, le=20)
-    cost_scaling_factor: float = Field(10.0, ge=0)
+    inflation_radius: float = Field(default=0.55, ge=0, le=20)
+    cost_scaling_factor: float = Field(default=10.0, ge=0)
     inflates_keepout: bool = False
     speed_base: float = 100.0
     speed_multiplier: float = -1.0

@@ -120,7 +120,8 @@ class Site:
         floor = self.floor
         lengths = np.hypot(*(floor.points[floor.neighbours[cells, moves]] - floor.points[cells]).T)
         beyond = self.closures.costs(closed, cells)[np.arange(len(cells)), moves] - lengths
-        return np.bincount(self.layers.discourages(floor.points[cells]), beyond, minlength=2)
+        masked = self.layers.discourages(floor.points[cells])
+        return np.array([beyond[~masked].sum(), beyond[masked].sum()])
 
     def _region(self, subject: Goal) -> Ints:
         """Return the cells of a passage, or around a place or a point; none if out of reach."""
