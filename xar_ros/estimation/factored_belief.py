@@ -1,6 +1,7 @@
 """A belief about a map that weighs only the features which the compared routes touch."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy.special import entr
@@ -35,7 +36,6 @@ class FactoredBelief(Belief):
         self._splitter = Splitter(setting)
         self._prior_chances = np.exp(self._splitter.prior.log_wrong)
         self._latest: tuple[list[Answer], Hypotheses] | None = None
-        self._matter_alone = self._single_mistakes_that_matter()
 
     def ranking(self) -> Ranking:
         """Each world stands for its class: those that differ from it only where nothing shows."""
@@ -151,7 +151,8 @@ class FactoredBelief(Belief):
             matter[together] = savings[0] - savings[1:] > _NOTICED
         return np.flatnonzero(matter & unknown)
 
-    def _single_mistakes_that_matter(self) -> Bools:
+    @cached_property
+    def _matter_alone(self) -> Bools:
         """What would bar the route matters for certain, and the rest that it touches may."""
         robot, route, model = self._splitter.robot, self.route, self.setting.atlas.model
         matter = np.zeros(len(robot), bool)

@@ -20,6 +20,7 @@ from xar_ros.observation.scene import Scene
 from xar_ros.observation.standstill import hindrance
 from xar_ros.worlds.building.description import OPEN
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
+from xar_ros.worlds.building.polylines import simplified
 from xar_ros.worlds.wording import capitalised
 
 _DRIVING = 0.05
@@ -167,7 +168,7 @@ def dialogue_in(building: ObservedBuilding, scene: Scene, *, has_path: bool) -> 
     # Only what the map lacks is news, so the robot does not guess at mistakes about open doors.
     dialogue.said("", {name: OPEN for name in building.areas if name not in building.causes})
     if has_path:
-        dialogue.follow(scene.route.tolist())
+        dialogue.follow(simplified(scene.route, building.cell_size / 5).tolist())
     elif dialogue.share().way.exists:
         raise XarError("Nav2 finds no path where the map shows one")
     return dialogue

@@ -19,7 +19,10 @@ _TOLLS = np.array([np.inf, 1e5, 12.0, 3.0, 1e-3])
 """Metres for each closed passage. They give ways past none, past the fewest, and ever shorter."""
 _SLACK, _SLACK_SHARE = 1.5, 0.02
 """How far the door graph may misjudge one way against another: metres, plus a share of the cost."""
+_STRIDE_SHARE = 0.06
+"""A further share where routes take strides, which the door graph does not."""
 _MOST_TRIED = 4
+_MOSTLY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +68,8 @@ class FloorWays:
         ways = doors.detours(np.tile(rest, (len(_TOLLS), 1)), self._start, self._place, _TOLLS)
         if np.isinf(ways.cost[1]):
             return None
-        needed, slack = ways.passed & rest, _slack(ways.cost[-1])
-        open_way = self._exact(closed, given) if _may_be_best(ways) else None
+        needed, slack = ways.passed & rest, self._slack(ways.cost[-1])
+        open_way = self._exact(closed, given) if self._may_be_best(ways) else None
         if open_way and open_way.is_best:
             return open_way
         if ways.cost[-1] < ways.best[0] + slack:
@@ -86,7 +89,7 @@ class FloorWays:
         if not len(sets):
             return
         ways = doors.detours(closed & ~sets, start, self._place)
-        slack, used = _slack(ways.best), (ways.passed >= sets).all(axis=1)
+        slack, used = self._slack(ways.best), (ways.passed >= sets).all(axis=1)
         likely = np.flatnonzero(used & (ways.cost <= np.minimum(ways.best, planned) + slack))
         behind = ways.cost[likely] - ways.best[likely]
         order = np.lexsort((ways.cost[likely], behind.round(1), sets[likely].sum(axis=1)))
@@ -125,10 +128,19 @@ class FloorWays:
         before, after = first.path(back, ends[entry])[::-1], second.path(onward, ends[leaving])
         cells = np.concatenate([before[:-1], middle, after[1:]])
         route = exact_route(site.floor, cells)
-        is_best = bool(_may_be_best(ways) and cost <= direct + site.floor.tie)
+        is_best = bool(self._may_be_best(ways) and cost <= direct + site.floor.tie)
         used = site.closures.barring(route.states, route.actions) | site.closures.covering(cells)
         turns_back = passage is None and not is_best
         return FoundWay(cells, len(before) - 1, turns_back, closed & used, is_best)
+
+    def _may_be_best(self, ways: Detours) -> bool:
+        """Say whether the door graph leaves open that the way is the best of its first world."""
+        cost = ways.cost[0]
+        return bool(np.isfinite(cost) and cost <= ways.best[0] + self._slack(cost))
+
+    def _slack(self, cost: Floats | float) -> Floats:
+        share = _SLACK_SHARE + _STRIDE_SHARE * self._site.floor.rule.any_angle
+        return np.asarray(_SLACK + share * cost)
 
     def _rooms_to_search(self, ways: Detours, closed: Bools, ends: Ints) -> tuple[Ints, Ints]:
         """Return the cells that the way may use before the subject, and those after it."""
@@ -136,23 +148,19 @@ class FloorWays:
         middle = self._site.region(self._place)
         near = graph.search(graph.tolls(closed[None]), int(middle[len(middle) // 2])).arrive[0, :-1]
         width = np.hypot(*np.ptp(self._site.floor.points[ends], axis=0))
-        limit = ways.cost[0] + _slack(ways.cost[0]) + width
+        limit = ways.cost[0] + self._slack(ways.cost[0]) + width
         first, last = ways.from_start.arrive[0, :-1], ways.from_goal.arrive[0, :-1]
         before = first + near + ways.from_goal.to(ends)[0].min() <= limit
         after = last + near + ways.from_start.to(ends)[0].min() <= limit
-        if _may_be_best(ways):  # then the best route must be found too
+        if self._may_be_best(ways):  # then the best route must be found too
             before |= first + last <= limit
         always = graph.rooms[np.append(ends, [self._start, goal])]
-        return (
-            graph.cells_of(np.append(graph.rooms[graph.cells[before]], always)),
-            graph.cells_of(np.append(graph.rooms[graph.cells[after]], always)),
+        first, last = (
+            graph.cells_of(np.append(graph.rooms[graph.cells[gates]], always))
+            for gates in (before, after)
         )
-
-
-def _may_be_best(ways: Detours) -> bool:
-    """Say whether the door graph leaves open that the way is the best route of its first world."""
-    return bool(np.isfinite(ways.cost[0]) and ways.cost[0] <= ways.best[0] + _slack(ways.cost[0]))
-
-
-def _slack(cost: Floats | float) -> Floats:
-    return np.asarray(_SLACK + _SLACK_SHARE * cost)
+        everywhere = np.arange(len(graph.rooms))  # that search is kept between questions
+        return (
+            everywhere if len(first) > _MOSTLY * len(everywhere) else first,
+            everywhere if len(last) > _MOSTLY * len(everywhere) else last,
+        )

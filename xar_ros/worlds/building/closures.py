@@ -133,7 +133,9 @@ class Closures:
         closed = np.frombuffer(world, bool)
         cells = np.arange(len(self.floor.points)) if cells is None else cells
         moves = self.moves(closed | (np.arange(len(closed)) == shut), cells)
-        return CellSearch(self.floor, cells, moves, self.costs(closed, cells))
+        return CellSearch(
+            self.floor, cells, moves, self.costs(closed, cells), strides=self.floor.rule.any_angle
+        )
 
     def _sides(self, passage: int, moves: Ints) -> Ints:
         """Number the unbroken rows of cells around a passage, given their moves while it is closed.

@@ -3,6 +3,8 @@
 Cells lie along the axes of the map frame, so compass moves keep their meaning on a turned map.
 """
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import breadth_first_order
@@ -17,6 +19,7 @@ from xar_ros.worlds.building.costs import Costs
 from xar_ros.worlds.building.lattice import MOVES, TOUCH, Lattice, limit_cells
 from xar_ros.worlds.building.occupancy import OccupancyMap, point_text
 from xar_ros.worlds.building.walls import Walls
+from xar_ros.worlds.space import Space
 from xar_ros.worlds.steps import step_graph
 from xar_ros.worlds.tables import UNAVAILABLE
 
@@ -73,6 +76,11 @@ class Floor:
         self.weights = rule.weights(gaps, self.points)
         self.costs = self.move_costs(np.arange(len(kept)), self.weights)
         self.tie = cell if rule.any_angle else TOUCH
+
+    @cached_property
+    def states(self) -> Space:
+        """Each cell's x and y."""
+        return Space("state", ("x", "y"), map(tuple, self.points.tolist()))
 
     def snap(self, point: ArrayLike, slack: float = 0.0) -> int:
         """Return the nearest cell that no wall parts from a point.

@@ -66,7 +66,7 @@ class Building(WorldModel):
         self.places = description.places
         self.areas, self.points = self.site.areas, self.site.floor.points
         self.place_names = (*self.areas, *self.places)
-        self.states = site.states
+        self.states = site.floor.states
         self.default_start = self.site.floor.snap(self.site.point(description.start))
         with naming("goal"):
             self._set_goal(description.goal)

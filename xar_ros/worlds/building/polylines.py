@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+import shapely
 from scipy.spatial import KDTree
 
 from xar_ros.aliases import Bools, Floats, Ints
@@ -29,6 +30,13 @@ def resampled(line: Floats, spacing: float) -> Floats:
     along = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
     stops = np.linspace(0, along[-1], int(along[-1] / spacing) + 2)
     return np.column_stack([np.interp(stops, along, axis) for axis in line.T])
+
+
+def simplified(line: Floats, tolerance: float) -> Floats:
+    """Return the few of a line's points that keep it within a tolerance, both ends included."""
+    if len(line) < 3:
+        return line
+    return np.array(shapely.LineString(line).simplify(tolerance, preserve_topology=False).coords)
 
 
 def standing_near(closures: Closures, closed: Bools, point: Floats) -> int | None:
@@ -79,7 +87,7 @@ def _followed(closures: Closures, closed: Bools, leg: Floats, here: int, there: 
     weights = np.zeros(len(floor.points))
     weights[around] = floor.weights[around] + astray
     moves, costs = closures.moves(closed, around), floor.move_costs(around, weights)
-    search = CellSearch(floor, around, moves, costs)
+    search = CellSearch(floor, around, moves, costs, strides=floor.rule.any_angle)
     found = search.run(there)
     if np.isinf(found[search.positions(here)]):
         reached = floor.points[around[np.isfinite(search.run(here))]]

@@ -17,14 +17,23 @@ class CellSearch:
     """Dijkstra's search, held within some cells so that its time grows with them alone.
 
     Args:
-        floor: says whether routes are made of single moves or of strides.
+        floor: has the cells.
         cells: the cells to search, in rising order. Results are in the same order.
         moves: where each move leads from them (cells, moves); a negative number for nowhere.
         costs: of those moves, if they are not the floor's own.
+        strides: whether routes are made of strides, rather than single moves.
     """
 
-    def __init__(self, floor: Floor, cells: Ints, moves: Ints, costs: Floats | None = None) -> None:
-        self.cells, self._strides = cells, _strides_of(floor)
+    def __init__(
+        self,
+        floor: Floor,
+        cells: Ints,
+        moves: Ints,
+        costs: Floats | None = None,
+        *,
+        strides: bool = False,
+    ) -> None:
+        self.cells, self._strides = cells, STRIDES if strides else SINGLE_MOVES
         if len(cells) < len(floor.points):
             positions = np.full(len(floor.points) + 1, -1, np.int32)  # the last serves for nowhere
             positions[cells] = np.arange(len(cells))
@@ -77,10 +86,6 @@ def route_cost(floor: Floor, actions: Ints, costs: Floats) -> float:
     moves[np.arange(len(actions)), actions] = np.arange(1, len(moves))
     table = stride_table(moves, np.append(costs, 0)[:, None], STRIDES)
     return float(dijkstra(_graph(*table), indices=0)[-1])
-
-
-def _strides_of(floor: Floor) -> list[tuple[int, ...]]:
-    return STRIDES if floor.rule.any_angle else SINGLE_MOVES
 
 
 def _graph(targets: Ints, costs: Floats) -> csr_array:

@@ -21,7 +21,6 @@ from xar_ros.worlds.building.gaps import Gap, Gaps
 from xar_ros.worlds.building.layers import Layers
 from xar_ros.worlds.building.occupancy import FREE, point_text
 from xar_ros.worlds.building.search import CellSearch
-from xar_ros.worlds.space import Space
 from xar_ros.worlds.tables import UNAVAILABLE
 
 PASSING = (1.0, 2.0)
@@ -67,11 +66,6 @@ class Site:
         self._gaps = Gaps(self.floor)
         self.region = lru_cache(_REGIONS_KEPT)(self._region)
         self.narrow = lru_cache(_REGIONS_KEPT)(self._narrow)
-
-    @cached_property
-    def states(self) -> Space:
-        """Each cell's x and y."""
-        return Space("state", ("x", "y"), map(tuple, self.floor.points.tolist()))
 
     @cached_property
     def door_graph(self) -> DoorGraph:

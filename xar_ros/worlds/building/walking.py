@@ -1,11 +1,11 @@
 """The line along which a route is driven, without the zigzag of eight-way moves."""
 
 import numpy as np
-import shapely
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.closures import Closures
 from xar_ros.worlds.building.floor import STANDING
+from xar_ros.worlds.building.polylines import simplified
 
 _WAYPOINTS = 24
 """How many points are spread along a route, besides those where it bends."""
@@ -28,10 +28,7 @@ def driven_line(closures: Closures, closed: Bools, cells: Ints) -> Floats:
     if len(points) <= 2:
         return points
     if floor.rule.any_angle:
-        line = shapely.simplify(
-            shapely.LineString(points), _ZIGZAG * floor.cell, preserve_topology=False
-        )
-        return np.array(line.coords)
+        return simplified(points, _ZIGZAG * floor.cell)
     barred = closures.lost_bits(closed[None])[0] >= STANDING
     kept = np.ones(len(points), bool)
     kept[1:-1] = np.diff(points, 2, axis=0).round(5).any(axis=1)
