@@ -27,6 +27,7 @@ SENTENCES = Path(__file__).parent / "sentences"
 SHIPPED = {
     "clinic": SENTENCES.parent.parent / "resource" / "clinic.yaml",
     "annexe": SENTENCES / "annexe.yaml",
+    "school": SENTENCES / "school.yaml",
     "museum": SENTENCES / "museum.yaml",
     "doorkey": "doorkey",
 }

@@ -30,7 +30,7 @@ def answer(*sentences, world="clinic"):
 def test_the_tuning_sentences_stay_understood():
     with (SENTENCES / "tuning.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if not row["before"]]
-    words = {world: Vocabulary.of(atlas_of(world).model) for world in ("clinic", "annexe")}
+    words = {world: Vocabulary.of(atlas_of(world).model) for world in {r["world"] for r in rows}}
     wrong = []
     for row in rows:
         meant = understand(row["sentence"], words[row["world"]], Context())
@@ -103,6 +103,11 @@ def test_it_never_answers_about_something_else(sentence):
     assert (said.question, said.subject, said.told) == ("unclear", None, {})
 
 
+def test_it_is_what_barred_the_way():
+    assert answer("why not the ward", "what if it was open").subject == "staff door"
+    assert answer("why this way", "why is that one closed").subject == "north door"
+
+
 def test_doors_are_counted_along_the_route():
     for words, subject in {
         "first door on the left": "door 1",
@@ -152,7 +157,7 @@ def test_sentences_are_logged_as_evidence_without_their_words(tmp_path):
 
 @pytest.mark.parametrize("text", [None, "why " * 126])
 def test_what_is_no_sentence_is_refused(text):
-    with pytest.raises(XarError, match="at most 500 characters"):
+    with pytest.raises(XarError, match="a sentence (is text|has at most 500 characters)"):
         answer(text)
 
 

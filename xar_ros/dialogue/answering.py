@@ -6,12 +6,14 @@ from typing import Protocol
 
 from xar_ros.aliases import Row, Value
 from xar_ros.dialogue.evidence import Evidence
+from xar_ros.errors import XarError
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.history import Plan
 from xar_ros.explanation import Explanation
 from xar_ros.explanation.plan_facts import PlanFacts, in_turn
 from xar_ros.language import Meaning, Vocabulary
 from xar_ros.language.replies import reply_to
+from xar_ros.worlds.wording import capitalised
 
 
 class Speaker(Protocol):
@@ -113,7 +115,7 @@ class Answering:
     def _fact(self, meaning: Meaning) -> Explanation:
         facts, subject, vocabulary = self.facts, meaning.subject, self._vocabulary
         if meaning.intent == "what_if":
-            return self._dialogue.what_if(meaning.values)
+            return self._what_if(meaning.values)
         if meaning.intent == "changed":
             return self._offer(meaning)
         if meaning.intent == "why_stopped":
@@ -131,6 +133,16 @@ class Answering:
             return facts.why(vocabulary.all_as_open(True))
         closed = vocabulary.as_open(subject, False) if subject in vocabulary.things else {}
         return facts.why_by(subject, closed, vocabulary.all_as_open(True))
+
+    def _what_if(self, values: Row) -> Explanation:
+        if not self._unlike(values):  # name it, in case they meant another
+            now = Explanation(f"{capitalised(self._model.wording.statements(values))}.", "fact")
+            return in_turn(replace(now, told=dict(values)), self._dialogue.what_if(values))
+        try:
+            return self._dialogue.what_if(values)
+        except XarError:  # where worlds are listed, not every mix of values is one
+            supposed = self._model.wording.supposition(values)
+            return Explanation(f"I do not know what I would do if {supposed}.", "fact")
 
     def _state(self, thing: str, intent: str) -> Explanation:
         """Say how a thing is. Of one that no way leads by, "why?" also asks about the plan."""

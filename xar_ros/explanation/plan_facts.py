@@ -53,6 +53,8 @@ class PlanFacts:
             text += f" I know of a way that is {self._phrases.compared(best, 'that')}."
             return Explanation(text, "better", extra=gap(best.cost, self._plan.cost))
         text += " I know of no better way, as things are."
+        if not self._model.place_names:  # then no way has passages to name
+            return Explanation(text, "fact")
         ideal = self._planner.plan({**self._world, **opened}, self._start)
         passed = self._model.features_on(ideal.route.states, ideal.route.actions)
         changes = {n: opened[n] for n in passed if n in opened and opened[n] != self._world[n]}

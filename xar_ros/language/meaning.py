@@ -61,12 +61,14 @@ class Context:
 
     Attributes:
         last: the last question, for "that one", "and the lab?" and the reply to "which?".
-        named: the other things that the last answer named, for "the other door".
+        blockers: what the last answer said was in the way, for "what if it were open?".
+        named: all the things that the last answer named, for "the other door".
         follow_up: the (feature, value) that the robot has just asked about, for a yes or a no.
         beside: gives the passages on the "left" and the "right" of the route, in order.
     """
 
     last: Meaning = field(default_factory=lambda: Meaning("unclear"))
+    blockers: Sequence[str] = ()
     named: Sequence[str] = ()
     follow_up: tuple[str, Value] | None = None
     beside: Callable[[], Mapping[str, Sequence[str]]] = dict
@@ -75,4 +77,4 @@ class Context:
         """Return the context once a sentence is answered. One not understood can be said again."""
         if meaning.intent == "unclear":
             return self
-        return Context(meaning, [*said.blockers, *said.told], said.follow_up)
+        return Context(meaning, said.blockers, [*said.blockers, *said.told], said.follow_up)

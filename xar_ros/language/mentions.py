@@ -74,7 +74,7 @@ def unknown_thing(words: list[str], names: NameIndex) -> list[Mention]:
     """Return the first mention of a thing that no name fits, with names that sound like it."""
     for i, word in enumerate(words[1:], 1):
         if words[i - 1] == "the" and word.isalpha() and word not in SENSES:
-            sounds_like = names.find(alike_in_sound(word, names.words)[:1])
+            sounds_like = names.find(alike_in_sound(word, names.spelt)[:1])
             end = next((j for j in range(i, len(words)) if words[j] in SENSES), len(words))
             return [Mention(i, end, partly=tuple(sounds_like[0] or sounds_like[1]), doubtful=True)]
     return []
@@ -164,8 +164,9 @@ def _with_neighbours(mention: Mention, words: list[str], names: NameIndex) -> Me
         return replace(mention, end=end + 2, doubtful=True)
     if (is_number(after) or after.startswith("level")) and not is_certain:
         return replace(mention, end=end + 1, doubtful=True)
-    if after == "one" and not mention.whole:
-        mention = replace(mention, end=end + 1)
+    if after == "one":  # "the lab one" is the lab's, and "lab one" another lab
+        is_numbered = bool(mention.whole) and before not in _ARTICLES
+        mention = replace(mention, end=end + 1, doubtful=mention.doubtful or is_numbered)
     if before in ("that", "this", "other", "another"):
         return replace(mention, pointer="this" if before.startswith("th") else "other")
     is_modifier = before in DIRECTIONS or (earlier in _ARTICLES and before not in SENSES)

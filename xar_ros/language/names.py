@@ -17,6 +17,7 @@ class NameIndex:
 
     Attributes:
         words: the stems of all names' words.
+        spelt: those of them that are no numbers, in order.
         following, preceding: for each stem, those that come after it or before it in some name.
     """
 
@@ -29,6 +30,7 @@ class NameIndex:
             for word in set(stems):
                 self._with[word].append(number)
         self.words = frozenset(self._with)
+        self.spelt = sorted(word for word in self.words if word.isalpha())
         self.following: dict[str, set[str]] = defaultdict(set)
         self.preceding: dict[str, set[str]] = defaultdict(set)
         for first, second in {pair for stems in self._stems for pair in pairwise(stems)}:
@@ -60,7 +62,7 @@ class NameIndex:
         if not stems or not self.words.issuperset(stems):
             return [], []
         rarest = min((self._with[word] for word in stems), key=len)
-        for word in set(stems):
+        for word in set(stems) if len(stems) > 1 else ():
             needed = stems.count(word)
             rarest = [number for number in rarest if self._stems[number].count(word) >= needed]
         whole = [number for number in rarest if len(self._stems[number]) == len(stems)]

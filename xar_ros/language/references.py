@@ -30,6 +30,8 @@ def referents(
         return [name for name in chosen if name in mention.whole] or chosen
     if mention.pointer == "other":
         names = _others(mention, vocabulary, context)
+    elif mention.pointer and intent in ABOUT_STATE and _is_about_blockers(vocabulary, context):
+        names = [name for name in context.blockers if name in names or not mention.end] or names
     elif mention.pointer and last.subject and (last.subject in names or not mention.end):
         names = [last.subject]
     if intent in ABOUT_STATE:
@@ -39,6 +41,11 @@ def referents(
     if is_short and last.subject and len(names) > 1:
         names = _most_like(last.subject, names, vocabulary)
     return names
+
+
+def _is_about_blockers(vocabulary: Vocabulary, context: Context) -> bool:
+    """After "on the way by the ward, the staff door is closed", "it" is the staff door."""
+    return bool(context.blockers) and context.last.subject not in vocabulary.things
 
 
 def _others(mention: Mention, vocabulary: Vocabulary, context: Context) -> list[str]:

@@ -12,7 +12,7 @@ _MOST_CHOICES = 5
 _MOST_OFFERED = 20
 """If more than so many fit, it names none."""
 _OPENINGS = {
-    "order": "Words do not move me or change my map.",
+    "order": "Words do not move me, stop me or change my map.",
     "help": "Hello.",
     "unclear": "I did not understand that.",
 }

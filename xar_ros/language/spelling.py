@@ -8,13 +8,17 @@ from collections.abc import Collection, Iterable
 
 from xar_ros.language.lexicon import BUILDING_WORDS, DIRECTIONS, DOORS, PHRASE_WORDS, SENSES
 from xar_ros.language.names import NameIndex
-from xar_ros.language.words import is_number, stem
+from xar_ros.language.words import is_number, stem, words_of_sentence
 
 _KEYS = {
     letter: (row, column + row / 2)
     for row, letters in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
     for column, letter in enumerate(letters)
 }
+_NUMBER_WORDS = (
+    "three four five seven eight nine eleven twelve thirteen fourteen fifteen sixteen seventeen"
+    " eighteen nineteen twenty first second third fourth fifth"
+)
 _NUMBER_SOUNDS = {"won": "1", "to": "2", "too": "2", "tree": "3", "for": "4", "ate": "8"}
 _AFTER_PREPOSITION = {"the", "a", "an", "my", "your", "me", "you", "us", "get", "go", *DIRECTIONS}
 _LONG_WORD = 7
@@ -34,14 +38,14 @@ def mended(words: list[str], names: NameIndex, others: Collection[str] = ()) -> 
         others: further words of the world, such as those of its actions.
     """
     known = {*SENSES, *PHRASE_WORDS, *BUILDING_WORDS, *others}
-    spelt = sorted(word for word in names.words if word.isalpha())
+    spelt, numbers = names.spelt, _NUMBER_WORDS.split()
     result: list[str] = []
     for word in _joined(words, names):
         is_thing = stem(word) in names.words or stem(word) in BUILDING_WORDS
         if is_thing or word in known or not word.isalpha():
             result.append(word)
-        elif near := _nearest(word, [*spelt, *sorted(known)]) or _completed(word, spelt):
-            result.append(near)
+        elif near := _nearest(word, [*spelt, *sorted(known), *numbers]) or _completed(word, spelt):
+            result += words_of_sentence(near) if near in numbers else [near]
         else:
             result += _parted(word, known, names.words)
     return _with_numbers(_as_heard(result, known, names), names)

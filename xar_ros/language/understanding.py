@@ -34,10 +34,10 @@ def understand(text: str, vocabulary: Vocabulary, context: Context) -> Meaning:
     Raises:
         XarError: if it is no text, or longer than `LONGEST_SENTENCE`.
     """
-    if not isinstance(text, str) or len(text) > LONGEST_SENTENCE:
-        raise XarError(
-            f"a sentence is text of at most {LONGEST_SENTENCE} characters; got {quoted(text)}"
-        )
+    if not isinstance(text, str):
+        raise XarError(f"a sentence is text; got {quoted(text)}")
+    if len(text) > LONGEST_SENTENCE:  # it may be overheard talk, so no message quotes it
+        raise XarError(f"a sentence has at most {LONGEST_SENTENCE} characters; got {len(text):,}")
     words = mended(words_of_sentence(text), vocabulary.names, vocabulary.other_words)
     if step := _step_asked_for(words, vocabulary):
         return Meaning("why_not", step=step)
@@ -89,7 +89,7 @@ def _outline(
     for mention in reversed(mentions):
         rest[mention.start : mention.end] = [NAME]
     things = [each.partly[0] for each in mentions if len(each.whole or each.partly) == 1]
-    for thing in things or [last.subject]:
+    for thing in things or [last.subject or ""]:
         if thing in vocabulary.things:
             values, used = vocabulary.values_in(thing, rest)
             if values:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xar_ros.aliases import Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Dialogue
 from xar_ros.dialogue.answering import Answering
@@ -50,7 +51,8 @@ class Conversation:
 
 
 def _vocabulary(scene: Scene) -> Vocabulary:
-    passages, values = scene.names.passages, {OPEN: OPEN, CLOSED: CLOSED}
+    passages = scene.names.passages
+    values: dict[Value, str] = {OPEN: OPEN, CLOSED: CLOSED}
     aliases = {alias: name for name, passage in passages.items() for alias in passage.aliases}
     places = [*passages, *scene.names.places]
     return Vocabulary(places, passages, lambda name: {name: values}, aliases)
