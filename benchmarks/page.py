@@ -1,6 +1,7 @@
 """From a click on the web page to the redrawn page, in Chromium, against `xar demo --ui`.
 
-More worlds, such as a building of your own, may be given as arguments.
+It runs on DoorKey, the clinic and a generated floor of 200 doors. More worlds, such as
+a building of your own, may be given as arguments.
 """
 
 import json
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from typing import Any
+from pathlib import Path
 
 from numpy.random import default_rng
 from playwright.sync_api import Page, sync_playwright
@@ -23,7 +24,12 @@ from xar_ros.dialogue import SimulatedUser
 from xar_ros.dialogue.trials import draw_objector
 from xar_ros.resources import resource_path
 
-DIALOGUES = 10
+sys.path.append(str(Path(__file__).parents[1] / "test"))
+from generated_floors import office_floor
+
+DIALOGUES = 6
+QUESTIONS = 4
+"""Doors that are clicked, and as many that are asked about in words, in each dialogue on a map."""
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 # The clock stops after the first frame that shows the robot's answer has been drawn.
 CLICK = """selector => new Promise((done) => {
@@ -38,54 +44,57 @@ CLICK = """selector => new Promise((done) => {
     watcher.observe(page, {attributes: true});
     check();
 })"""
-SELECT = """step => {
-    const slider = document.querySelector(".stepper input");
-    if (!slider) return document.querySelectorAll(".chip")[step].click();
-    slider.value = step;
-    slider.dispatchEvent(new Event("input"));
-}"""
+SELECT = """step => document.querySelectorAll(".chip")[step].click()"""
+
+
+class Visit:
+    """One open page, and the milliseconds that each kind of click has taken on it."""
+
+    def __init__(self, page: Page, address: str) -> None:
+        self.page, self.view, self.times = page, {}, defaultdict(list)
+        page.on("websocket", lambda socket: socket.on("framereceived", self._hear))
+        page.goto(address)
+        page.wait_for_selector(".stage")
+
+    def _hear(self, text: str) -> None:
+        self.view.update(json.loads(text).get("view", {}))
+
+    def click(self, name: str, selector: str) -> None:
+        self.page.wait_for_timeout(30)
+        self.times[name].append(self.page.evaluate(CLICK, selector))
+        assert not self.page.inner_text(".talk .error"), self.page.inner_text(".talk .error")
+
+
+def ask_about_doors(visit: Visit, atlas: Atlas, seed: int) -> None:
+    """Ask about random doors, by a click and in words."""
+    doors = default_rng(seed).choice(atlas.model.features.names, (QUESTIONS, 2))
+    for clicked, typed in doors:
+        visit.click("A click on a door", f'.canvas .thing[data-key="{clicked}"]')
+        visit.page.fill(".ask input", f"why not {typed}")
+        visit.click("A typed question", ".ask button")
+
+
+def object_to_steps(visit: Visit, atlas: Atlas, seed: int) -> None:
+    """Let a simulated user with a mistaken world click through a dialogue."""
+    view = visit.view
+    believed = draw_objector(atlas, view["world"], view["plan"]["states"][0], default_rng(seed))
+    user = SimulatedUser(atlas, believed, seed)
+    while view["phase"] in ("plan", "check") and not view["follow_up"]:
+        plan, button = view["plan"], "[data-key=accept]"
+        if objection := user.objection(list(zip(plan["states"], plan["actions"], strict=False))):
+            visit.page.evaluate(SELECT, objection.step)
+            button = f".buttons [data-key={objection.action}]"
+        visit.click("An objection or a yes", button)
 
 
 def measure(page: Page, address: str, atlas: Atlas) -> dict[str, list[float]]:
-    """Let simulated users, each with another mistaken world, click through whole dialogues."""
-    times: dict[str, list[float]] = defaultdict(list)
-    view: dict[str, Any] = {}
-
-    def hear(text: str) -> None:
-        view.update(json.loads(text).get("view", {}))
-
-    def click(name: str, selector: str) -> None:
-        page.wait_for_timeout(30)
-        times[name].append(page.evaluate(CLICK, selector))
-        assert not page.inner_text(".toast"), page.inner_text(".toast")
-
-    page.on("websocket", lambda socket: socket.on("framereceived", hear))
-    page.goto(address)
-    page.wait_for_selector(".stage")
-    robot, start = view["world"], view["plan"]["states"][0]
+    """Click through whole dialogues."""
+    visit = Visit(page, address)
     for seed in range(DIALOGUES):
-        user = SimulatedUser(atlas, draw_objector(atlas, robot, start, default_rng(seed)), seed)
-        click("Next step (baseline: no node is asked)", "[aria-label='Next step']")
-        while view["phase"] in ("plan", "check") or view["follow_up"]:
-            if view["follow_up"]:
-                feature, value = view["follow_up"]
-                reply = ":first-child" if user.world[feature] == value else ":last-child"
-                if not page.query_selector(f".follow-up > button{reply}"):
-                    break  # a no needs the menu, which is more than one click
-                click("Answer", f".follow-up > button{reply}")
-                continue
-            plan = view["plan"]
-            objection = user.objection(list(zip(plan["states"], plan["actions"], strict=False)))
-            if objection is None:
-                click("Answer", "[data-key=accept]")
-            elif objection.via and seed % 2:
-                click("Answer", f'.canvas [data-key="{objection.via}"]')
-            else:
-                page.evaluate(SELECT, objection.step)
-                click("Answer", f".buttons [data-key={objection.action}]")
-        click("Undo", "[data-key=undo]")
-        click("Start again", "[data-key=restart]")
-    return times
+        (ask_about_doors if atlas.model.from_map else object_to_steps)(visit, atlas, seed)
+        visit.click("Undo", "[data-key=undo]")
+        visit.click("Start again", "[data-key=restart]")
+    return visit.times
 
 
 def main() -> None:
@@ -93,7 +102,8 @@ def main() -> None:
     rows = []
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as logs:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        for world in ["doorkey", str(resource_path("clinic.yaml")), *sys.argv[1:]]:
+        floor = office_floor(Path(logs), doors=200, size=(100, 60))
+        for world in map(str, ["doorkey", resource_path("clinic.yaml"), floor, *sys.argv[1:]]):
             atlas = Atlas.cached(world)
             command = ["demo", "--ui", "--port", "0", "--world", world, "--log", logs]
             with subprocess.Popen(

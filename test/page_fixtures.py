@@ -83,6 +83,36 @@ class Tab:
         self.page.locator(f".canvas .thing[data-key='{name}']").click()
         return self.phase
 
+    def ask(self, text):
+        """Type a question, and return the answer."""
+        self.page.get_by_label("Your question").fill(text)
+        self.page.keyboard.press("Enter")
+        self.page.locator(".asked", has_text=text).last.wait_for()
+        assert self.phase
+        return self.page.inner_text(".speech:has(.explanation)")
+
+    def drag(self, *points):
+        """Drag the mouse through points of the map."""
+        first, *others = [self.spot(*point) for point in points]
+        self.page.mouse.move(*first)
+        self.page.mouse.down()
+        for point in others:
+            self.page.mouse.move(*point, steps=3)
+        self.page.mouse.up()
+
+    def serious_findings(self):
+        """Return what axe-core finds serious or critical on the page as it is."""
+        from axe_playwright_python.sync_playwright import Axe
+
+        # To preload style sheets, axe-core would inline them, which the page forbids.
+        options = {"resultTypes": ["violations"], "preload": False}
+        found = Axe().run(self.page, options=options).response["violations"]
+        return [
+            (one["id"], [node["html"] for node in one["nodes"]])
+            for one in found
+            if one["impact"] in ("serious", "critical")
+        ]
+
     def spot(self, x, y):
         """Return where a point of the map is on the screen."""
         return self.page.locator(".viewport .map").evaluate(_ON_SCREEN, [x, y])
@@ -118,12 +148,16 @@ def browser():
 @pytest.fixture
 def open_tab(browser):
     """Open pages, and fail if any of them had a script error."""
-    context, tabs = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    contexts, tabs = {}, []
 
-    def open_tab(address):
-        tabs.append(Tab(context.new_page(), address))
+    def open_tab(address, *, phone=False):
+        if phone not in contexts:
+            size = {"width": 360, "height": 700} if phone else {"width": 1280, "height": 800}
+            contexts[phone] = browser.new_context(viewport=size, has_touch=phone, is_mobile=phone)
+        tabs.append(Tab(contexts[phone].new_page(), address))
         return tabs[-1]
 
     yield open_tab
-    context.close()
+    for context in contexts.values():
+        context.close()
     assert not [fault for tab in tabs for fault in tab.faults]

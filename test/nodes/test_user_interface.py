@@ -79,6 +79,7 @@ def test_a_whole_dialogue(tab, client, address, open_tab):
     tab.shows(".ranking li >> nth=0", "Key in column 1, row 2")
     assert tab.page.locator(".worlds .heat").count()
 
+    assert tab.serious_findings() == []
     tab.agree()
     tab.page.reload()
     for each in (tab, second):
@@ -93,7 +94,7 @@ def test_a_whole_dialogue(tab, client, address, open_tab):
     client.wait("estimate", lambda estimate: estimate.answers == 0)
 
 
-def test_by_keyboard_the_person_objects_and_corrects_the_robot(tab, client):
+def test_by_keyboard_the_person_objects_and_corrects_the_robot(tab, client, module_ros):
     keyboard = tab.page.keyboard
 
     def enter(name):
@@ -114,6 +115,16 @@ def test_by_keyboard_the_person_objects_and_corrects_the_robot(tab, client):
     enter("No, you are wrong")
     assert enter("Change the robot\N{RIGHT SINGLE QUOTATION MARK}s map") == "plan"
     client.wait("plan", lambda plan: row_from_ros(plan.world)["key_y"] == 3)
+
+    module_ros.restart(NODE)
+    tab.shows(".notices", "no connection")
+    tab.page.locator(".notices p").wait_for(state="detached")
+    tab.shows(".corrections", "The key is now in row 3. It was in row 4.")
+    assert "key_" not in tab.page.inner_text("body")
+    answers = client.latest["estimate"].answers
+    enter("Undo")
+    client.wait("plan", lambda plan: row_from_ros(plan.world)["key_y"] == 4)
+    assert client.latest["estimate"].answers == answers
 
 
 def test_it_stops_a_drive_that_another_client_began(tab, client):

@@ -45,6 +45,7 @@ def test_an_operator_renames_removes_adds_and_saves(edited, open_tab):
     tab.shows(".map", "hatch")
     tab.button("Save").click()
     tab.shows("[role=status]", "Saved.")
+    assert tab.serious_findings() == []
 
     saved = load_model(path)
     assert (saved.goal, list(saved.areas)) == ("<b>lab</b>", ["hatch"])

@@ -21,6 +21,14 @@ slow,ajar,hall,<img src=x>,lab,true,4
 slow,ajar,hall,east,yard,false,2
 slow,ajar,yard,<img src=x>,lab,true,3
 """
+GOALS = """world,room,action,next_room,reached_goal
+lab,hall,east,lab,true
+lab,hall,west,ward,false
+lab,ward,east,hall,false
+ward,hall,east,lab,false
+ward,hall,west,ward,true
+ward,lab,west,hall,false
+"""
 
 
 def test_a_slanted_door_is_drawn_and_clicked_as_its_polygon(play, tmp_path):
@@ -90,6 +98,25 @@ def test_recorded_worlds_are_lists_and_their_names_stay_text(play, tmp_path):
     tab.press("Yes, I did")
     tab.shows(".canvas .mistake", "<b>locked</b> (not open)")
     assert not tab.page.locator("img[src=x], .explanation b, dd b").count()
+    assert tab.page.locator(".canvas dt").all_inner_texts() == ["The door"]
+    assert tab.serious_findings() == []
+
+    tab.page.locator("[data-key=correct]").click()
+    tab.press(re.compile("^Change the robot"))
+    tab.shows(".corrections", "The door is now open. It was <b>locked</b>.")
+    tab.press(re.compile("^Take back"))
+    tab.shows(".canvas dd", "<b>locked</b>")
+
+
+def test_recorded_worlds_that_differ_in_their_goal_alone_are_no_board_game(play, tmp_path):
+    (tmp_path / "goals.csv").write_text(GOALS)
+    tab = play(tmp_path / "goals.csv")
+    tab.reach("plan")
+    assert tab.page.inner_text(".canvas dl").split() == ["The", "goal", "lab"]
+    tab.press("west")
+    tab.shows(".explanation", "the goal")
+    tab.page.locator("[data-key=go]").click()
+    tab.reach("arrived")
 
 
 def test_the_robot_gives_way_to_a_person_who_builds_the_stairs(play):
@@ -107,3 +134,17 @@ def test_the_robot_gives_way_to_a_person_who_builds_the_stairs(play):
     assert tab.phase == "built"
     assert tab.page.locator(".canvas .block.wanted").count() == 10
     assert tab.press("New game") == "turns"
+
+    # The person passes until the robot's own shape stands, which is not the one they chose.
+    tab.press("tower")
+    tab.page.reload()
+    while tab.phase != "built":
+        tab.press("Pass")
+    tab.shows(".log", "This is the stairs")
+    assert "We have finished" not in tab.page.inner_text(".log")
+    assert tab.serious_findings() == []
+    assert tab.press("I want the tower") == "turns"
+    while tab.phase != "built":
+        tab.press("Pass")
+    tab.shows(".log", "We have finished")
+    assert tab.page.locator(".canvas .block").count() == 6

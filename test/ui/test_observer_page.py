@@ -19,6 +19,11 @@ def test_a_click_on_the_way_given_up_gets_the_reason(ros, open_tab):
     tab.page.mouse.click(*tab.spot(4.0, 8.0))
     tab.shows(".explanation", "is blocked by something that is not on my map")
 
+    tab.page.get_by_label("Your question").fill("why did u turn around")
+    tab.page.keyboard.press("Enter")
+    tab.shows(".explanation", "That was")
+    assert tab.serious_findings() == []
+
     tab.page.get_by_label("Time").press("Home")
     tab.button("Why have you stopped?").click()
     tab.shows(".explanation", "Nobody has given me a goal.")

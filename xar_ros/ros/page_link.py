@@ -1,6 +1,6 @@
 """The page's connection to the other nodes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from action_msgs.msg import GoalStatus, GoalStatusArray
@@ -9,7 +9,7 @@ from rclpy.action import ActionClient
 
 from xar_ros import msg
 from xar_ros.action import Execute
-from xar_ros.aliases import Goal, Row, Value
+from xar_ros.aliases import Goal, Point, Row, Value
 from xar_ros.atlas import Atlas
 from xar_ros.explanation import Explanation
 from xar_ros.ros import qos
@@ -19,6 +19,7 @@ from xar_ros.ros.base import XarNode
 from xar_ros.ros.client import Client
 from xar_ros.ros.conversions import (
     explanation_from_ros,
+    line_to_ros,
     place_from_ros,
     place_to_ros,
     row_from_ros,
@@ -79,9 +80,11 @@ class PageLink(Client):
         via = place_to_ros(place)
         self._move("query", plan_id=plan_id, via=via.name, via_point=via.point)
 
+    def ask_route(self, plan_id: str, points: Sequence[Point]) -> None:
+        self._move("query", plan_id=plan_id, route=line_to_ros(points))
+
     def ask_in_words(self, text: str) -> Explanation:
         said = self.ask(text)
-        self.wait("estimate", lambda estimate: estimate.revision >= said.revision)
         self._until(lambda: self._talk(self.latest), "the plan")
         return explanation_from_ros(said)
 
@@ -201,6 +204,7 @@ def _shared(plan: msg.Plan) -> SharedPlan:
         actions=[step.action for step in plan.steps],
         no_route=plan.no_route,
         length=plan.length,
+        cost=plan.cost,
     )
 
 

@@ -9,7 +9,7 @@ from xar_ros.errors import XarError
 _REFUSALS = {
     "object": "I cannot answer that. On a map, please click a door, a place or the open floor.",
     "ask": "I cannot answer that just now. Please try again, or put it another way.",
-    "route": "I cannot follow that line. Please draw from me to my goal, along the floor.",
+    "route": "I cannot follow that line. Please draw it where I could drive.",
     "send": "I cannot go there. Please choose a place, or a spot on the open floor.",
     "correct": "I cannot make that change: I do not know my way about if things are like that.",
     "suppose": "I do not know my way about if things are like that.",

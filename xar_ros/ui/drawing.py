@@ -74,7 +74,7 @@ def _draw_plane(model: WorldModel, world: Row, first: int, way: Way) -> Figure:
         _PAINTERS[model.kind](axes, model, world)
         label = "the goal cannot be reached"
         if way.exists:
-            label = f"plan: {model.wording.cost(way.length)}"
+            label = f"plan: {model.wording.extent(way.cost, way.length)}"
         axes.plot(*path.T, color=_PLAN, linewidth=2, label=label)
         axes.plot(*path[0], "o", color=_PLAN, markersize=10, label="start")
     return cast(Figure, axes.figure)

@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from xar_ros.aliases import Goal, Row, Value
+from xar_ros.aliases import Goal, Point, Row, Value
 from xar_ros.atlas import Atlas
+from xar_ros.errors import XarError
 from xar_ros.explanation import Explanation
+from xar_ros.worlds import WorldModel
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,12 @@ class SharedPlan:
     actions: list[str]
     no_route: bool
     length: float
+    cost: float = 0.0
 
 
 @dataclass(frozen=True)
 class Remark:
-    """One of the person's answers; `kind` is "query", "via", "accept", "observe" or "tell"."""
+    """One of the person's answers; `kind` is as in the message `Evidence`."""
 
     kind: str
     state: Row
@@ -93,6 +96,20 @@ class Facts:
     """False while messages that belong together are still arriving."""
 
 
+def talk_of(facts: Facts) -> Talk:
+    """Return the dialogue, which a move needs."""
+    if facts.talk is None:
+        raise XarError("the robot has not shared a plan yet")
+    return facts.talk
+
+
+def model_of(facts: Facts) -> WorldModel:
+    """Return the world model, which a move needs."""
+    if facts.atlas is None:
+        raise XarError("the robot has no atlas yet")
+    return facts.atlas.model
+
+
 class Link(Protocol):
     """The other nodes. The calls block, and raise `XarError` if they are refused."""
 
@@ -104,6 +121,9 @@ class Link(Protocol):
 
     def ask_via(self, plan_id: str, place: Goal) -> None:
         """Ask "why not this way?"."""
+
+    def ask_route(self, plan_id: str, points: Sequence[Point]) -> None:
+        """Say "I would go this way" of a rough line."""
 
     def ask_in_words(self, text: str) -> Explanation:
         """Return the robot's answer to a sentence."""

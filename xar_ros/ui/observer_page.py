@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,19 +12,25 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from xar_ros.aliases import Floats
 from xar_ros.errors import XarError
+from xar_ros.explanation import Explanation
 from xar_ros.extras import needing
 from xar_ros.observation import Bag, Event, Names, Observer, why, why_not
 from xar_ros.observation.bag import Playback
+from xar_ros.observation.conversation import Conversation
 from xar_ros.observation.scene import Scene
 from xar_ros.ui.access import Access
+from xar_ros.ui.commands import plain_refusal
+from xar_ros.ui.mentions import SpokenNames
 from xar_ros.ui.scene import map_picture
 from xar_ros.ui.web_server import WebServer
+from xar_ros.worlds.building.wording import with_article
 
 with needing("ui", "the web page"):
     from aiohttp import WSMsgType, web
 
 Reply = dict[str, Any]
 _EVERY_NTH_POINT = 3
+_MOST_VISITORS = 100
 
 
 class Request(BaseModel):
@@ -35,6 +42,9 @@ class Request(BaseModel):
     time: float = 0.0
     why: str = ""
     not_by: str | tuple[float, float] | None = None
+    text: str = ""
+    visitor: int = 0
+    """Tells the open pages apart, so that "that one" means what the same person spoke of."""
 
 
 class ObserverPage:
@@ -43,6 +53,7 @@ class ObserverPage:
     def __init__(self) -> None:
         self._drawn: list[object] = []
         self._floor: Reply = {"number": 0}
+        self._conversation_of = lru_cache(_MOST_VISITORS)(lambda _visitor: Conversation())
 
     def reply(self, observer: Observer, events: Iterable[Event], request: Request) -> Reply:
         """Return the `view`, any new `floor`, and the `answer` if the request has a question."""
@@ -62,11 +73,21 @@ class ObserverPage:
             self._drawn, self._floor = drawn, _floor(scene, self._floor["number"] + 1)
         if request.floor != self._floor["number"]:
             reply["floor"] = self._floor
-        if request.not_by is not None:
-            reply["answer"] = why_not(observer, request.not_by).as_json()
-        elif request.why:
-            reply["answer"] = why(observer, request.why).as_json()
+        if said := self._answer(observer, request):
+            named = SpokenNames(with_article, scene.names.labels).found_in(said.text)
+            reply["answer"] = said.as_json() | {"named": named}
         return reply
+
+    def _answer(self, observer: Observer, request: Request) -> Explanation | None:
+        try:
+            if request.text:
+                return self._conversation_of(request.visitor).ask(observer, request.text)
+            if request.not_by is not None:
+                return why_not(observer, request.not_by)
+        except XarError:
+            refusal = plain_refusal("ask" if request.text else "object", robot_is_well=True)
+            return Explanation(refusal, "unexplained")
+        return why(observer, request.why) if request.why else None
 
 
 class BagPage:

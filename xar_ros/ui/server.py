@@ -81,9 +81,9 @@ class PageServer(WebServer):
             act = self._controller.act
             if command.move in _STOPPING and self._moving.locked():  # a stop waits for nobody
                 with contextlib.suppress(XarError):  # the move itself says what is wrong
-                    await asyncio.to_thread(act, Command(move="stop"), tab.operator)
+                    await asyncio.to_thread(act, Command(move="stop"), operator=tab.operator)
             async with self._moving:
-                said = await asyncio.to_thread(act, command, tab.operator)
+                said = await asyncio.to_thread(act, command, operator=tab.operator)
             if said:
                 reply["said"] = said
         except XarError as error:
@@ -107,7 +107,7 @@ class PageServer(WebServer):
             facts = await self._settled()
         if facts.talk is None and self._moving.locked():
             return  # the move's end brings the next view
-        view = json.dumps(self._controller.view(facts, tab.operator))
+        view = json.dumps(self._controller.view(facts, operator=tab.operator))
         parts = [f'"view": {view}'] if view != tab.view else []
         if facts.atlas and facts.atlas.hash != tab.atlas:
             tab.atlas = facts.atlas.hash

@@ -1,6 +1,7 @@
 """What has been said and done in one dialogue, in order, as the page shows it."""
 
 import itertools
+import threading
 from dataclasses import dataclass, field
 
 from xar_ros.aliases import Goal, Row
@@ -46,19 +47,29 @@ class Transcript:
 
     def __init__(self, dialogue: str = "", entries: list[Entry] | None = None) -> None:
         self.dialogue, self.entries = dialogue, entries or []
+        self._writing = threading.Lock()  # a view may be made while a slow move runs
 
     @property
     def last(self) -> Entry | None:
         """The last thing said or done."""
         return self.entries[-1] if self.entries else None
 
-    def follow(self, talk: Talk) -> None:
+    def follow(self, talk: Talk | None) -> None:
         """Take in the answers that have been given or taken back, and the robot's latest words."""
+        if talk:
+            with self._writing:
+                self._follow(talk)
+
+    def _follow(self, talk: Talk) -> None:
         earlier = self.entries if talk.id == self.dialogue else []
-        entries = [entry for entry in earlier if not entry.given or entry.answers <= talk.answers]
+        remarks = dict(enumerate(talk.remarks, talk.answers - len(talk.remarks) + 1))
+        replaced = (
+            e.answers for e in earlier if e.remark not in (None, remarks.get(e.answers, e.remark))
+        )
+        standing = min(replaced, default=talk.answers + 1) - 1
+        entries = [entry for entry in earlier if not entry.given or entry.answers <= standing]
         known = max((entry.answers for entry in entries if entry.given), default=0)
-        first = talk.answers - len(talk.remarks) + 1
-        for number, remark in enumerate(talk.remarks, first):
+        for number, remark in remarks.items():
             if number > known:
                 # A change that outlasted a restart of the page comes after the answers before it.
                 later = 0 if known else sum(e.answers >= number for e in entries if not e.given)
@@ -70,13 +81,15 @@ class Transcript:
 
     def add(self, entry: Entry, talk: Talk) -> None:
         """Add an entry, in place of any that `follow` has made of the answers that it gave."""
-        self.follow(talk)
         before = entry.answers - entry.given
-        self.entries = [e for e in self.entries if not e.given or e.answers <= before] + [entry]
+        with self._writing:
+            self._follow(talk)
+            self.entries = [e for e in self.entries if not e.given or e.answers <= before] + [entry]
 
     def remove(self, entry: Entry) -> None:
         """Forget an entry."""
-        self.entries = [other for other in self.entries if other is not entry]
+        with self._writing:
+            self.entries = [other for other in self.entries if other is not entry]
 
     def current(self, talk: Talk) -> Explanation | None:
         """Return the answer in the last entry, unless the robot's plan has changed since."""

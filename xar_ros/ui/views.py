@@ -48,7 +48,7 @@ def full_view(facts: Facts) -> View:
     talk = facts.talk
     if talk is None or facts.atlas is None:
         return view
-    shown = talk.asking or talk.plan
+    shown, wording = talk.asking or talk.plan, facts.atlas.model.wording
     explanation = talk.explanation if talk.answers or talk.plan.no_route else None
     return view | {
         "phase": phase(facts, talk),
@@ -66,7 +66,7 @@ def full_view(facts: Facts) -> View:
         "updates": talk.updates,
         "method": talk.method,
         "follow_up": talk.follow_up,
-        "length": facts.atlas.model.wording.cost(shown.length) if shown.actions else "",
+        "length": wording.extent(shown.cost, shown.length) if shown.actions else "",
         "explanation": explanation and _explanation(explanation, facts.atlas.model),
         "mind": _mind(facts.atlas.model, talk) if talk.answers else None,
         **answers_view(talk),

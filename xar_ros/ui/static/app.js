@@ -12,9 +12,11 @@ import { studyHeader, studyPage } from "./study/index.js";
 import { capital, sameRow } from "./words.js";
 
 const SLOW_MILLISECONDS = 100;
+const MOVING = ["driving", "stopped", "arrived"];
 
 const root = document.getElementById("page");
 let stopOwed = false;
+let lastBeforePhase = null;
 
 const page = {
   view: { phase: "waiting", moves: [] },
@@ -68,7 +70,7 @@ const page = {
 
 function hear({ scene, view, reply }) {
   if (scene) Object.assign(page, { scene, drawing: drawingOf(scene), draft: null });
-  if (view) Object.assign(page, { step: stepIn(view), view });
+  if (view) Object.assign(page, { step: stepIn(view), view: withoutOvertaken(view) });
   if (reply) settle(reply);
   // A move's view and its reply come back to back, and one redraw serves both.
   if (page.pending) redrawIfSlow();
@@ -88,6 +90,13 @@ function settle(reply) {
 function onTrouble(trouble) {
   if (!trouble && stopOwed) send({ move: "stop" });
   page.change({ trouble, pending: null });
+}
+
+/** Once the robot has set off, stopped or arrived, that is the news, and no longer its last answer. */
+function withoutOvertaken(view) {
+  const last = view.conversation?.at(-1)?.id;
+  if (view.phase !== page.view.phase) lastBeforePhase = last;
+  return MOVING.includes(view.phase) && last === lastBeforePhase ? { ...view, answered: false, explanation: null } : view;
 }
 
 /** Keep the selected step while the plan and the robot stay; otherwise go to the robot's step. */

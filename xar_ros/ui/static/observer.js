@@ -3,7 +3,7 @@
 import { connect, TROUBLES } from "./connection.js";
 import { html, morph, svg } from "./dom.js";
 import { floor, viewport, whyNot } from "./map/viewport.js";
-import { answer, conversation, followConversation, personSays, robotSays } from "./panels/conversation.js";
+import { answer, conversation, followConversation, personSays, robotSays, textBox } from "./panels/conversation.js";
 import { legendOf, noticeBar, titleBar } from "./panels/parts.js";
 import { capital } from "./words.js";
 
@@ -13,7 +13,8 @@ const QUESTIONS = { stopped: "Why have you stopped?", slow: "Why so slow?", turn
 const LEGEND = { robot: "Robot", "given-up": "Given up", obstacles: "Not on the map", keepout: "Keepout zone" };
 
 const root = document.getElementById("page");
-const page = { floor: null, view: null, duration: 0, time: 0, playing: false, exchanges: [], asked: null, notice: "", trouble: "" };
+const page = { floor: null, view: null, duration: 0, time: 0, playing: false, exchanges: [], asked: null, typed: "", notice: "", trouble: "" };
+const visitor = Math.floor(Math.random() * 2 ** 31);
 let question = null;
 let sent = null;
 let ticked = performance.now();
@@ -24,7 +25,7 @@ function poll() {
   page.playing &&= page.time < page.duration;
   ticked = now;
   if (sent || (page.duration && page.view.time === page.time && !question)) return;
-  if (send({ floor: page.floor?.number ?? 0, time: page.time, ...question?.details })) [sent, question] = [{ question }, null];
+  if (send({ floor: page.floor?.number ?? 0, time: page.time, visitor, ...question?.details })) [sent, question] = [{ question }, null];
 }
 
 function hear({ error, answer: said, ...rest }) {
@@ -95,10 +96,13 @@ const stage = () =>
   );
 
 function talk() {
-  const opening = robotSays("opening", html("h2", {}, "Ask me why"), html("p", {}, "Click the map to ask me why I don’t go that way."));
+  const opening = robotSays("opening", html("h2", {}, "Ask me why"), html("p", {}, "Type a question, or click the map to ask me why I don’t go that way."));
   const exchange = (one) => [personSays(one.words, one.id), one.said && robotSays(one.id, answer(one.said.text, one === page.asked))];
   const replies = Object.entries(QUESTIONS).map(([why, words]) => html("button", { disabled: Boolean(page.trouble), onclick: () => ask(words, { why }) }, words));
-  return conversation({ lines: [opening, page.exchanges.map(exchange)], replies });
+  const choices = page.asked?.said?.choices?.map((text) => html("button", { onclick: () => ask(text, { text }) }, capital(text)));
+  const submit = (text) => ((page.typed = ""), ask(text, { text }));
+  const box = textBox({ typed: page.typed, example: "Where are you going?", enabled: !page.trouble, type: (typed) => (page.typed = typed), ask: submit });
+  return conversation({ lines: [opening, page.exchanges.map(exchange)], replies: choices?.length ? choices : replies, box });
 }
 
 function timeline() {

@@ -33,7 +33,7 @@ export function search(things, typed, type, choose) {
     "form.search",
     { role: "search", onsubmit, onkeydown },
     icon("search"),
-    html("input", { type: "search", "aria-label": "Find a door or a place", placeholder: "Find a door or a place", autocomplete: "off", value: typed, oninput: ({ target }) => type(target.value) }),
+    html("input", { type: "search", "aria-label": "Find a door or a place", placeholder: "Search", autocomplete: "off", value: typed, oninput: ({ target }) => type(target.value) }),
     html("ul", { "aria-live": "polite" }, found && (found.length ? found.map(match) : html("li.note", {}, "Nothing on the map has that name."))),
   );
 }

@@ -37,8 +37,9 @@ import { boxOf, marksOf, nearest, pin, pointsOf, ring, shape, toPieces } from ".
 
 const REACH_PIXELS = 18;
 const MARGIN_PIXELS = 70;
-const FOUND_METRES = 0.035; // per pixel
+const FOUND_METRES = 24; // in sight around what was found, from left to right
 const CROWDED_PIXELS = 70 * 70; // for each thing
+const NARROW_PIXELS = 480;
 const MOST_DRAWN = 1500;
 const MOST_TAB_STOPS = 24;
 
@@ -73,7 +74,7 @@ export const floor = ({ url, corner, size: [width, height], degrees, resolution 
     svg("image", { href: url, width, height, y: -height, preserveAspectRatio: "none", class: resolution > 2 * pixel && "coarse", transform: `translate(${corner[0]} ${-corner[1]}) rotate(${-degrees})` }),
   ]);
 
-export const whyNot = ({ kind, name, spoken }) => `Why not ${kind === "place" ? "by" : "through"} ${spoken ?? name}?`;
+export const whyNot = ({ kind, name, spoken }) => `Why not ${kind === "place" ? "by " : ""}${spoken ?? name}?`;
 
 /** Draw a map. */
 export function viewport(map, picture) {
@@ -128,7 +129,7 @@ function reveal({ things, key, robot, goal }, picture) {
 function find(thing) {
   Object.assign(state, { typed: "", found: thing.name });
   shown.map.onFind?.(thing);
-  state.wishes.set(shown.map.key, { centre: thing.at, pixel: Math.min(cameraNow().pixel, FOUND_METRES) });
+  state.wishes.set(shown.map.key, { centre: thing.at, pixel: Math.min(cameraNow().pixel, FOUND_METRES / state.size[0]) });
   change();
   document.querySelector(".found button").focus();
 }
@@ -162,7 +163,7 @@ const handlers = gestures({
     const onRobot = robot && Math.hypot(point[0] - robot[0], point[1] - robot[1]) <= Math.max(radius, REACH_PIXELS * cameraNow().pixel);
     return picture.onLine && (picture.drawing || onRobot);
   },
-  sketch: (sketch) => changeSoon({ sketch }),
+  sketch: (sketch) => changeSoon({ sketch, hovered: null }),
   finish: (points) => shown.picture.onLine?.(points.map(rounded)),
   hover(point) {
     const hovered = (point && !shown.picture.drawing && thingAt(point)?.name) || null;
@@ -190,7 +191,8 @@ function sheet(map, picture, seen, properties) {
   for (const name of pointed) if (name && !marks.has(name)) marks.set(name, "pointed");
   const marked = [...marks].flatMap(([name, mark]) => inSight.filter((thing) => thing.name === name).map((thing) => [thing, mark]));
   const words = ({ name, state: now }, mark) => (now ? `${name}: ${now}` : name) + (mark === "mistake" && now && name in picture.believed ? `, not ${picture.believed[name]}` : "");
-  const tags = marked.map(([thing, mark]) => [thing, mark, words(thing, mark)]);
+  const narrow = (right - left) / pixel < NARROW_PIXELS;
+  const tags = marked.map(([thing, mark]) => [thing, mark, narrow ? thing.name : words(thing, mark)]);
 
   // All of a small map is drawn, so that panning it builds nothing.
   const drawn = map.things.length <= MOST_DRAWN ? map.things : [...inSight.filter((one) => one.closed), ...inSight.filter((one) => !one.closed)].slice(0, MOST_DRAWN);
@@ -212,7 +214,7 @@ function sheet(map, picture, seen, properties) {
     svg("g.passive", {}, Array.isArray(picture.spot) && svg("g.mark.asked", {}, pin(picture.spot, pixel, svg("circle.ring", { r: 10 })))),
     svg("g.passive", {}, map.goal && pin(map.goal, pixel, svg("circle.goal", { r: small ? 6 : 12 }), !small && glyph("flag", 0.66))),
     svg("g.passive", {}, map.robot && robot(map, pixel, small), map.over?.(pixel)),
-    !small && svg("g.passive", { "aria-hidden": "true" }, labels(seen, inSight, { tags, markers: [map.robot, map.goal].filter(Boolean), travelled: lines.flatMap(({ points }) => points), crowded })),
+    !small && svg("g.passive", { "aria-hidden": "true" }, labels(seen, inSight, { tags, markers: [map.robot, map.goal].filter(Boolean), travelled: lines.flatMap(({ points }) => points), crowded: crowded || (narrow && tags.length > 0) })),
   );
 }
 

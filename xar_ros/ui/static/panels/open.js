@@ -15,7 +15,7 @@ import { toolPicture } from "./tools.js";
 export function openPage(page) {
   const { view, scene, drawing, draft } = page;
   if (view.phase in GAME_SCRIPT) return html("main", {}, game(page), html("div.side", {}, talk(page, script(page)), mind(page)));
-  const opening = [html("h2", {}, "Ask me about my plan"), say(scene.bounds ? "Type a question below, or click a door or a place on the map to ask why I don’t go that way." : drawing.hint)];
+  const opening = [html("h2", {}, "Ask me about my plan"), say(`${drawing.hint} Or type a question below.`)];
   return html(
     "main",
     {},
@@ -25,10 +25,15 @@ export function openPage(page) {
 }
 
 /** Return what the robot says now: a title, a text and the replies. */
-export function script(page) {
+function script(page) {
   const [title, text, ...replies] = (GAME_SCRIPT[page.view.phase] ?? SCRIPT[page.view.phase])(page);
   const offered = offers(page);
-  return [title, text, ...(offered.length ? offered : replies)];
+  return [title, text, ...(offered.length ? offered : [forbidden(page), replies])];
+}
+
+function forbidden({ view: { answered, explanation: said } }) {
+  const offered = answered && (said.offered_goal || Object.keys(said.offered_world).length > 0);
+  return offered && html("p.note", {}, "Only the person who looks after me can confirm that.");
 }
 
 /** The replies to an answer that asks which thing is meant, or offers a change. Words alone change nothing. */

@@ -1,6 +1,7 @@
 // The dialogue as a conversation: the person's remarks in words, and the robot's answers.
 
 import { html } from "../dom.js";
+import { whyNot } from "../map/viewport.js";
 import { condition, featureOf, spoken } from "../words.js";
 import { answer, conversation, personSays, robotSays } from "./conversation.js";
 import { moveButton } from "./parts.js";
@@ -26,10 +27,11 @@ export function talk(page, [title, text, ...replies], { opening, box } = {}) {
   return conversation({ lines, error: page.error, replies: view.role !== "experimenter" && replies, box, kind: view.phase });
 }
 
-function phrase({ scene, drawing }, { kind, state, action, via, believed }) {
+function phrase({ scene, drawing, view }, { kind, state, action, via, believed }) {
   if (kind === "accept") return "Yes, I would do this.";
   if (kind === "route") return "Why not the way that I drew?";
-  if (kind === "via") return Array.isArray(via) ? "Why not by this spot?" : `Why not ${featureOf(scene, via) ? "through" : "by"} ${spoken(scene, via)}?`;
+  const spot = ["operator", "experimenter"].includes(view.role) && Array.isArray(via) ? `(${via.join(", ")})` : "this spot";
+  if (kind === "via") return Array.isArray(via) ? `Why not by ${spot}?` : whyNot({ kind: scene.places.some(({ name }) => name === via) && "place", spoken: spoken(scene, via) });
   if (kind === "tell") {
     const [[name, value]] = Object.entries(believed);
     const feature = featureOf(scene, name);
