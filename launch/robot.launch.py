@@ -13,10 +13,11 @@ def generate_launch_description() -> LaunchDescription:
                 world=(None, "a building .yaml on the robot's map, or an atlas folder of one"),
                 **page_arguments(),
                 allow_set_world=("false", "let the page open and close the robot's passages"),
+                allow_set_goal=("false", "let visitors choose the destination on the page"),
             ),
             *dialogue_nodes(),
             node("robot_bridge"),
             node("bridge_watchdog"),
-            page_node(allow_set_world=bool),
+            page_node(allow_set_world=bool, allow_set_goal=bool),
         ]
     )
