@@ -25,12 +25,12 @@ TOLERANCE = 0.6
 """Metres by which `extra` may differ from the oracle's: a place's reach may end a cell apart."""
 
 
-def sweep(path: Path, goals: int) -> list[object]:
+def sweep(path: Path, goals: int, cell: float | None) -> list[object]:
     """Ask about every passage and place on the way to each goal, and count the faultless answers.
 
     In turn, a question is the first, follows the one before it, or follows a yes.
     """
-    atlas, oracle, asked, right = Atlas.learn(path), Oracle(path), 0, 0
+    atlas, oracle, asked, right = Atlas.learn(path), Oracle(path, cell), 0, 0
     for goal in list(oracle.places)[:goals]:
         for name in atlas.model.place_names:
             if asked % 3 != 1 or name == atlas.model.place_names[0]:
@@ -78,6 +78,7 @@ def main() -> None:
     parser.add_argument("buildings", nargs="*", type=Path, help="building files")
     parser.add_argument("--goals", type=int, default=7, help="how many places are swept as goals")
     parser.add_argument("--visitors", type=int, default=300, help="per floor")
+    parser.add_argument("--oracle-cell", type=float, help="metres, for a map with tight gaps")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -89,7 +90,7 @@ def main() -> None:
             ),
         ]
         if args.goals:
-            rows = [sweep(path, args.goals) for path in paths]
+            rows = [sweep(path, args.goals, args.oracle_cell) for path in paths]
             print(tabulate(rows, ["floor", "questions", "faultless", ""], "github"), end="\n\n")
         if args.visitors:
             converse(paths, args.visitors, args.seed)

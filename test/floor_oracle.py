@@ -25,6 +25,8 @@ from scipy import ndimage, sparse, spatial
 from scipy.sparse import csgraph
 
 EPSILON = 1e-6
+OTHER_CELLS = 0.03
+"""The share by which the cost of one way may differ between two sizes of cell."""
 STEPS = ((1, 0), (0, 1), (1, 1), (1, -1))
 NOTHING = frozenset()
 
@@ -97,12 +99,14 @@ class Oracle:
         gates: For each passage, the moves across its middle, in both directions.
     """
 
-    def __init__(self, path):
+    def __init__(self, path, cell_size=None):
+        """Its cells are never moved, so tight gaps take a finer `cell_size` than the file's."""
         path = Path(path)
         file = YAML(typ="safe").load(path)
         self.radius = file["robot_radius"]
         self.clearance = file.get("clearance", 0.3)
-        self.cell_size = file.get("cell_size", 0.25)
+        self.cell_size = cell_size or file.get("cell_size", 0.25)
+        self.has_own_cells = cell_size is not None
         self.places = {name: tuple(point) for name, point in file.get("places", {}).items()}
         self.start, self.goal = file["start"], file["goal"]
         passages = file.get("passages", {})
@@ -586,6 +590,8 @@ class _Answer:
             thickness = np.ptp(oracle.passages[self.name], axis=0).min()
             tolerance += 2 * (thickness + oracle.radius + oracle.cell_size)
         extra = way.cost - self.plan.cost
+        if oracle.has_own_cells:
+            tolerance += OTHER_CELLS * way.cost
         if self.said.extra is None or not abs(self.said.extra - extra) <= tolerance:
             yield f"The extra is {self.said.extra}, not {extra:.2f}."
         walked = oracle.walked(way, self.still_closed) - oracle.walked(self.plan, self.closed)
