@@ -1,6 +1,6 @@
 """How well sentences are understood, and how quickly they are answered.
 
-    python benchmarks/words.py [--set tuning] [--heard FILE] [--scout FOLDER] [--misses] [WORLD...]
+    python benchmarks/words.py [--set NAME] [--heard FILE] [--scout FOLDER] [--misses] [WORLD...]
 
 The sentences in `sentences/` are model-labelled. Each names its world. Those whose world is not
 shipped here are left out, unless its file is given: hospital.yaml, hotel.building.yaml and so on.
@@ -21,6 +21,7 @@ from tabulate import tabulate
 
 from xar_ros import Atlas, Dialogue
 from xar_ros.explanation import Explanation
+from xar_ros.language import Context, Vocabulary, understand
 from xar_ros.language.understanding import LONGEST_SENTENCE
 
 SENTENCES = Path(__file__).parent / "sentences"
@@ -103,13 +104,15 @@ def commands(folder: Path, tuning: bool) -> Iterator[str]:
 
 
 def scout(said: Counter[str], atlases: dict[str, Atlas], misses: bool) -> None:
-    """Each command is said first, so that it is judged alone."""
+    """Count the commands, each judged alone, that are taken to ask about a passage or a place."""
     table = []
     for name, atlas in atlases.items():
         about = which = 0
+        vocabulary, plan = Vocabulary.of(atlas.model), Dialogue(atlas).share()
+        context = Context(beside=atlas.model.passages_beside(plan.route.states).copy)
         for command, times in said.items():
-            answer = Dialogue(atlas).ask(command)
-            about += times * (answer.subject in atlas.model.place_names)
+            answer = understand(command, vocabulary, context)
+            about += times * (answer.question != "unclear" and answer.subject is not None)
             which += times * bool(answer.choices)
             if misses and (answer.subject or answer.choices):
                 print(f"{command!r}: {answer.question} {answer.subject}")
@@ -120,7 +123,7 @@ def scout(said: Counter[str], atlases: dict[str, Atlas], misses: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("worlds", nargs="*", type=Path)
-    parser.add_argument("--set", choices=["held_out", "tuning"], default="held_out")
+    parser.add_argument("--set", choices=["held_out", "blind", "tuning"], default="held_out")
     parser.add_argument("--heard", type=Path)
     parser.add_argument("--scout", type=Path)
     parser.add_argument("--misses", action="store_true", help="print each sentence that fails")

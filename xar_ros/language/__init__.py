@@ -4,7 +4,7 @@
     meaning.question, meaning.subject  # "why_not", "door 3"
 
 A sentence is split into `words`, and its `spelling` is mended. Its `mentions` of names are found,
-and the `grammar` reads what is left. `references` then settles which thing is meant.
+and the `grammar` reads what is left by the `rules`. `settling` then finds which thing is meant.
 """
 
 from xar_ros.language.meaning import Context, Meaning

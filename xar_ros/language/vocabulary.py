@@ -28,7 +28,7 @@ class Vocabulary:
         things: the names of all that can be one way or another, such as a door.
         conditions: gives the phrases for one of those things.
         aliases: other names, each with the name that it stands for.
-        actions: each action's name, with a phrase for it such as "turning left".
+        actions: the names of the steps that one can ask for.
 
     Attributes:
         names: finds places and things by their words.
@@ -41,20 +41,19 @@ class Vocabulary:
         things: Collection[str],
         conditions: Callable[[str], Conditions],
         aliases: Mapping[str, str],
-        actions: Mapping[str, str] | None = None,
+        actions: Iterable[str] = (),
     ) -> None:
         self.places, self.things = dict.fromkeys(places), dict.fromkeys(things)
         self.conditions = conditions
         self._all: dict[bool, dict[str, Value]] = {}
         own = [(name, name) for name in self.places | self.things]
         self.names = name_index((*own, *aliases.items()))
-        self.actions = {
-            name: {*words_of_name(name), *words_of_name(phrase)}
-            for name, phrase in (actions or {}).items()
-        }
+        self.actions = tuple(actions)
         some = (conditions(thing).values() for thing in islice(self.things, _SAMPLED))
         phrases = {phrase for features in some for each in features for phrase in each.values()}
-        self.other_words = set().union(*self.actions.values(), *map(words_of_name, phrases))
+        self.other_words = {
+            word for text in (*self.actions, *phrases) for word in words_of_name(text)
+        }
 
     @classmethod
     def of(cls, model: WorldModel) -> Vocabulary:
@@ -71,8 +70,7 @@ class Vocabulary:
                 for feature in things[thing]
             }
 
-        named = () if model.place_names else enumerate(model.actions)
-        actions = {name: wording.step(number) for number, name in named}
+        actions = () if model.place_names else model.actions
         return cls(model.place_names, things, conditions, model.aliases, actions)
 
     def all_as_open(self, is_open: bool) -> dict[str, Value]:
