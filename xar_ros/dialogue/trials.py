@@ -58,6 +58,9 @@ def draw_objector(atlas: Atlas, robot: Row, start: Row, rng: np.random.Generator
         objects = (regrets.extra > 0).any(axis=1) & np.isfinite(regrets.best[:, 0])
     if not objects.any():
         raise XarError("the robot's plan is optimal in every known world, so nobody would object")
+    if model.from_map:  # of the mistakes that matter, one of the likeliest kind
+        weights = ((worlds != own) @ model.mistake_weights(own)) * objects
+        objects = weights == weights.max()
     return model.features.decode(worlds[int(rng.choice(np.flatnonzero(objects)))])
 
 

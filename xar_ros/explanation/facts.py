@@ -19,6 +19,8 @@ from xar_ros.worlds.wording import capitalised
 
 _MOST_ALTERNATIVES = 5
 """How many ways to get a route again one answer gives."""
+_MOST_IN_ALTERNATIVE = 3
+"""Of larger sets of changes, the text gives only the first."""
 
 
 class Facts:
@@ -175,7 +177,8 @@ class Facts:
         text = f"I cannot get to {self._wording.destination()}"
         if not sets:
             return Explanation(f"{text}: I know of no way there.", "no_route")
-        named = {name: value for changes in sets for name, value in changes.items()}
+        spoken = sets if len(sets[0]) <= _MOST_IN_ALTERNATIVE else sets[:1]
+        named = {name: value for changes in spoken for name, value in changes.items()}
         cures = {self._wording.condition(name, value) for name, value in named.items()}
         if len(sets) > 1 and len(sets[0]) == len(cures) == 1:
             any_one = "either" if len(sets) == 2 else "any one of them"
@@ -185,7 +188,7 @@ class Facts:
         else:
             text += f", because {phrases.barriers(*sets[0])}."
             text += f" I could if {phrases.supposition(sets[0], just_named=True)}."
-            if others := [phrases.supposition(changes) for changes in sets[1:]]:
+            if others := [phrases.supposition(changes) for changes in spoken[1:]]:
                 text += f" It would also do if {'; or if '.join(others)}."
         return Explanation(
             text,

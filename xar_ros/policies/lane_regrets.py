@@ -99,7 +99,7 @@ class _Scope:
             costs, near = self._near.answer(np.vstack([codes, self._guides]))
             limits = costs[count] * _TOLERANCE + self._margin
             limits[-2] = np.inf  # a barred subject is barred however far one looks
-            guidance = self._guidance = limits, near[count:].any(axis=0)
+            guidance = self._guidance = limits, np.asarray(near[count:].any(axis=0))
         costs, touched = costs[:count], np.zeros(worlds.shape, bool)
         touched[:, self._features] = near[:count] | guidance[1]
         opens_far_off = (worlds[:, self._far] == 0).any(axis=1)
@@ -198,7 +198,8 @@ class LaneRegrets:
             int(np.searchsorted(vertices, whole.goal)),
             np.searchsorted(vertices, ends),
             Crossings(
-                *np.searchsorted(vertices, [crossings.entries, crossings.exits]),
+                np.searchsorted(vertices, crossings.entries),
+                np.searchsorted(vertices, crossings.exits),
                 np.where(crossings.arcs < 0, -1, np.searchsorted(arcs, crossings.arcs)),
             ),
         )

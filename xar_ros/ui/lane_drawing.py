@@ -1,5 +1,7 @@
 """The picture of a lane graph: each level's lanes, doors, lifts and places, and a route."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -11,11 +13,18 @@ from xar_ros.policies import Way
 from xar_ros.worlds.lanes import Lanes
 
 _PLAN, _BARRED, _DOOR, _LIFT = "#0b5cad", "#c43d00", "#00806a", "#7a3fa0"
-_LOOKS = {
+_LOOKS: dict[str, dict[str, Any]] = {
     "another fleet's": {"color": "0.75", "linestyle": ":"},
     "lane": {"color": "0.5"},
     "speed limit": {"color": "#b8860b", "linewidth": 2.5},
     "closed": {"color": _BARRED, "linewidth": 2.5, "linestyle": "--"},
+}
+_ARROW: dict[str, Any] = {
+    "units": "inches",
+    "scale": 9,
+    "width": 0.02,
+    "headwidth": 5,
+    "pivot": "middle",
 }
 _MOST_NAMED = 60
 """A level with more places, or more lanes to name, shows no names for them."""
@@ -70,8 +79,7 @@ def _paint_arrows(axes: Axes, lanes: Lanes, one_way: Bools) -> None:
     if len(arcs):
         start, end = lanes.points[lanes.layout.supposed.ends[arcs].T]
         heading = (end - start) / lanes.layout.supposed.lengths[arcs, None]
-        size = {"units": "inches", "scale": 9, "width": 0.02, "headwidth": 5, "pivot": "middle"}
-        axes.quiver(*((start + end) / 2).T, *heading.T, color="0.3", zorder=3, **size)
+        axes.quiver(*((start + end) / 2).T, *heading.T, color="0.3", zorder=3, **_ARROW)
         axes.plot([], [], ">", color="0.3", label="one-way")
 
 
@@ -79,7 +87,9 @@ def _paint_fittings(axes: Axes, lanes: Lanes, level: str, world: Row) -> None:
     """Paint a level's walls and doors, and the lifts that stop there."""
     graph = lanes.graph
     walls = [wall for each in graph.levels if each.name == level for wall in each.walls]
-    axes.add_collection(LineCollection(np.reshape(walls, (-1, 2, 2)), color="0.1", linewidth=0.6))
+    axes.add_collection(
+        LineCollection([(wall[:2], wall[2:]) for wall in walls], color="0.1", linewidth=0.6)
+    )
     for door in (door for door in graph.doors if door.level == level):
         colour, label = (_DOOR, "door") if world[door.name] == "open" else (_BARRED, "closed door")
         axes.plot(door.ends[::2], door.ends[1::2], color=colour, linewidth=3, label=label)
@@ -100,7 +110,9 @@ def _paint_names(axes: Axes, lanes: Lanes, vertices: Bools, arcs: Bools) -> None
         for vertex in shown.tolist():
             text = graph.vertices[vertex].name or str(graph.vertex_id(vertex))
             _name(axes, text, graph.vertices[vertex][:2], "black")
-    middles = {graph.lanes[arc].name: arc for arc in np.flatnonzero(arcs) if graph.lanes[arc].name}
+    middles = {
+        graph.lanes[arc].name: arc for arc in np.flatnonzero(arcs).tolist() if graph.lanes[arc].name
+    }
     for name, arc in middles.items() if len(middles) <= _MOST_NAMED else ():
         x, y = lanes.points[graph.ends[arc]].mean(axis=0)
         _name(axes, name, (x, y), "0.35")
@@ -109,11 +121,11 @@ def _paint_names(axes: Axes, lanes: Lanes, vertices: Bools, arcs: Bools) -> None
 def _paint_route(axes: Axes, lanes: Lanes, arcs: Ints, way: Way) -> None:
     extent = lanes.wording.extent(way.cost, way.length)
     label = f"plan: {extent}" if way.exists else "the goal cannot be reached"
-    segments = lanes.points[lanes.layout.supposed.ends[arcs]]
+    segments = lanes.points[lanes.layout.supposed.ends[arcs]].tolist()
     axes.add_collection(LineCollection(segments, color=_PLAN, linewidth=3, label=label, zorder=2.5))
 
 
 def _name(axes: Axes, name: str, point: tuple[float, float], colour: str) -> None:
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
-    above = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
+    above: dict[str, Any] = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
     axes.annotate(name, point, color=colour, fontsize=8, bbox=box, **above)

@@ -15,7 +15,7 @@ from xar_ros.aliases import Bools, Floats, Ints
 def row_entries(starts: Ints, rows: Ints) -> Ints:
     """Return the positions of some rows' entries, given where a sparse matrix's rows start."""
     first, counts = starts[rows], starts[rows + 1] - starts[rows]
-    return np.repeat(first - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+    return np.asarray(np.repeat(first - counts.cumsum() + counts, counts) + np.arange(counts.sum()))
 
 
 class Arcs:
@@ -113,7 +113,7 @@ class Tree:
         arcs = arcs[previous[self.arcs.heads[arcs]] == self.arcs.tails[arcs]]
         steps = position[self.arcs.heads[arcs]]
         order = np.lexsort((self.costs[0, arcs], steps))  # of parallel arcs, the cheapest
-        return arcs[order[np.diff(steps[order], prepend=-1) > 0]]
+        return np.asarray(arcs[order[np.diff(steps[order], prepend=-1) > 0]])
 
     def on_paths(self, ends: Ints) -> Bools:
         """Mark the arcs (worlds, arcs) on the paths to some `ends` (worlds, ends); -1 is none.

@@ -207,7 +207,7 @@ class LaneGraph:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> LaneGraph:
         """Undo `as_json`."""
-        parts = {
+        parts: dict[str, Any] = {
             "vertices": [Vertex(*row) for row in data["vertices"]],
             "lanes": [Lane(*row) for row in data["lanes"]],
             "doors": [Door(name, level, tuple(ends)) for name, level, ends in data["doors"]],

@@ -282,7 +282,8 @@ class Lanes(WorldModel):
         self.goal, self.goal_state = self.layout.vertex_names[vertex], vertex
 
     def _usual_weights(self) -> Floats:
-        return np.array(
+        """A ride has a lane's number, for RMF to close it by. People think of the lift."""
+        weights = np.array(
             [
                 _NUMBERED_LANE_WEIGHT
                 if each.kind is Kind.LANE and self.places.is_numbered(each.name)
@@ -290,3 +291,7 @@ class Lanes(WorldModel):
                 for each in self.layout.restrictions
             ]
         )
+        rides = (arc for lift in self.layout.lifts for arc in self.layout.things[lift])
+        numbers = filter(None, (self.layout.lane_names[arc] for arc in rides))
+        weights[self.features.columns(numbers)] = _NUMBERED_LANE_WEIGHT**2
+        return weights

@@ -66,8 +66,8 @@ class Scorer:
     def _semantic(self, metadata: dict[str, Any]) -> float:
         classes = fields.sequence(self.parameters.get("semantic_classes"), "semantic_classes")
         key = self._tag("semantic_key", "class")
-        found = [metadata.get(key)] if key else list(metadata)
-        return sum(fields.real(self.parameters.get(n), str(n)) for n in found if n in classes)
+        found = [str(metadata.get(key))] if key else list(metadata)
+        return sum(fields.real(self.parameters.get(n), n) for n in found if n in classes)
 
     def _tag(self, name: str, default: str) -> str:
         return fields.text(self.parameters.get(name, default), name)

@@ -124,8 +124,8 @@ def _level(name: str, content: Any) -> tuple[str, list[Vertex], list[FileLane]]:
         for number, row in enumerate(vertex_rows):
             with naming(f"vertex {number}"):
                 x, y, options = _row(row)
-                names = (fields.text(options.get(key), key) for key in ("name", "lift"))
-                vertices.append(Vertex(fields.real(x, "x"), fields.real(y, "y"), name, *names))
+                own, lift = (fields.text(options.get(key), key) for key in ("name", "lift"))
+                vertices.append(Vertex(fields.real(x, "x"), fields.real(y, "y"), name, own, lift))
         for number, row in enumerate(lane_rows):
             with naming(f"lane {number}"):
                 options = _row(row)[2]

@@ -223,11 +223,16 @@ class LanesWording(Wording):
 
     def _things(self, names: Collection[str], described: bool) -> str:
         """List some lanes, doors or lifts."""
-        numbered = [re.fullmatch(r"lane (\d+)( of graph \d+)?", name) for name in names]
-        graphs = {match[2] or "" if match else None for match in numbered}
-        if len(names) > _MOST_LISTED and len(graphs) == 1 and None not in graphs:
-            return f"lanes {joined([match[1] for match in numbered if match])}{graphs.pop()}"
-        return joined([self.place(name) if described else self._thing(name) for name in names])
+        matches = {name: re.fullmatch(r"lane (\d+)( of graph \d+)?", name) for name in names}
+        graphs: dict[str, list[int]] = {}
+        for match in filter(None, matches.values()):
+            graphs.setdefault(match[2] or "", []).append(int(match[1]))
+        many = {graph: ids for graph, ids in graphs.items() if len(ids) > _MOST_LISTED}
+        single = [n for n, match in matches.items() if not match or (match[2] or "") not in many]
+        return joined(
+            [self.place(name) if described else self._thing(name) for name in single]
+            + [f"lanes {joined([*map(str, sorted(ids))])}{graph}" for graph, ids in many.items()]
+        )
 
     def _thing(self, name: str) -> str:
         """Say what a door or a lift is, if its name does not."""
