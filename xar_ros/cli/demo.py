@@ -16,7 +16,7 @@ from xar_ros.cli import _bag
 from xar_ros.errors import XarError
 
 _SETTINGS = {
-    "world": "a family, a building .yaml, a transitions .csv or an atlas folder (default: doorkey)",
+    "world": "a family, a .yaml, .geojson or .csv file, or an atlas folder (default: doorkey)",
     "method": "how to estimate the user's world",
     "policy": "the robot's policy (default: planner)",
     "embedding": "how world graphs become vectors (default: graph2vec)",
