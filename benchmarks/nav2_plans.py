@@ -107,10 +107,11 @@ def what_ifs(
         said = dialogue.what_if({"box": "closed"})
         dialogue.set_world({"box": "closed"})
         ours = dialogue.share().length
-        if not theirs or said.kind == "no_route":
-            right += not theirs and said.kind == "no_route"
+        length = shapely.LineString(theirs).length if theirs else math.inf
+        if ours == length or abs(ours / length - 1) <= SAME_LENGTH:
+            right += 1
         else:
-            right += abs(ours / shapely.LineString(theirs).length - 1) <= SAME_LENGTH
+            print(f"{trip}, {box}: {said} It is {ours:.1f} m; Nav2's {length:.1f}", file=sys.stderr)
     return {"what-ifs within 5%": f"{right} of {len(trips)}"}
 
 

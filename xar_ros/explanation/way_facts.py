@@ -61,7 +61,7 @@ class WayFacts:
         things = phrases.subjects(blockers)
         if subject in things or not name:
             alike = {world[other] for other in list(known)[-_LATELY:] if other not in blockers}
-            if len(blockers) == 1 and world[blockers[0]] in alike:
+            if len(blockers) == 1 and world[blockers[0]] in alike and blockers[0] not in known:
                 text += " too" if text.endswith(f"is {world[blockers[0]]}") else ", too"
         elif subject is not None and subject in world:
             text = f"{phrases.statement(subject)}, but on that way {text}"
