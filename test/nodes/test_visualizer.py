@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 from building_files import write_building
+from fleet_bags import FILES
 from nav_msgs.msg import OccupancyGrid, Path
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -15,6 +16,7 @@ from xar_ros.ros import qos
 
 TOPICS = {
     "map": OccupancyGrid,
+    "lanes": MarkerArray,
     "plan": Path,
     "check_plan": Path,
     "differences": MarkerArray,
@@ -99,6 +101,28 @@ def test_a_polygon_is_drawn_as_its_outline(ros, tmp_path):
             lambda: [m for array in heard for m in array.markers if m.type == Marker.LINE_STRIP]
         )
     assert [[point.x, point.y] for point in lines[0].points] == [*corners, corners[0]]
+
+
+ANNEXE = {
+    "world": str(FILES / "annexe.yaml"),
+    "robot_world": "lane 8=closed",
+    "start": "at=lobby",
+    "goal": "ward",
+}
+
+
+@pytest.mark.parametrize("watch", [ANNEXE], indirect=True)
+def test_levels_lie_side_by_side_and_a_closed_lane_stands_out(watch):
+    _, shown = watch
+    markers, path = shown("lanes").markers, shown("plan")
+    lines = {m.ns: [(p.x, p.y) for p in m.points] for m in markers if m.type == Marker.LINE_LIST}
+    assert lines["closed"][:2] == [(4, 0), (4, 4)]
+    assert len(lines["lanes"]) == 35 * 4  # a line and a barb for each of the other lanes
+    names = {m.text: spot(m.pose) for m in markers if m.ns == "names"}
+    assert names["ward"][0] > max(x for x, _ in [names["lobby"], names["cafe"], (14, 0)])
+    assert [spot(path.poses[end].pose) for end in (0, -1)] == [names["lobby"], names["ward"]]
+    labels = {m.text for m in shown("differences").markers if m.ns == "world"}
+    assert labels == {"", "hall door open", "lift A open", "lift B open"}
 
 
 def test_the_configuration_shows_every_topic():

@@ -10,6 +10,7 @@ from nav_msgs.msg import OccupancyGrid, Path
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
+from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
 from xar_ros.msg import Explanation, Plan, RobotState
 from xar_ros.ros import qos
@@ -23,6 +24,7 @@ from xar_ros.ui.rviz_layout import RvizLayout, Thing, rviz_layout
 _HEARD = {"plan": Plan, "check_plan": Plan, "explanation": Explanation, "state": RobotState}
 _SHOWN = {
     "map": OccupancyGrid,
+    "lanes": MarkerArray,
     "plan": Path,
     "check_plan": Path,
     "differences": MarkerArray,
@@ -31,13 +33,20 @@ _SHOWN = {
 _ROBOT = ColorRGBA(r=0.12, g=0.34, b=0.79, a=1.0)
 _ACTUAL = ColorRGBA(r=0.08, g=0.46, b=0.29, a=0.8)
 _BELIEVED = ColorRGBA(r=0.9, g=0.4, b=0.05, a=0.8)
+_LINES = {
+    "lanes": (ColorRGBA(r=0.5, g=0.6, b=0.78, a=1.0), 0.06),
+    "closed": (ColorRGBA(r=0.75, g=0.13, b=0.16, a=1.0), 0.14),
+    "foreign": (ColorRGBA(r=0.6, g=0.6, b=0.6, a=0.5), 0.03),
+    "walls": (ColorRGBA(r=0.35, g=0.38, b=0.45, a=1.0), 0.1),
+}
+"""The colour and the width of each kind."""
 _TEXT_METRES = 0.35
 _TEXT_SCALE = (_TEXT_METRES / 2, 0.0, _TEXT_METRES)
 """x is the width of a space. At 0, RViz takes that of text a metre high."""
 
 
 class Visualizer(XarNode):
-    """Publishes the map, both plans, the differences and the robot under `xar/rviz/`.
+    """Publishes the map or the lanes, both plans, the differences and the robot under `xar/rviz/`.
 
     Of a family whose states are not places, it publishes the explanation's text alone.
     """
@@ -75,8 +84,10 @@ class Visualizer(XarNode):
         if self._layout is None:
             return
         if plan.world != self._mapped:
-            occupancy = self._layout.occupancy(row_from_ros(plan.world))
-            self._outlets["map"].publish(grid_to_ros(occupancy, self.header(self._frame)))
+            world = row_from_ros(plan.world)
+            if occupancy := self._layout.occupancy(world):
+                self._outlets["map"].publish(grid_to_ros(occupancy, self.header(self._frame)))
+            self._show_markers("lanes", _lanes(self._layout, world))
             self._mapped = plan.world
         if topic in ("plan", "state"):
             self._show_markers("robot", self._robot(atlas, self._layout))
@@ -115,7 +126,9 @@ class Visualizer(XarNode):
         # An explanation that is older than the plan may speak of a world that has been corrected.
         wrong = [d for d in said.differences if actual.get(d.feature) == value_from_ros(d.actual)]
         believed = actual | {d.feature: value_from_ros(d.believed) for d in wrong}
-        for group in atlas.model.groups:
+        for group, features in atlas.model.groups.items():
+            if not layout.is_shown(group) and all(actual[f] == believed[f] for f in features):
+                continue
             real, held = layout.thing(group, actual), layout.thing(group, believed)
             yield _box("world", real, _ACTUAL, 0.05)
             yield _text("world", real.label, real.centre, _ACTUAL)
@@ -127,6 +140,17 @@ class Visualizer(XarNode):
         for number, marker in enumerate(shown):
             marker.header, marker.id = self.header(self._frame), number
         self._outlets[topic].publish(MarkerArray(markers=shown))
+
+
+def _lanes(layout: RvizLayout, world: Row) -> Iterator[Marker]:
+    for kind, lines in layout.lines(world).items():
+        colour, width = _LINES[kind]
+        marker = _marker(kind, Marker.LINE_LIST, (0.0, 0.0, 0.0), (width, 0.0, 0.0), colour)
+        marker.points = [Point(x=x, y=y) for x, y in lines.reshape(-1, 2).tolist()]
+        if marker.points:
+            yield marker
+    for name, point in layout.labels():
+        yield _text("names", name, point, _LINES["walls"][0])
 
 
 def _mistake(held: Thing, real: Thing) -> Iterator[Marker]:

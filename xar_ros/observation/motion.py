@@ -9,6 +9,8 @@ _WINDOW = 1.5
 """Seconds over which speeds are measured, and after which a pose is out of date."""
 _STILL = 0.1
 """Metres that a standing robot's pose may wander."""
+_DRIVING = 0.05
+"""Metres a second."""
 _TURNING = 0.2
 
 
@@ -44,6 +46,11 @@ class Motion:
         """Metres a second."""
         (then, first), (now, last) = self._recent[0], self._recent[-1]
         return math.dist(first[:2], last[:2]) / (now - then) if now > then else 0.0
+
+    @property
+    def is_driving(self) -> bool:
+        """Whether the robot is too fast to seem to stand."""
+        return self.speed >= _DRIVING
 
     @property
     def turning(self) -> bool:

@@ -1,0 +1,101 @@
+"""Answering a bystander's own words to a robot on lanes."""
+
+import re
+from functools import lru_cache, partial
+
+from xar_ros.dialogue import Dialogue
+from xar_ros.dialogue.answering import Answering
+from xar_ros.explanation import Explanation
+from xar_ros.language import Meaning, Vocabulary
+from xar_ros.observation.conversation import Conversation
+from xar_ros.observation.fleet.observer import FleetObserver
+from xar_ros.observation.fleet.questions import dialogue_on_route, why, why_not
+from xar_ros.observation.fleet.waiting import Site
+from xar_ros.worlds.lanes import Lanes
+from xar_ros.worlds.lanes.restrictions import Kind
+from xar_ros.worlds.lanes.wording import spoken_level
+from xar_ros.worlds.wording import capitalised, joined
+
+_ABOUT_DRIVING = {"why_stopped": "stopped", "why_slow": "slow", "why_turned": "turned"}
+_DOOR_STATES = {
+    "open": "is open",
+    "closed": "is shut just now, and opens when a robot asks",
+    "moving": "is opening or closing",
+    "offline": "reports that it is offline",
+}
+_vocabulary = lru_cache(8)(Vocabulary.of)
+
+
+class FleetConversation:
+    """One bystander's sentences. They go to the robot that was last named, as in "cart1, why?"."""
+
+    def __init__(self) -> None:
+        self._thread, self._robot = Conversation(), ""
+
+    def ask(self, observer: FleetObserver, text: str, robot: str = "") -> Explanation:
+        """Answer a sentence, as `Dialogue.ask` does, from what has been published so far.
+
+        Args:
+            observer: what has been heard.
+            text: the sentence, which may begin or end with a robot's name.
+            robot: who is asked otherwise; by default the robot that was last named.
+        """
+        names, self._robot = [*observer.placed()], robot or self._robot
+        for name in sorted(filter(None, names), key=len, reverse=True):
+            spelt = r"[\s_-]*".join(map(re.escape, re.findall(r"\d+|[^\d\s_-]+", name)))
+            addressed = rf"^\W*{spelt}\b\W*|[ ,]+{spelt}(?=[?.! ]*$)"
+            if found := re.search(addressed, text, re.IGNORECASE):
+                self._robot, text = name, text[: found.start()] + text[found.end() :]
+                break
+        if self._robot not in names and len(names) > 1:
+            text = f"Which robot do you mean? Begin with its name: {joined(names, 'or')}."
+            return Explanation(text, "unexplained", question="unclear")
+        name = self._robot if self._robot in names else ""
+        model = observer.site.fleets[observer.robot(name).fleet].model
+        answer = partial(_answer, observer, name)
+        return self._thread.reply(text, _vocabulary(model), answer, model.wording.place)
+
+
+def _answer(observer: FleetObserver, name: str, meaning: Meaning) -> Explanation:
+    site, robot, intent = observer.site, observer.robot(name), meaning.intent
+    lanes = site.fleets[robot.fleet]
+    if intent in _ABOUT_DRIVING:
+        return why(observer, _ABOUT_DRIVING[intent], name)
+    if intent == "why_not":
+        return why_not(observer, str(meaning.subject), name)
+    if intent in ("status", "believed"):  # all that it knows is the fact, which has no guess
+        if text := _state(site, lanes.model, meaning.subject):
+            return Explanation(text, "fact")
+        if not lanes.tells_closures:
+            return Explanation(f"I do not know. {lanes.blind_spots}", "fact")
+        meaning = meaning if intent == "status" else Meaning("status", meaning.subject)
+        dialogue: Dialogue | str = Dialogue(lanes.atlas, lanes.world)
+    elif meaning == Meaning("where") and (goal := robot.goal(lanes)) is not None:
+        return Explanation(f"I am going to {lanes.spoken(goal)}.", "fact")
+    else:
+        dialogue = dialogue_on_route(lanes, robot)
+    if isinstance(dialogue, str):
+        return Explanation(f"I cannot say: {dialogue}.", "fact")
+    return Answering(dialogue, _vocabulary(lanes.model)).to(meaning)
+
+
+def _state(site: Site, model: Lanes, name: str | None) -> str:
+    """Say what a door or a lift reports. Of anything else, say nothing."""
+    features = model.layout.features_of(name or "")
+    if not (name and features):
+        return ""
+    thing, kind = (
+        capitalised(model.wording.place(name)),
+        model.layout.restrictions[features[0]].kind,
+    )
+    if kind is Kind.DOOR:
+        door = site.facilities.doors.get(name, site.time) or ""
+        return f"{thing} {_DOOR_STATES.get(door, 'does not report its state')}."
+    if name not in model.layout.lifts:
+        return ""
+    if (lift := site.facilities.lifts.get(name, site.time)) is None:
+        return f"{thing} does not report its state."
+    if lift.trouble:
+        return f"{thing} reports that it is {lift.trouble}."
+    where = "moving" if lift.moving else f"on {spoken_level(lift.level)}"
+    return f"{thing} is working, and is {where}."

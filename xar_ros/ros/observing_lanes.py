@@ -1,0 +1,74 @@
+"""What the observers of an Open-RMF fleet and of Nav2's route server share."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from rclpy.qos import QoSProfile
+
+from xar_ros.aliases import Goal
+from xar_ros.errors import XarError
+from xar_ros.explanation import Explanation
+from xar_ros.observation.fleet import FleetConversation, FleetObserver, why, why_not
+from xar_ros.ros.observing import ObservingNode
+from xar_ros.worlds.lanes import Lanes
+
+if TYPE_CHECKING:
+    from xar_ros.ui.observer_page import Reply, Request
+
+
+class LanesObservingNode(ObservingNode):
+    """Explains robots on lanes.
+
+    Attributes:
+        from_file: the lanes in the file that the parameter `building` names, if it names one.
+    """
+
+    observer: FleetObserver
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        building = self.parameter("building", "", "The file of the lanes; may be empty.")
+        self.from_file = Lanes.read(building) if building else None
+        robot = self.parameter("robot", "", "The one robot to speak for; empty for all.")
+        self.observer = FleetObserver(robot)
+        self._conversation = FleetConversation()
+        self._refused: dict[str, str] = {}
+
+    def why(self, about: str, robot: str) -> Explanation:
+        return why(self.observer, about, robot)
+
+    def why_not(self, place: Goal, robot: str) -> Explanation:
+        return why_not(self.observer, place, robot)
+
+    def ask(self, text: str) -> Explanation:
+        return self._conversation.ask(self.observer, text)
+
+    def make_page(self) -> "Callable[[Request], Reply]":
+        from xar_ros.ui.fleet_page import FleetPage
+
+        page = FleetPage(self.from_file and self.from_file.map)
+        return partial(page.reply, self.observer, self.recent)
+
+    def details(self) -> dict[str, object]:
+        fleets = self.observer.site.fleets.values()
+        return {
+            "robots": len(self.observer.placed()),
+            "lanes": sum(len(each.graph.lanes) for each in fleets),
+            "closed lanes": sum(len(each.closed) for each in fleets),
+        }
+
+    def follow(
+        self, kind: Any, topic: str, take: Callable[[Any], None], profile: QoSProfile
+    ) -> None:
+        """Read a topic in `advance`. A bad message is a problem until a good one follows it."""
+
+        def hear(message: Any) -> None:
+            try:
+                take(message)
+                self._refused.pop(topic, None)
+            except XarError as error:
+                self._refused[topic] = f"{topic}: {error}"
+            self.report("; ".join(self._refused.values()))
+
+        self.polled.subscribe(kind, topic, hear, profile)
