@@ -1,6 +1,8 @@
 """Answering a bystander's own words, from what an observer knows now."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -34,17 +36,34 @@ class Conversation:
     def ask(self, observer: Observer, text: str) -> Explanation:
         """Answer a sentence, as `Dialogue.ask` does, from what Nav2 has published so far."""
         scene = observer.scene()
-        vocabulary = _vocabulary(scene)
-        meaning = understand(
-            text, vocabulary, replace(self._context, beside=lambda: _beside(scene))
-        )
+        answer = partial(_answer, observer, scene)
+        return self.reply(text, _vocabulary(scene), answer, with_article, lambda: _beside(scene))
+
+    def reply(
+        self,
+        text: str,
+        vocabulary: Vocabulary,
+        answer: Callable[[Meaning], Explanation],
+        spoken: Callable[[str], str],
+        beside: Callable[[], dict[str, list[str]]] = dict,
+    ) -> Explanation:
+        """Answer a sentence for any observer.
+
+        Args:
+            text: the sentence.
+            vocabulary: the names that it may hold.
+            answer: answers a meaning that is clear.
+            spoken: puts a name into a sentence.
+            beside: returns the passages on the robot's left and right.
+        """
+        meaning = understand(text, vocabulary, replace(self._context, beside=beside))
         if meaning.intent == "go_to":
             meaning = Meaning("order")
         meaning = replace(meaning, intent=_ONLY_LISTENS.get(meaning.intent, meaning.intent))
         if meaning.question == "unclear":
-            said = reply_to(meaning, vocabulary, with_article)
+            said = reply_to(meaning, vocabulary, spoken)
         else:
-            said = _answer(observer, scene, meaning)
+            said = answer(meaning)
             said = replace(said, question=meaning.question, subject=meaning.subject)
         self._context = self._context.after(meaning, said)
         return said

@@ -35,7 +35,7 @@ class Feed:
     """
 
     def __init__(self, observer: Observer, namespace: str = "") -> None:
-        self._loggers = namespace.strip("/").replace("/", ".")
+        self._namespace = namespace
         self._observer, self.frame = observer, "map"
         self._filters: dict[str, Any] = {}
         self._masks: dict[str, OccupancyMap] = {}
@@ -96,20 +96,27 @@ class Feed:
         self._observer.see_tree((each.node_name, each.current_status) for each in message.event_log)
 
     def _log(self, message: Any) -> None:
-        ours = message.name.rpartition(".")[0] == self._loggers
-        if ours and (found := _NO_PLAN.search(message.msg)):
+        if is_own_log(message, self._namespace) and (found := _NO_PLAN.search(message.msg)):
             self._observer.see_no_plan(*np.array(found.groups(), float).reshape(2, 2))
 
     def _speed_limit(self, message: Any) -> None:
         self._observer.speed_limits.see_limit(message.speed_limit, message.percentage)
 
     def _status(self, topic: str, message: Any) -> None:
-        goals = sorted(
-            message.status_list, key=lambda g: (g.goal_info.stamp.sec, g.goal_info.stamp.nanosec)
-        )
-        self._observer.see_goals(
-            {bytes(g.goal_info.goal_id.uuid): _ENDS.get(g.status, ACTIVE) for g in goals}, topic
-        )
+        self._observer.see_goals(goal_states(message), topic)
+
+
+def goal_states(message: Any) -> dict[bytes, str]:
+    """Return the goals in a `GoalStatusArray`, oldest first: each id, with `ACTIVE` or its end."""
+    goals = sorted(
+        message.status_list, key=lambda g: (g.goal_info.stamp.sec, g.goal_info.stamp.nanosec)
+    )
+    return {bytes(g.goal_info.goal_id.uuid): _ENDS.get(g.status, ACTIVE) for g in goals}
+
+
+def is_own_log(message: Any, namespace: str) -> bool:
+    """Say whether an `rcl_interfaces/Log` comes from a node in a robot's namespace."""
+    return bool(message.name.rpartition(".")[0] == namespace.strip("/").replace("/", "."))
 
 
 def is_shared_or_own(topic: str, namespace: str) -> bool:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -178,7 +179,7 @@ class Observer:
             self.trip.heard = self.time
             self.trip.behaviour.see(changes)
 
-    def see_goals(self, goals: Mapping[Hashable, str], action: str = "") -> None:
+    def see_goals(self, goals: Mapping[Any, str], action: str = "") -> None:
         """Take in an action's status: each goal's id, oldest first, with `ACTIVE` or its end."""
         known, self._goals[action] = self._goals.get(action, set()), set(goals)
         new = [goal for goal, status in goals.items() if status == ACTIVE and goal not in known]

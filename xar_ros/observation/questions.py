@@ -23,8 +23,6 @@ from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
 from xar_ros.worlds.building.polylines import simplified
 from xar_ros.worlds.wording import capitalised
 
-_DRIVING = 0.05
-"""Metres a second, below which the robot seems to stand."""
 _STARTING_SECONDS = 3.0
 _ON_ROUTE = 1.0
 """Metres within which a spot is on a route."""
@@ -194,7 +192,7 @@ def _standing(observer: Observer) -> Explanation | None:
     if not motion.is_known(observer.time):
         return Explanation("I do not know: I cannot tell where I am just now.", "fact")
     behaviour = trip.behaviour
-    if motion.speed >= _DRIVING and not (behaviour.no_path or behaviour.recovery):
+    if motion.is_driving and not (behaviour.no_path or behaviour.recovery):
         return None
     if motion.turning and not behaviour.in_trouble:
         return Explanation("I am turning on the spot, to face the way I want to go.", "fact")

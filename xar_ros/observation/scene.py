@@ -65,9 +65,14 @@ class Scene:
 
     def ago(self, time: float) -> str:
         """Say how long ago a time was, as in "40 s ago"."""
-        seconds = round(self.time - time)
-        if seconds < 2:
-            return "just now"
-        if seconds < 120:
-            return f"{seconds} s ago"
-        return f"{seconds // 60} minutes ago" if seconds < 7200 else f"{seconds // 3600} hours ago"
+        return ago(self.time - time)
+
+
+def ago(passed: float) -> str:
+    """Put the seconds since something into words, as in "40 s ago"."""
+    seconds = round(passed)
+    if seconds < 2:
+        return "just now"
+    if seconds < 120:
+        return f"{seconds} s ago"
+    return f"{seconds // 60} minutes ago" if seconds < 7200 else f"{seconds // 3600} hours ago"

@@ -30,7 +30,7 @@ with needing("ui", "the web page"):
 
 Reply = dict[str, Any]
 _EVERY_NTH_POINT = 3
-_MOST_VISITORS = 100
+MOST_VISITORS = 100
 
 
 class Request(BaseModel):
@@ -40,6 +40,7 @@ class Request(BaseModel):
 
     floor: int = 0
     time: float = 0.0
+    robot: str = ""
     why: str = ""
     not_by: str | tuple[float, float] | None = None
     text: str = ""
@@ -53,7 +54,7 @@ class ObserverPage:
     def __init__(self) -> None:
         self._drawn: list[object] = []
         self._floor: Reply = {"number": 0}
-        self._conversation_of = lru_cache(_MOST_VISITORS)(lambda _visitor: Conversation())
+        self._conversation_of = lru_cache(MOST_VISITORS)(lambda _visitor: Conversation())
 
     def reply(self, observer: Observer, events: Iterable[Event], request: Request) -> Reply:
         """Return the `view`, any new `floor`, and the `answer` if the request has a question."""

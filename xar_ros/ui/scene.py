@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from xar_ros.ui.lanes_scene import lanes_scene
 from xar_ros.worlds import Family, WorldModel
 from xar_ros.worlds.blocks import Blocks, rules
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.area import Area, bounds, centre, is_box
 from xar_ros.worlds.building.occupancy import FREE, UNKNOWN, OccupancyMap
 from xar_ros.worlds.doorkey import DoorKey
+from xar_ros.worlds.lanes import Lanes
 
 _MARGIN_METRES = 0.75
 _MOST_PIXELS_A_SIDE = 2048
@@ -29,6 +31,9 @@ def scene(model: WorldModel) -> dict[str, Any]:
         drawn = {"kind": "blocks", "size": rules.SIZE, "shapes": rules.SHAPES}
     elif isinstance(model, Building):
         drawn = _building(model)
+    elif isinstance(model, Lanes):
+        drawn = lanes_scene(model)
+        drawn["picture"] = model.map and map_picture(model.map, model.map.bounds)
     elif isinstance(model, Family) and model.picture(model.default_world, model.default_start):
         drawn = {"kind": "frames", "random": model.is_random}
     return drawn | {

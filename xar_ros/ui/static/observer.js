@@ -2,6 +2,7 @@
 
 import { connect, TROUBLES } from "./connection.js";
 import { html, morph, svg } from "./dom.js";
+import * as lanes from "./drawings/lanes.js";
 import { floor, viewport, whyNot } from "./map/viewport.js";
 import { answer, conversation, followConversation, personSays, robotSays, textBox } from "./panels/conversation.js";
 import { legendOf, noticeBar, titleBar } from "./panels/parts.js";
@@ -13,7 +14,7 @@ const QUESTIONS = { stopped: "Why have you stopped?", slow: "Why so slow?", turn
 const LEGEND = { robot: "Robot", "given-up": "Given up", obstacles: "Not on the map", keepout: "Keepout zone" };
 
 const root = document.getElementById("page");
-const page = { floor: null, view: null, duration: 0, time: 0, playing: false, exchanges: [], asked: null, typed: "", notice: "", trouble: "" };
+const page = { floor: null, view: null, robot: "", duration: 0, time: 0, playing: false, exchanges: [], asked: null, typed: "", notice: "", trouble: "" };
 const visitor = Math.floor(Math.random() * 2 ** 31);
 let question = null;
 let sent = null;
@@ -25,7 +26,7 @@ function poll() {
   page.playing &&= page.time < page.duration;
   ticked = now;
   if (sent || (page.duration && page.view.time === page.time && !question)) return;
-  if (send({ floor: page.floor?.number ?? 0, time: page.time, visitor, ...question?.details })) [sent, question] = [{ question }, null];
+  if (send({ floor: page.floor?.number ?? 0, time: page.time, robot: page.robot, visitor, ...question?.details })) [sent, question] = [{ question }, null];
 }
 
 function hear({ error, answer: said, ...rest }) {
@@ -72,6 +73,15 @@ function drawing({ picture, names, keepout }, { pose, route, given_up: givenUp, 
   return viewport(map, { onVia, spot: details?.not_by, asked: [said?.subject].filter(Boolean), blockers: said?.blockers, named: said?.named });
 }
 
+/** Draw a robot on lanes, with a choice of the robot where there are several. */
+function drawingOfLanes({ scene }, { picture, names, robot }) {
+  const { said } = page.asked ?? {};
+  const choose = ({ target }) => change({ robot: target.value, asked: null });
+  const tools = names.length > 1 && html("label", {}, "Robot ", html("select", { onchange: choose }, names.map((name) => html("option", { value: name, selected: name === (page.robot || robot) }, name))));
+  const onVia = (name) => ask(lanes.question(scene, name), { not_by: name });
+  return lanes.draw(scene, { ...picture, tools, onVia, asked: [said?.subject].filter(Boolean), blockers: said?.blockers, way: said?.way?.length ? said.way : null });
+}
+
 const player = () =>
   html(
     "div.controls",
@@ -90,8 +100,8 @@ const stage = () =>
     "section.card.stage",
     {},
     html("div.caption", {}, html("h2", {}, "My route")),
-    html("div.canvas", {}, drawing(page.floor, page.view)),
-    html("div.footer", {}, legendOf(Object.entries(LEGEND))),
+    html("div.canvas", {}, (page.floor.scene ? drawingOfLanes : drawing)(page.floor, page.view)),
+    html("div.footer", {}, legendOf(page.floor.scene ? lanes.legend : Object.entries(LEGEND))),
     page.duration > 0 && player(),
   );
 

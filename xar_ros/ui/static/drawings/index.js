@@ -19,6 +19,7 @@ import * as blocks from "./blocks.js";
 import * as building from "./building.js";
 import * as doorkey from "./doorkey.js";
 import * as frames from "./frames.js";
+import * as lanes from "./lanes.js";
 import * as list from "./list.js";
 
-export const drawingOf = (scene) => ({ blocks, building, doorkey, frames, list })[scene.kind];
+export const drawingOf = (scene) => ({ blocks, building, doorkey, frames, lanes, list })[scene.kind];
