@@ -1,7 +1,7 @@
 """How well `Atlas.from_env` plans on Gymnasium's toy environments, beside tabular Q-learning.
 
 Exact value iteration on each environment's own table judges both, and shares no code with them.
-Q-learning gets as many steps as exploring took.
+Q-learning gets as many steps as exploring took. All states count, also those off the best way.
 """
 
 import argparse

@@ -7,7 +7,7 @@ from xar_ros.explanation.explanation import Explanation
 from xar_ros.explanation.phrases import gap, verdict
 from xar_ros.policies import Way
 from xar_ros.policies.prospect import SURE, Prospect
-from xar_ros.worlds.wording import Wording, capitalised, joined
+from xar_ros.worlds.wording import Wording, capitalised
 
 _NUMBERS = ("", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _PLAIN_FRACTIONS = [Fraction(k, n) for n in (2, 3, 4, 5) for k in range(1, n)]
@@ -85,14 +85,18 @@ def _differences(wording: Wording, way: Way, plan: Way, than: str, there: str) -
         others[f"I would earn {amount} in reward{average}"] = gain > 0
     if not (longer or others):
         return ""
-    text = f"would be {'about ' * by_chance}as long as {than}"
+    text, last, turns = f"would be {'about ' * by_chance}as long as {than}", None, ["but", "though"]
     if longer:
         text = f"would be {wording.cost(abs(longer))} {'longer' if longer > 0 else 'shorter'}"
-        text += f" than {than}{average}"
-    agreeing = [clause for clause, good in others.items() if longer and good == (longer < 0)]
-    opposing = [clause for clause in others if clause not in agreeing]
-    text += "".join(f", and {clause}" for clause in agreeing)
-    return text + (f", but {joined(opposing)}" if opposing else "")
+        text, last = f"{text} than {than}{average}", longer < 0
+    sides, better = {last, *others.values()}, way.cost < plan.cost
+    agreeing = [clause for clause, good in others.items() if good == last]
+    for clause in dict.fromkeys([*agreeing, *others]):
+        text += f", {'and' if others[clause] == last else turns.pop(0)} {clause}"
+        last = others[clause]
+    if better not in sides and gap(way.cost, plan.cost):  # as when a failure would come later
+        text += f"; all in all, it would be {'better' if better else 'worse'}"
+    return text
 
 
 def _risk(wording: Wording, new: float, old: float, there: str) -> str:

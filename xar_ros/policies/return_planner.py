@@ -18,6 +18,7 @@ from xar_ros.policies.table_planner import TablePlanner
 
 _CHAINS_KEPT = 8
 _NEGLIGIBLE = 1e-9
+_TRIALS_PER_TRY = 4
 
 
 class ReturnPlanner(TablePlanner):
@@ -144,8 +145,12 @@ def _mean_if_arriving(chain: Chain, first: Floats, amounts: Floats) -> float:
 
 
 def _interval(risk: float, variance: float, tries: int) -> tuple[float, float]:
-    """Return Wilson's interval, for as many trials as would give this variance, or for `tries`."""
+    """Return Wilson's interval, for as many trials as would give this variance.
+
+    A step that was seldom tried may show no variance at all, so its `tries` also limit them.
+    """
     count = risk * (1 - risk) / variance if 0 < risk < 1 and variance > 0 else tries
+    count = min(count, _TRIALS_PER_TRY * tries)
     centre = (risk + SURE**2 / (2 * count)) / (1 + SURE**2 / count)
     half = SURE * math.sqrt(risk * (1 - risk) * count + SURE**2 / 4) / (count + SURE**2)
     return _rounded(max(0.0, centre - half)), min(1.0, centre + half)

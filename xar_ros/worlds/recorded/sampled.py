@@ -168,10 +168,10 @@ class Sampled(Family):
 
     @cached_property
     def usual_reward(self) -> float:
-        """The commonest reward of a step that ends no episode, such as 0 or -1."""
+        """The commonest reward of a step after which others follow, such as 0 or -1."""
         seen = self.outcomes
-        rewards = np.append(seen.reward[~self._ends[seen.world, seen.reached]], 0.0)
-        values, counts = np.unique(rewards[: max(1, len(rewards) - 1)], return_counts=True)
+        rewards = seen.reward[self.is_start(seen.world, seen.reached)]
+        values, counts = np.unique(rewards if len(rewards) else [0.0], return_counts=True)
         return float(values[counts.argmax()] if counts.max() > 1 else np.median(values))
 
     def problem(self, worlds: Ints) -> DecisionProblem:
