@@ -20,6 +20,7 @@ _SLIT = 0.1
 _TIGHT_COST = 4.0
 """So that a way is too tight only in a gap, and not round each corner."""
 _SHORTER = 1.0
+_COARSE = 0.15
 
 
 def barrier_beside(scene: Scene, spot: tuple[float, float]) -> Cause | None:
@@ -36,34 +37,41 @@ def barrier_beside(scene: Scene, spot: tuple[float, float]) -> Cause | None:
     barriers = [Cause("keepout", zone) for zone in scene.keepout]
     barriers += [Cause("obstacle", each.points, each) for each in scene.obstacles]
     beside = [each for each in barriers if distances(here, each.points)[0] <= reach]
-    if not beside and not _is_parted(scene, here[0]):
+    if not (has_gap := _has_gap(scene, here[0])) and not beside:
         return None
     others = [each.points for each in barriers if each not in beside]
-    way, room = _short_cut(scene, here[0], others, longest)
+    way, room = _short_cut(scene, here[0], others, longest, 0.0 if has_gap else _COARSE)
     if not len(way) or length(way) > longest:
         return None
     for each in beside:
         if len(touched := each.points[distances(each.points, way) <= scene.radius]):
             return replace(each, points=touched)
     in_gap = (room < scene.radius) & (distances(way, here) <= reach)
-    return Cause("narrow", way[in_gap][[room[in_gap].argmin()]]) if in_gap.any() else None
+    return (
+        Cause("narrow", way[in_gap][[room[in_gap].argmin()]]) if has_gap and in_gap.any() else None
+    )
 
 
-def _is_parted(scene: Scene, spot: Floats) -> bool:
-    """Say whether the room for the robot around a spot is in several pieces."""
+def _has_gap(scene: Scene, spot: Floats) -> bool:
+    """Say whether something too narrow for the robot joins two parts of the floor around a spot."""
     around = _cut_out(scene.map, spot - _AROUND, spot + _AROUND)
-    return bool(ndimage.label(_room(around, around.grid == FREE) >= scene.radius)[1] > 1)
+    room = _room(around, around.grid == FREE)
+    roomy = room >= scene.radius
+    return bool(len(np.unique(ndimage.label(room >= _SLIT)[0][roomy])) < ndimage.label(roomy)[1])
 
 
 def _short_cut(
-    scene: Scene, spot: Floats, barriers: list[Floats], longest: float
+    scene: Scene, spot: Floats, barriers: list[Floats], longest: float, cell: float
 ) -> tuple[Floats, Floats]:
     """Return the shortest way by a spot for a robot that may squeeze through gaps around it.
+
+    It is searched on cells of about `cell` metres, but none finer than the map's.
 
     Returns:
         Its points (points, 2), or none; and the metres from each to the nearest wall.
     """
     from skimage.graph import MCP_Geometric
+    from skimage.measure import block_reduce
 
     assert scene.route is not None
     stops = np.array([spot, *scene.route[[0, -1]]])
@@ -73,6 +81,9 @@ def _short_cut(
         return NOWHERE, np.empty(0)
     explores = (scene.map.at(scene.route) == UNKNOWN).any()
     free = part.grid != OCCUPIED if explores else part.grid == FREE
+    scale = max(1, round(cell / part.resolution))
+    free = block_reduce(free, scale, np.all)
+    part = replace(part, grid=free.astype(np.int8), resolution=scale * part.resolution)
     for points in barriers:
         free[_pixels(part, points[part.contains(points)])] = False
     room, pixels = _room(part, free), list(zip(*_pixels(part, stops), strict=True))
