@@ -90,6 +90,8 @@ def test_it_asks_which_and_takes_the_reply():
     [
         "why not the south door",
         "why not the stairs",
+        "why not the lobby door",
+        "why not the cellar door",
         "why not ward 9",
         "why not the maternity ward",
         "why not the lounge door",
@@ -106,6 +108,49 @@ def test_it_never_answers_about_something_else(sentence):
 def test_it_is_what_barred_the_way():
     assert answer("why not the ward", "what if it was open").subject == "staff door"
     assert answer("why this way", "why is that one closed").subject == "north door"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "values"),
+    [
+        ("if the east corridor was blocked and the fire door too", ["closed", "closed"]),
+        ("what if the east corridor and the fire door weren't open", ["closed", "closed"]),
+        ("suppose the east corridor is shut but the fire door is open", ["closed", "open"]),
+        ("would you take the ward if I close the east corridor and the fire door", ["closed"] * 2),
+    ],
+)
+def test_no_part_of_a_supposition_is_dropped(sentence, values):
+    meant = understand(sentence, Vocabulary.of(atlas_of("clinic").model), Context())
+    assert meant.values == dict(zip(["east corridor", "fire door"], values, strict=True))
+
+
+def test_why_it_is_closed_and_a_wish_to_avoid_it():
+    assert (
+        answer("why is the north door shut").text == "The north door is closed. I do not know why."
+    )
+    assert answer("why is the lab door shut").text == "The lab door is open."
+    for wish in ("don't go through the east corridor", "can you avoid the east corridor"):
+        assert "If the east corridor were closed, my route would" in answer(wish).text
+
+
+def test_the_other_one_is_off_the_route_or_unlike_the_last():
+    assert answer("why not the other hallway", world="annexe").subject == "west hallway"
+    said = answer("is the west hallway open", "and the other hallway?", world="annexe")
+    assert (said.question, said.subject) == ("status", "east hallway")
+    assert "staff door" in answer("is the north door open", "and the other door?").choices
+
+
+@pytest.mark.parametrize(
+    ("heard", "subject"),
+    [
+        ("Wouldn't the prefix skate be quicker?", "prefects' gate"),
+        ("Why don't you go through the contain?", "canteen"),
+        ("Why don't you go through Lord Walkway 4?", "lower walkway 4"),
+        ("is upper walkway to open.", "upper walkway 2"),
+    ],
+)
+def test_what_whisper_made_of_some_names(heard, subject):
+    assert answer(heard, world="school").subject == subject
 
 
 def test_doors_are_counted_along_the_route():
@@ -157,7 +202,7 @@ def test_sentences_are_logged_as_evidence_without_their_words(tmp_path):
 
 @pytest.mark.parametrize("text", [None, "why " * 126])
 def test_what_is_no_sentence_is_refused(text):
-    with pytest.raises(XarError, match="a sentence (is text|has at most 500 characters)"):
+    with pytest.raises(XarError, match=r"a sentence (is text|has at most 500 characters)"):
         answer(text)
 
 

@@ -7,8 +7,8 @@ from xar_ros.msg import Result
 from xar_ros.resources import resource_path
 
 
-def test_words_are_answered_and_never_change_the_robot(ros):
-    ros.start_all(world=str(resource_path("clinic.yaml")))
+def test_words_are_answered_change_nothing_and_are_remembered_by_id(ros, tmp_path):
+    ros.start_all(world=str(resource_path("clinic.yaml")), memories=str(tmp_path / "kept"))
     client = ros.client()
     plan = client.plan()
     said = ros.listen(client, String, "xar/say")
@@ -43,3 +43,12 @@ def test_words_are_answered_and_never_change_the_robot(ros):
     assert client.latest["plan"].id == plan.id
     with refused(Result.INVALID, "at most 500 characters"):
         client.ask("why " * 200)
+
+    assert not (tmp_path / "kept").exists()
+    client.reset_dialogue({"north door": "open"}, memory_id="badge 7")
+    client.reset_dialogue({"north door": "closed"})
+    before = len(said)
+    client.reset_dialogue(memory_id="badge 7")
+    news = eventually(lambda: said[before:])
+    assert [each.data for each in news] == ["The north door used to be open, and now it is closed."]
+    assert not any("badge" in log.read_text() for log in ros.folder.rglob("*.jsonl"))

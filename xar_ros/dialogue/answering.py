@@ -124,8 +124,8 @@ class Answering:
             return facts.why_slow()
         if meaning.intent == "where" and (subject is None or self._is_place(subject)):
             return facts.whereabouts(subject) if subject else facts.destination()
-        if subject and (meaning.intent == "status" or not self._is_place(subject)):
-            return self._state(subject, meaning.intent)
+        if subject and (meaning.question == "status" or not self._is_place(subject)):
+            return self._state(subject, meaning)
         if meaning.intent == "status":
             is_open = bool(meaning.is_open)
             return facts.listing(vocabulary.all_as_open(is_open), "open" if is_open else "closed")
@@ -144,12 +144,21 @@ class Answering:
             supposed = self._model.wording.supposition(values)
             return Explanation(f"I do not know what I would do if {supposed}.", "fact")
 
-    def _state(self, thing: str, intent: str) -> Explanation:
+    def _state(self, thing: str, meaning: Meaning) -> Explanation:
         """Say how a thing is. Of one that no way leads by, "why?" also asks about the plan."""
         said = self.facts.state(self._vocabulary.main_features(thing))
-        if intent not in ("why", "why_not"):
+        if meaning.intent == "why_so" and self._lacks_reason(thing, meaning):
+            return replace(said, text=f"{said.text} I do not know why.")
+        if meaning.intent not in ("why", "why_not"):
             return said
         return in_turn(said, self.facts.why(self._vocabulary.all_as_open(True)))
+
+    def _lacks_reason(self, thing: str, meaning: Meaning) -> bool:
+        """Say whether a thing is as the person says, and the world gives no reason for that."""
+        wording, asked = self._model.wording, self._vocabulary.as_open(thing, bool(meaning.is_open))
+        return not self._unlike(asked) and all(
+            wording.truth(*each) == wording.condition(*each) for each in asked.items()
+        )
 
     def _why_stopped(self) -> Explanation:
         said = self.facts.why_stopped()

@@ -28,7 +28,8 @@ class Conversation:
         setting = dialogue.belief.setting
         self._vocabulary = self._vocabulary or Vocabulary.of(setting.atlas.model)
         answering = Answering(dialogue, self._vocabulary, request)
-        context = replace(self._context_in(dialogue), beside=answering.facts.passages_beside)
+        facts, context = answering.facts, self._context_in(dialogue)
+        context = replace(context, passed=facts.passages_on, beside=facts.passages_beside)
         meaning = understand(text, self._vocabulary, context)
         said = answering.to(meaning)
         self._context, self._moment = context.after(meaning, said), _moment(dialogue)

@@ -36,6 +36,13 @@ class PlanFacts:
         """Return the passages on the "left" and the "right" of the plan, in order."""
         return self._model.passages_beside(self._ways.visited)
 
+    def passages_on(self, way: Way | None = None) -> list[str]:
+        """Return the passages by which to describe a way, by default the plan, in order."""
+        route = (way or self._plan).route
+        return (
+            self._model.landmarks_on(route.states, route.actions) if self._model.place_names else []
+        )
+
     def destination(self) -> Explanation:
         """Answer "where are you going?"."""
         goal = self._wording.destination()
@@ -151,10 +158,7 @@ class PlanFacts:
         return f"{self._wording.extent(way.cost, way.length)} long{self._by(way)}"
 
     def _by(self, way: Way, leaving_out: str = "") -> str:
-        if not self._model.place_names:
-            return ""
-        passed = self._model.landmarks_on(way.route.states, way.route.actions)
-        passed = [name for name in passed if name != leaving_out]
+        passed = [name for name in self.passages_on(way) if name != leaving_out]
         stride = math.ceil(len(passed) / _MOST_LISTED) or 1
         names = [self._wording.place(name) for name in passed[::stride]]
         return f", by {joined(names)}" if names else ""

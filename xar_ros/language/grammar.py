@@ -20,6 +20,11 @@ _NO = pattern(r"^(?:no|not$|i do not(?: thought (?:so|this))?$|i know)")
 _NEW_QUESTION = pattern(r"why|where|how|which|if|@|what (?!i thought)\S+")
 _WISHED = pattern(r"why (?:AUX |you |i )*not|(?:what|how) about|(?:can|would) (?:not )?(?:you|i)")
 _CONTRAST = pattern(r"not|instead of|over|than|when|if|^ and")
+_CLAUSE = pattern(
+    r"@(?: (?:and )?@)* (?:(?:AUX|not|been|reach|still) )*(?:open|opened|closed|close)"
+    r"(?: and (?:so AUX )?@(?= too| was too| would|$))?",
+    r"(?:open|opened|closed|close) @(?: (?:and )?@)*",
+)
 _DESTINATION = re.compile(r"\b(to|from|for) $")
 
 
@@ -35,6 +40,7 @@ class Form:
         pointer: "this" or "other", if it is about "that one" or "the other one" instead.
         is_open: whether it speaks of its subject as open or as closed, if either.
         is_denied: whether its subject is said not to have the value named.
+        further: in a supposition about several things, each other mention and whether it is open.
     """
 
     intent: str
@@ -42,6 +48,7 @@ class Form:
     pointer: str = ""
     is_open: bool | None = None
     is_denied: bool = False
+    further: tuple[tuple[int, bool], ...] = ()
 
 
 def yes_or_no(outline: str) -> bool | None:
@@ -86,16 +93,32 @@ def _about_name(outline: str) -> Form:
         if intent == "if_closed":
             return Form("what_if", _meant(outline, intent), is_open=False)
         return Form(intent, _meant(outline, intent))
+    if intent == "what_if" and len(supposed := _supposed(outline)) > 1:
+        (first, is_open), *further = supposed.items()
+        return Form(intent, (first,), is_open=is_open, further=tuple(further))
+    if intent == "status" and "why" in outline.split():
+        intent = "why_so"
     state = states[0] if intent == "believed" else states[-1]
     unaware = _UNAWARE.search(outline) if intent == "believed" else None
     negated = bool(state[1]) and not (unaware and unaware.start() == state.start())
     is_denied = negated != bool(unaware)
-    is_open = None if state[2] == VALUE else state[2].startswith("open") != is_denied
-    return Form(str(intent), _near(outline, state.start(2)), "", is_open, is_denied)
+    opens = None if state[2] == VALUE else state[2].startswith("open") != is_denied
+    return Form(str(intent), _near(outline, state.start(2)), "", opens, is_denied)
+
+
+def _supposed(outline: str) -> dict[int, bool]:
+    """Return the mentions that a sentence calls open or closed, each with whether it is open."""
+    supposed: dict[int, bool] = {}
+    for clause in _CLAUSE.finditer(outline):
+        words = clause[0].split()
+        is_open = any(word.startswith("open") for word in words) != ("not" in words)
+        first = outline.count(NAME, 0, clause.start())
+        supposed |= dict.fromkeys(range(first, first + words.count(NAME)), is_open)
+    return supposed
 
 
 def _near(outline: str, at: int) -> tuple[int, ...]:
-    """Return the mentions nearest to a character: one, or several as in "@ and @ were open"."""
+    """Return the mentions nearest to a character: one, or several as in "@ or @ is open"."""
     names = [found.start() for found in re.finditer(NAME, outline)]
     groups = re.finditer(r"@(?: (?:and|or) @)*", outline)
     group = min(groups, key=lambda found: min(abs(found.start() - at), abs(found.end() - at)))

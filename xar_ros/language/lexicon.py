@@ -10,7 +10,7 @@ _SENSES = {
     "": "the a an um umm uh er erm eh ah oh hm hmm huh hey well just please pls plz actually"
     " really simply literally obviously particular quick question bloody damn basically ok okay"
     " robot mate sorry excuse pardon maybe perhaps possibly surely even ever exactly anyway"
-    " though honestly quite very much bit little also all some such today currently",
+    " though honestly quite very much bit little all some such today currently",
     "be": "be is are am being",
     "was": "was were",
     "do": "do does did",
@@ -37,9 +37,11 @@ _SENSES = {
     " missed missing reject rejected bypass bypassing forgot forget overlooked against",
     "through": "through threw via by past along across under down into",
     "better": "better best quickest fastest sooner shorter shortest closer closest nearer nearest"
-    " easier easiest simpler shortcut option alternative choice obvious direct directly"
+    " easier easiest simpler shortcut option alternative choice obvious direct"
     " save saves nicer safer handier possible allowed good fine compare",
     "faster": "faster quicker",
+    "straight": "directly",
+    "too": "too also",
     "fast": "fast quickly",
     "long": "long longer longest far further farther roundabout detour distance",
     "way": "way ways route routes root path paths plan direction directions course",
@@ -102,6 +104,14 @@ BUILDING_WORDS = frozenset(
     | {"wall", "window", "toilet", "bridge", "main", "front", "middle"}
 )
 """These are never taken for a slip, even where no name has them."""
+_PLACES = (
+    "atrium attic bank bar basement bay bedroom cafe canteen cellar chapel clinic closet court"
+    " deck desk dock escalator fire garage garden gym kitchen lab laundry library lobby loft lounge"
+    " office park patio pharmacy pool porch reception roof service shop spa staff station stock"
+    " storage store street studio study suite surgery terrace tower tunnel vault ward wing yard"
+)
+PLACE_WORDS = frozenset(_PLACES.split())
+"""Nor are these: someone who asks about the lobby does not mean the lab."""
 
 _PHRASES = {
     r"how come|(is there |do you have )?(any|a|some) (good |particular )?reason( why| that)?"
@@ -120,6 +130,9 @@ _PHRASES = {
     r"get (going|moving)": "move",
     r"work out|figure out|come up with": "choose",
     r"(?<=are )all( of)?": "every",
+    r"as well": "too",
+    r"stay (away from|out of)|keep (away from|out of)": "avoid",
+    r"why (knot|nod|nut|naught)|wine (at|ought)": "why not",
     r"by way of": "via",
     r"short cut": "shortcut",
     r"uh huh|mm hmm|that is (right|it)|you are right": "yes",

@@ -14,6 +14,7 @@ QUESTIONS = {
     "why_turned": "why",
     "what_if": "what_if",
     "status": "status",
+    "why_so": "status",
     "believed": "belief",
     "claimed": "belief",
     "changed": "belief",
@@ -30,7 +31,8 @@ class Meaning:
 
     Attributes:
         intent: one of `QUESTIONS`, where "believed" is "I thought it was open", "claimed" is "it is
-            open" and "changed" is "I opened it". Or else "go_to", "order", "confirm", "thanks",
+            open" and "changed" is "I opened it", and "why_so" is "why is it closed?".
+            Or else "go_to", "order", "confirm", "thanks",
             "help" or "unclear".
         subject: the passage, place or other thing that it is about, as the world spells it.
         values: the values that it supposes or claims for some features.
@@ -64,6 +66,7 @@ class Context:
         blockers: what the last answer said was in the way, for "what if it were open?".
         named: all the things that the last answer named, for "the other door".
         follow_up: the (feature, value) that the robot has just asked about, for a yes or a no.
+        passed: gives the passages on the route, for "the other lift".
         beside: gives the passages on the "left" and the "right" of the route, in order.
     """
 
@@ -71,6 +74,7 @@ class Context:
     blockers: Sequence[str] = ()
     named: Sequence[str] = ()
     follow_up: tuple[str, Value] | None = None
+    passed: Callable[[], Sequence[str]] = tuple
     beside: Callable[[], Mapping[str, Sequence[str]]] = dict
 
     def after(self, meaning: Meaning, said: Explanation) -> Context:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from xar_ros.language.lexicon import BUILDING_WORDS, DIRECTIONS, DOORS, SENSES
 from xar_ros.language.names import NameIndex
-from xar_ros.language.spelling import alike_in_sound
+from xar_ros.language.sounds import alike_in_sound
 from xar_ros.language.words import is_number, ordinal, stem
 
 _LONGEST = 9

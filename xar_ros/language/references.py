@@ -6,7 +6,7 @@ from xar_ros.language.meaning import Context
 from xar_ros.language.mentions import Mention
 from xar_ros.language.vocabulary import Vocabulary
 
-ABOUT_STATE = ("what_if", "status", "believed", "claimed", "changed")
+ABOUT_STATE = ("what_if", "status", "why_so", "believed", "claimed", "changed")
 """The intents that are about how a thing is. "Is the lab open?" is then about the lab's door."""
 
 
@@ -49,10 +49,14 @@ def _is_about_blockers(vocabulary: Vocabulary, context: Context) -> bool:
 
 
 def _others(mention: Mention, vocabulary: Vocabulary, context: Context) -> list[str]:
-    """Return what "the other door" may be: one that the last answer named, or one of its like."""
+    """Return what "the other door" may be: one that the last answer named, or one of its like.
+
+    If no such thing has been spoken of, it is one that the route does not take.
+    """
     subject, names = context.last.subject, list(mention.partly)
-    if subject is None:
-        return names
+    if subject is None or (names and subject not in names):
+        passed = context.passed()
+        return [name for name in names if name not in passed] or names
     if not mention.end:
         kinds = [word for word in vocabulary.names.stems(subject) if word.isalpha()]
         names = vocabulary.names.find(kinds[-1:])[1]

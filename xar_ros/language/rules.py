@@ -14,7 +14,8 @@ _PARTS = {
     "MOVE": "(?:go|take|come|through|reach there)",
     "ROBOT": "(?:you|i|it|this|this one|this _)",
     "WHO": "(?:(?:not|you|i|it|be|to|have|want|better|else|always|usually|normally) )*",
-    "TO": "(?:(?:through|in|out|at|on|up|over|round|from|for|of|near|straight|back|this|i|to) )*",
+    "TO": "(?:(?:through|in|out|at|on|up|over|round|from|for|of|near|straight|back|to"
+    "|this|other|i) )*",
     "GAP": r"(?:[^@ ]+ )*?",
     "KNOWN": r"(?:[a-z]+ )*?",
     "UNDENIED": r"(?:(?!not )[^@ ]+ )*?",
@@ -48,7 +49,7 @@ WITHOUT_NAME = _rules(
         r"(?:why|you|it|this|i) GAPslow",
         r"LEAD(?:too )?slow(?: up)?$",
         r"take (?:you |it )?(?:so|too) long",
-        r"(?:you|it|i|why) GAP(?:go|move|be) (?:any |more )?(?:faster|fast)",
+        r"(?:you|it|i|why) KNOWN(?:go|move|be) (?:any |more )?(?:faster|fast)",
         r"faster than you|as fast as",
     ),
     (
@@ -159,6 +160,12 @@ ABOUT_NAME = _rules(
     ),
     ("going_to", r"LEAD(?:be|do) ROBOT (?:go|take i) to @$"),
     ("status", r"status (?:of )?@|@ status|check i about @|what (?:be )?(?:happen|go on|up) \w+ @"),
+    (  # a wish to do without something
+        "why",
+        r"LEAD(?:do not|not|i (?:AUX )?not want(?: you)?(?: to)?|let i not) (?:MOVE )+TO@",
+        r"LEAD(?:(?:can|should) (?:not )?(?:you|i) )?avoid @",
+        r"(?:why (?:AUX )?not (?:you )?|want to )avoid @",
+    ),
     ("if_closed", r"(?:what|would|can) GAPwithout @|if (?:you|i) can not (?:MOVE )+TO@"),
     (
         "why_not",

@@ -10,7 +10,7 @@ from xar_ros.language.mentions import Mention
 from xar_ros.language.references import ABOUT_STATE, referents
 from xar_ros.language.vocabulary import Vocabulary
 
-_REPEATABLE = ("status", "what_if", "where")
+_REPEATABLE = ("status", "why_so", "what_if", "where")
 """After one of these, "and the lab door?" asks the same. After any other, it asks why not."""
 
 
@@ -23,7 +23,7 @@ def meaning_of_reply(is_yes: bool, vocabulary: Vocabulary, context: Context) -> 
         values = {feature: value} if is_yes else vocabulary.opposite(thing, feature, value)
         return Meaning("believed", thing, values) if values else Meaning("thanks")
     if is_yes and len(last.choices) == 1:
-        return _about(Form(last.intent, is_open=last.is_open), last.choices, {}, vocabulary)
+        return _about(Form(last.intent, is_open=last.is_open), last.choices[0], {}, vocabulary)
     if is_yes and last.intent in ("claimed", "changed", "go_to") and not last.doubt:
         return replace(last, intent="confirm")
     return None
@@ -37,17 +37,43 @@ def meaning_of(
     context: Context,
 ) -> Meaning:
     """Return what a form means, given the sentence's mentions and the values that it names."""
+    meaning = _settled(form, mentions, values, vocabulary, context)
+    for number, is_open in () if meaning.doubt else form.further:
+        clause = Form(form.intent, (number,), is_open=is_open)
+        other = _settled(clause, mentions, {}, vocabulary, context)
+        if other.doubt:
+            meaning = other
+            break
+        meaning = replace(meaning, values=meaning.values | other.values)
+    # A reply to "which?" would lose the other clauses, so it is not invited.
+    return replace(meaning, choices=()) if form.further else meaning
+
+
+def _completed(form: Form, has_values: bool, last: Meaning) -> Form:
+    """Take from the last question what "and the lab?" or "and if it weren't?" leaves out."""
+    if form.intent == "going_to":
+        return Form("where")
+    if form.intent == "again":
+        repeats = last.choices or (last.intent in _REPEATABLE and not form.pointer)
+        intent, is_open = (last.intent, last.is_open) if repeats else ("why_not", None)
+        return replace(form, intent=intent, is_open=is_open)
+    if form.is_denied and form.is_open is None and last.is_open is not None and not has_values:
+        return replace(form, is_open=not last.is_open)
+    return form
+
+
+def _settled(
+    form: Form,
+    mentions: list[Mention],
+    values: dict[str, Value],
+    vocabulary: Vocabulary,
+    context: Context,
+) -> Meaning:
+    """Return the meaning of one clause."""
+    is_short, form = form.intent == "again", _completed(form, bool(values), context.last)
     meant = [mentions[i] for i in form.mentions if i < len(mentions)]
     if form.pointer:
         meant = [Mention(0, 0, pointer=form.pointer)]
-    last, is_short = context.last, form.intent == "again"
-    if form.intent == "what_if" and form.is_open is None and form.is_denied and not values:
-        form = replace(form, is_open=None if last.is_open is None else not last.is_open)
-    if is_short:
-        repeats = last.choices or (last.intent in _REPEATABLE and not form.pointer)
-        form = Form(last.intent, is_open=last.is_open) if repeats else Form("why_not")
-    if form.intent == "going_to":
-        return Meaning("where")
     if not meant or form.intent not in (*QUESTIONS, "go_to", "suggested", "remark"):
         return Meaning(form.intent, is_open=form.is_open)
     options = [referents(m, form.intent, vocabulary, context, is_short=is_short) for m in meant]
@@ -62,9 +88,9 @@ def meaning_of(
         if len(names) != 1:
             return replace(unsure, doubt="which", choices=tuple(names))
     subjects = tuple(dict.fromkeys(names[0] for names in options))
-    if len(subjects) > 1 and form.intent != "what_if":
+    if len(subjects) > 1:
         return replace(unsure, doubt="which", choices=subjects)
-    return _about(form, subjects, values, vocabulary)
+    return _about(form, subjects[0], values, vocabulary)
 
 
 def _names_a_way(
@@ -79,23 +105,17 @@ def _names_a_way(
     return intent == "suggested" or (bool(mention.whole) and names[0] in vocabulary.things)
 
 
-def _about(
-    form: Form, subjects: tuple[str, ...], values: dict[str, Value], vocabulary: Vocabulary
-) -> Meaning:
-    """Return the meaning of a form whose subjects are settled."""
-    meaning = Meaning(form.intent, subjects[0], is_open=form.is_open)
+def _about(form: Form, subject: str, values: dict[str, Value], vocabulary: Vocabulary) -> Meaning:
+    """Return the meaning of a form whose subject is settled."""
+    meaning = Meaning(form.intent, subject, is_open=form.is_open)
     if form.intent not in ABOUT_STATE:
         return meaning
-    if any(subject not in vocabulary.things for subject in subjects):
+    if subject not in vocabulary.things:
         return replace(meaning, doubt="no_value")
-    if form.intent == "status":
+    if form.intent in ("status", "why_so"):
         return meaning
     if form.is_open is not None:
-        found = [vocabulary.as_open(subject, form.is_open) for subject in subjects]
+        values = vocabulary.as_open(subject, form.is_open)
     elif form.is_denied:
-        found = [vocabulary.opposite(subjects[0], *each) for each in values.items()]
-    else:
-        found = [values]
-    if not found or not all(found):
-        return replace(meaning, doubt="no_value")
-    return replace(meaning, values={name: v for each in found for name, v in each.items()})
+        values = vocabulary.opposite(subject, *next(iter(values.items()))) if values else {}
+    return replace(meaning, values=values, doubt="" if values else "no_value")

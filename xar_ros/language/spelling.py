@@ -1,4 +1,4 @@
-"""Mending slips of the finger, and a speech recogniser's, towards words that we know.
+"""Mending slips of the finger towards words that we know.
 
 Only likely slips are mended. Any other unknown word stays, so that a thing which the world lacks
 is not taken for one that it has.
@@ -6,9 +6,15 @@ is not taken for one that it has.
 
 from collections.abc import Collection, Iterable
 
-from xar_ros.language.lexicon import BUILDING_WORDS, DIRECTIONS, DOORS, PHRASE_WORDS, SENSES
+from xar_ros.language.lexicon import (
+    BUILDING_WORDS,
+    PHRASE_WORDS,
+    PLACE_WORDS,
+    SENSES,
+)
 from xar_ros.language.names import NameIndex
-from xar_ros.language.words import is_number, stem, words_of_sentence
+from xar_ros.language.sounds import by_neighbours, by_sound
+from xar_ros.language.words import stem, words_of_sentence
 
 _KEYS = {
     letter: (row, column + row / 2)
@@ -19,12 +25,8 @@ _NUMBER_WORDS = (
     "three four five seven eight nine eleven twelve thirteen fourteen fifteen sixteen seventeen"
     " eighteen nineteen twenty first second third fourth fifth"
 )
-_NUMBER_SOUNDS = {"won": "1", "to": "2", "too": "2", "tree": "3", "for": "4", "ate": "8"}
-_AFTER_PREPOSITION = {"the", "a", "an", "my", "your", "me", "you", "us", "get", "go", *DIRECTIONS}
 _LONG_WORD = 7
 """From this many letters, a word may have two slips."""
-_ALIKE, _ALIKE_DOOR = 0.55, 0.4
-"""The least `_likeness` for a misheard word in a name, and for one that only says "door"."""
 _SHORTEST_PART = 5
 """From this many letters, the beginning of a name's word stands for the word."""
 
@@ -37,18 +39,20 @@ def mended(words: list[str], names: NameIndex, others: Collection[str] = ()) -> 
         names: the world's names.
         others: further words of the world, such as those of its actions.
     """
-    known = {*SENSES, *PHRASE_WORDS, *BUILDING_WORDS, *others}
+    known = {*SENSES, *PHRASE_WORDS, *BUILDING_WORDS, *PLACE_WORDS, *others}
     spelt, numbers = names.spelt, _NUMBER_WORDS.split()
     result: list[str] = []
-    for word in _joined(words, names):
-        is_thing = stem(word) in names.words or stem(word) in BUILDING_WORDS
+    for word in by_sound(_joined(words, names), known, names):
+        is_thing = stem(word) in names.words or stem(word) in BUILDING_WORDS | PLACE_WORDS
         if is_thing or word in known or not word.isalpha():
             result.append(word)
-        elif near := _nearest(word, [*spelt, *sorted(known), *numbers]) or _completed(word, spelt):
+        elif near := _nearest(word, [*spelt, *sorted(known - PLACE_WORDS), *numbers]) or _completed(
+            word, spelt
+        ):
             result += words_of_sentence(near) if near in numbers else [near]
         else:
             result += _parted(word, known, names.words)
-    return _with_numbers(_as_heard(result, known, names), names)
+    return by_neighbours(result, known, names)
 
 
 def _joined(words: list[str], names: NameIndex) -> list[str]:
@@ -112,44 +116,3 @@ def _are_neighbours(key: str, other: str) -> bool:
 def _completed(word: str, spelt: list[str]) -> str | None:
     longer = [other for other in spelt if other.startswith(word)]
     return longer[0] if len(word) >= _SHORTEST_PART and len(longer) == 1 else None
-
-
-def _as_heard(words: list[str], known: Collection[str], names: NameIndex) -> list[str]:
-    """Mend an unknown word by its sound, if it then forms part of a name with its neighbour."""
-    result = list(words)
-    for i, word in enumerate(words):
-        if not word.isalpha() or word in known or stem(word) in names.words:
-            continue
-        before, after = (stem(each) for each in ["", *result, ""][i : i + 3 : 2])
-        fitting = {*names.following.get(before, ()), *names.preceding.get(after, ())}
-        result[i] = next(iter(alike_in_sound(word, fitting)), word)
-    return result
-
-
-def alike_in_sound(word: str, others: Iterable[str]) -> list[str]:
-    """Return the words that could be misheard as this one, the likeliest first."""
-    scored = sorted((-_likeness(word, other), other) for other in others if other.isalpha())
-    return [
-        other for score, other in scored if -score >= (_ALIKE_DOOR if other in DOORS else _ALIKE)
-    ]
-
-
-def _likeness(word: str, other: str) -> float:
-    """Return how alike two words sound, from 0 to 1, by their consonants and by their letters."""
-    from jellyfish import levenshtein_distance, metaphone
-
-    pairs = (word, other), (metaphone(word), metaphone(other))
-    return 1 - sum(levenshtein_distance(a, b) / max(len(a), len(b), 1) for a, b in pairs) / 2
-
-
-def _with_numbers(words: list[str], names: NameIndex) -> list[str]:
-    """Read "door to" as "door 2", unless it goes on as in "door to the ward"."""
-    result = list(words)
-    for i, word in enumerate(words[1:], 1):
-        number, after = _NUMBER_SOUNDS.get(word), stem(words[i + 1]) if words[i + 1 :] else ""
-        if number is None or not names.follows(stem(words[i - 1]), number):
-            continue
-        names_another = after in names.words and not names.follows(number, after)
-        if not (after in _AFTER_PREPOSITION or names_another or is_number(after)):
-            result[i] = number
-    return result

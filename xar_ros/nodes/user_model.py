@@ -31,6 +31,7 @@ from xar_ros.ros.conversions import (
 from xar_ros.ros.dialogue_folder import DialogueFolder
 from xar_ros.ros.folders import runs_folder
 from xar_ros.ros.intake import Intake
+from xar_ros.ros.remembering import Remembering
 from xar_ros.ros.requests import RepeatedRequest
 from xar_ros.ros.results import ResultError, check_plan_id
 from xar_ros.ros.run_folder import newest_log, next_log
@@ -77,6 +78,7 @@ class UserModel(XarNode):
         self._listed = declare("listed", 10, "Worlds and answers an estimate lists.", (1, 10**6))
         folder = declare("folder", "", "Where logs go; empty for one folder per run.")
         self._folder = DialogueFolder(Path(folder)) if folder else None
+        self._remembering = Remembering(self)
         self._robot_reset: RepeatedRequest | None = None
         self._dialogue: Dialogue | None = None
         self._name = ""
@@ -136,7 +138,7 @@ class UserModel(XarNode):
     def _drop_dialogue(self) -> None:
         if self._dialogue and self._dialogue.log:
             self._dialogue.log.release()
-        self._dialogue = None
+        self._dialogue = self._remembering.kept = None
 
     def _run_folder(self) -> DialogueFolder:
         self._folder = self._folder or DialogueFolder(runs_folder() / Path(self._plan.run).name)
@@ -172,11 +174,14 @@ class UserModel(XarNode):
         self.get_logger().info(f"carrying on from {log}")
         return self._hold(dialogue, log.stem)
 
-    def _begin(self, *setting: Any, **options: Any) -> Dialogue:
-        log = next_log(self._run_folder().path)
-        dialogue = Dialogue(self._feed.require(), *setting, log=log, **self._options | options)
+    def _begin(self, *setting: Any, memory_id: str = "", **options: Any) -> Dialogue:
+        atlas, log = self._feed.require(), next_log(self._run_folder().path)
+        kept, options["memory"] = self._remembering.recall(memory_id, atlas.model.name)
+        dialogue = Dialogue(atlas, *setting, log=log, **self._options | options)
         self.get_logger().info(f"logging to {log}")
-        return self._hold(dialogue, log.stem)
+        self._hold(dialogue, log.stem)
+        self._remembering.kept = kept
+        return dialogue
 
     def _hold(self, dialogue: Dialogue, name: str) -> Dialogue:
         if dialogue.log:
@@ -243,6 +248,8 @@ class UserModel(XarNode):
                 dialogue.close()
             if len(dialogue.answers) != answers or self.fault:
                 self._publish(dialogue)
+            else:
+                self._remembering.keep(dialogue)
 
     def _stamped(self, said: Explanation) -> Any:
         message = explanation_to_ros(said)
@@ -277,7 +284,10 @@ class UserModel(XarNode):
             about["user_world"] = model.whole_world(row_from_ros(request.user_world), world)
         if request.unheard:
             about["unheard"] = True
-        options: dict[str, Any] = {"follow_ups": not request.unheard}
+        options: dict[str, Any] = {
+            "follow_ups": not request.unheard,
+            "memory_id": request.memory_id,
+        }
         if request.seed != -1:
             options["seed"] = request.seed
         if request.method:  # a request never makes us import code
@@ -314,6 +324,8 @@ class UserModel(XarNode):
         said = estimate.explanation
         said.header, said.revision, said.dialogue = estimate.header, self._revision, self._name
         if (dialogue.answers or said.told) and not dialogue.about.get("unheard"):
+            if said.differences and not (dialogue.answers or dialogue.belief.history.said):
+                self._speech.say(said.text)  # news for someone who has come back
             self._take_as_heard(dialogue)
         shown = dialogue.plan if dialogue.plan and dialogue.plan.kind == Plan.CHECK else None
         if (shown.id if shown else "") != self._check_id:
@@ -327,6 +339,7 @@ class UserModel(XarNode):
         self._estimate = estimate
         self._estimates.publish(estimate)
         self._intake.note_estimate(self._revision)
+        self._remembering.keep(dialogue)
 
     def _take_as_heard(self, dialogue: Dialogue) -> None:
         """Log the explanation. The move behind it is logged already, so it stands either way."""
