@@ -181,7 +181,12 @@ class Wording:
         conditions = {name: self.condition(name, value) for name, value in changes.items()}
         if just_named and len(alike := set(conditions.values())) == 1:
             return f"{'it' if len(changes) == 1 else 'they'} were {alike.pop()}"
-        return joined([f"{self.thing(name)} were {state}" for name, state in conditions.items()])
+        things: dict[str, list[str]] = {}
+        for name, state in conditions.items():
+            things.setdefault(self.thing(name), []).append(state)
+        return joined(
+            [f"{it} were {joined([*dict.fromkeys(ways)])}" for it, ways in things.items()]
+        )
 
     def question(self, feature: str, value: Value) -> str:
         """Ask whether the person believed that a feature has this value."""
