@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +47,8 @@ def mistaken_world(dialogue: Dialogue, start: int, rng: np.random.Generator) -> 
 
 
 def shaky(path: Floats, levels: list[str], rng: np.random.Generator) -> Iterator[Point]:
-    for level in dict.fromkeys(levels):
-        line = resampled(path[np.equal(levels, level)], 0.5)
+    for level, numbers in groupby(range(len(path)), key=levels.__getitem__):
+        line = resampled(path[list(numbers)], 0.5)
         drift = gaussian_filter1d(rng.normal(size=(len(line) + 40, 2)), 4, axis=0)
         yield from ((x, y, level) for x, y in line + WANDER * drift[20:-20] / drift.std())
 

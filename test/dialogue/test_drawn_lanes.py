@@ -61,6 +61,11 @@ def test_a_line_on_the_goals_level_alone_is_joined_to_the_start(hotel):
     assert answer(hotel, [(18, 1, "L2"), (3, -1)]).kind == "agreed"
 
 
+def test_a_line_far_from_the_lanes_says_so(hotel):
+    said = answer(hotel, [(0, 0), (10, 8), (20, 0)])
+    assert said.text.startswith("I know of no way through near (")
+
+
 def test_a_loop_is_never_best(hotel):
     said = answer(hotel, [(0, 0), (10, -12), (0, 0), (20, 0)])
     assert (said.kind, said.changes, said.proven) == ("worse", None, True)

@@ -13,7 +13,6 @@ from generated_floors import grid_floor
 from PIL import Image
 
 from xar_ros import Atlas, Dialogue, XarError
-from xar_ros.estimation import METHODS
 from xar_ros.resources import resource_path
 
 BY_NORTH_DOOR = [(2.5, 5.5), (4, 9), (4, 10.5), (8, 11), (10, 14)]
@@ -132,12 +131,21 @@ def test_shaky_lines_get_their_way_and_the_fewest_changes(tmp_path):
     assert {0, 1, 2} <= sizes
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_every_method_takes_a_route(clinic, method):
+@pytest.mark.parametrize("method", ["probability", "and1"])
+def test_methods_that_list_worlds_take_a_route(clinic, method):
     dialogue = Dialogue(clinic, method=method)
     dialogue.query_route(BY_NORTH_DOOR)
     assert dialogue.explain().changes == {"north door": "open"}
     assert dialogue.estimate()[0].world["north door"] == "open"
+
+
+def test_a_robot_at_its_goal_takes_no_line(clinic):
+    with pytest.raises(XarError, match="is at its goal"):
+        answer(clinic, BY_LAB, goal="reception")
+
+
+def test_a_goal_one_step_away_is_agreed_on(clinic):
+    assert answer(clinic, [(2.6, 5.6), (2.9, 5.6)], goal=(2.9, 5.6)).kind == "agreed"
 
 
 def test_a_route_is_logged_replayed_and_taken_back(clinic, tmp_path):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xar_ros.aliases import Point, Value
+from xar_ros.errors import XarError
 from xar_ros.estimation import Drawn
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.history import Plan
@@ -31,6 +32,8 @@ def drawn_answer(line: Sequence[Point], belief: Belief, plan: Plan | None) -> Dr
         start, route = setting.start, belief.route
     else:
         route = plan.route
+    if model.world(robot).is_goal(start):
+        raise XarError("the robot is at its goal, so there is no route to draw")
 
     def weigh(feature: str, value: Value) -> float:
         believed = belief.chance([(feature, value, robot[feature])])

@@ -7,7 +7,7 @@ from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
 from xar_ros.estimation import Drawn
 from xar_ros.explanation.explanation import Explanation
-from xar_ros.explanation.phrases import Phrases, gap, verdict
+from xar_ros.explanation.phrases import Phrases
 from xar_ros.explanation.way_facts import WayFacts
 from xar_ros.policies import Way
 
@@ -16,7 +16,7 @@ class DrawnFacts:
     """Sets drawn ways beside the robot's `plan`, which leads from `start` in its own `world`."""
 
     def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
-        self._model, self._plan = atlas.model, plan
+        self._plan = plan
         self._phrases = Phrases(atlas.model, world, plan)
         self._ways = WayFacts(atlas, world, start, plan)
 
@@ -31,28 +31,19 @@ class DrawnFacts:
         elif asked.drawn.is_along(self._plan.route):
             fact = Explanation("We agree: that is my route.", "agreed", extra=0.0)
         else:
-            fact = self._compared(way, is_best=chosen == set())
+            fact = self._ways.unbarred(way)
         sentences = [self._caveat(asked), fact.text, self._remedy(asked, changes, fact)]
         return replace(
             fact,
             text=" ".join(filter(None, sentences)),
-            way=() if fact.kind == "agreed" else self._ways.states_on(way),
             changes=None if chosen is None else changes,
             proven=asked.remedy.proven,
         )
 
-    def _compared(self, way: Way, is_best: bool) -> Explanation:
-        extra, longer = gap(way.cost, self._plan.cost), self._phrases.longer(way)
-        text = f"That way is {self._phrases.compared(way, 'my route')}"
-        if longer < 0 <= extra:
-            text += ", but it would cost me more." if extra else ", but it would save me nothing."
-            return Explanation(text, "just_as_good" if is_best else "worse", extra=extra)
-        return self._ways.with_remarks(verdict(f"{text}.", longer, extra), way)
-
     def _caveat(self, asked: Drawn) -> str:
         if (spot := asked.drawn.parts_at) is None:
             return ""
-        where = self._model.wording.place(spot)
+        where = f"({spot[0]:g}, {spot[1]:g})"
         return f"I know of no way through near {where}, so I take the nearest way to your line."
 
     def _remedy(self, asked: Drawn, changes: Row, fact: Explanation) -> str:

@@ -17,15 +17,7 @@ from xar_ros.errors import XarError
 from xar_ros.policies.change_search import Condition, Found, Problem, lightest_changes
 from xar_ros.policies.floor_ways import exact_route
 from xar_ros.policies.line_matching import Match, Mesh, match
-from xar_ros.policies.path_planner import (
-    TIE,
-    Change,
-    DrawnWay,
-    PathPlanner,
-    Regrets,
-    Way,
-    Weigh,
-)
+from xar_ros.policies.path_planner import TIE, Change, DrawnWay, PathPlanner, Regrets, Way, Weigh
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.area import distances
@@ -65,9 +57,8 @@ class DrawnFloorWay(DrawnWay):
             or self._parted(points, others)
             or self._closed_on(drawn) != self._closed_on(self._tight.route)
         )
-        self._target = self._tight if self._can_be_best else Way(drawn)
-        looks_alike = self._can_be_best and not far.any()
-        if looks_alike:
+        self._judged = self._tight.route if self._can_be_best else drawn
+        if self._can_be_best and not far.any():
             way = planner.measure(self._cleared(drawn), start, self._tight.route)
         else:
             way = self._measured(drawn, int(apart.argmax()))
@@ -82,7 +73,7 @@ class DrawnFloorWay(DrawnWay):
 
     def regrets(self, worlds: Ints) -> Regrets:
         own = self._model.features.encode(self._own)
-        return self._planner.route_regrets(worlds, self._target.route, own)
+        return self._planner.route_regrets(worlds, self._judged, own)
 
     def _match(self, line: Sequence[Point]) -> Match:
         model, floor = self._model, self._model.site.floor
@@ -103,7 +94,7 @@ class DrawnFloorWay(DrawnWay):
         world = self._cleared(drawn)
         way = planner.plan(world, self._start)
         if not set(self._model.features_on(way.route.states, way.route.actions)) <= set(passed):
-            world = dict.fromkeys(world, CLOSED) | dict.fromkeys(passed, OPEN)
+            world = {name: OPEN if name in passed else CLOSED for name in world}
             way = planner.plan(world, self._start)
         return world, way
 
@@ -125,8 +116,6 @@ class DrawnFloorWay(DrawnWay):
 
     def _parted(self, first: Floats, second: Floats) -> bool:
         """Say whether more than furniture stands between two routes with the same ends."""
-        if len(first) < 3:
-            return False
         cell, corner = self._model.cell_size, self._model.points[0]
         between = shapely.make_valid(shapely.Polygon(np.vstack([first, second[::-1]])))
         parts = shapely.get_parts(shapely.get_parts(between))

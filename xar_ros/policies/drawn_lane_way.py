@@ -68,8 +68,6 @@ class DrawnLaneWay(DrawnWay):
         network, route = self._model.network, self.way.route
         if len(set(route.states.tolist())) < len(route):  # no loop is ever best
             return Found(None, proven=True)
-        if not len(route):
-            return Found(frozenset(), proven=True)
         part, _, features = network.part(self._rivals, route.states)
         way, columns = np.searchsorted(self._rivals, self._arcs), features.tolist()
         problem = ArcChanges(part, self._codes[features], way, lambda f: weigh(columns[f]))

@@ -118,9 +118,10 @@ def match(mesh: Mesh, line: Sequence[Point], start: int, goal: int) -> Match | N
         if tried > widest:
             return None
         tried *= 2
+    to_goal = points[: int((points == goal).argmax()) + 1]
     if tried > reach:
-        return Match(points, matcher.parting(strokes, reach))
-    return Match(points, matcher.left_aside(strokes, points, reach))
+        return Match(to_goal, matcher.parting(strokes, reach))
+    return Match(to_goal, matcher.left_aside(strokes, points, reach))
 
 
 def _strokes(mesh: Mesh, line: Sequence[Point], start: int) -> list[_Stroke]:
@@ -197,8 +198,7 @@ class _Matcher:
         while (previous := before.item(trail[-1])) >= 0:
             trail.append(previous)
         points = np.concatenate([layer.points for layer in layers])[trail[::-1]]
-        points = points[np.append(True, np.diff(points) != 0)]
-        return np.asarray(points[: int((points == self._goal).argmax()) + 1])
+        return np.asarray(points[np.append(True, np.diff(points) != 0)])
 
     def _apart(self, point: int, stroke: _Stroke, end: int) -> float:
         if self._mesh.levels[point] != stroke.level:
