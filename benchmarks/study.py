@@ -6,6 +6,7 @@ and lets its files grow no further, and each time compares the records with what
 
 import asyncio
 import contextlib
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ from study_crowd import Crowd, Server, with_full_disk, with_kills
 
 PARTICIPANTS = 100
 PAUSE_SECONDS = 1.0
-TIMED_SECONDS = 12
+TIMED_SECONDS = 10
 KILLS = 50
 DOORKEY = yaml.safe_load(resource_path("study.yaml").read_text())
 CLINIC = DOORKEY | {
@@ -50,15 +51,22 @@ async def for_a_while(crowd: Crowd) -> None:
         await asyncio.wait_for(crowd.take_part(), TIMED_SECONDS)
 
 
+def processor_seconds(server: Server) -> float:
+    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def time_clicks(name: str, study: dict, pause: float) -> None:
     with serving(study, PARTICIPANTS) as server:
-        crowd = Crowd(server, pause)
+        crowd, before = Crowd(server, pause), processor_seconds(server)
         asyncio.run(for_a_while(crowd))
+        work = 1000 * (processor_seconds(server) - before) / len(crowd.waits)
     median, most, longest = 1000 * np.percentile(crowd.waits, [50, 99, 100])
     pace = f"a click each {pause:g} s" if pause else "no pause"
     print(
         f"{name}, {PARTICIPANTS} participants, {pace}: {len(crowd.waits)} clicks, "
-        f"median {median:.0f} ms, 99% in {most:.0f} ms, longest {longest:.0f} ms"
+        f"median {median:.0f} ms, 99% in {most:.0f} ms, longest {longest:.0f} ms; "
+        f"the server's processor time is {work:.1f} ms a click"
     )
 
 
@@ -73,7 +81,7 @@ def main() -> None:
     time_clicks("DoorKey", DOORKEY, PAUSE_SECONDS)
     time_clicks("clinic", CLINIC, PAUSE_SECONDS)
     time_clicks("DoorKey", DOORKEY, 0)
-    with serving(DOORKEY, 60) as server:
+    with serving(DOORKEY, 50) as server:
         asyncio.run(with_kills(server, crowd := Crowd(server), KILLS, apart=10))
         print(f"{KILLS} kills: {verdict(crowd)}")
     with serving(DOORKEY, 20) as server:

@@ -30,6 +30,7 @@ def _serve(arguments, environment):
     from xar_ros.cli.main import main
 
     os.environ.update(environment)
+    multiprocessing.set_start_method("fork", force=True)  # or each kill leaks a semaphore
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), 1)
         os.dup2(nowhere.fileno(), 2)

@@ -169,3 +169,13 @@ def test_who_withdraws_is_gone_from_every_file(launch):
     assert traces() == []
     study.do(CY, "consent")
     assert places(study) == [("bob", 1, "complete"), ("cy", 2, "active")]
+
+
+def test_a_participant_is_treated_the_same_after_others_who_answered_alike(launch):
+    study = launch(WHOLE, participants=5)  # P01 and P05 have the same trials
+    seen = {}
+    for name in ("P01", "P05"):
+        study.seen = []
+        study.play(name)
+        seen[name] = [(v["phase"], v.get("plan"), v.get("conversation")) for v in study.seen]
+    assert seen["P01"] == seen["P05"]

@@ -12,6 +12,7 @@ from xar_ros.dialogue.replay import replay_events
 from xar_ros.errors import XarError
 from xar_ros.ros.folders import runs_folder
 from xar_ros.ros.page_link import PageLink
+from xar_ros.study.conclusions import Conclusions
 from xar_ros.study.conversation import Conversation
 from xar_ros.study.design import Condition, Setup
 from xar_ros.study.migration import later_events
@@ -57,7 +58,7 @@ class NodeConversation(Conversation):
         calls[evidence.kind]()
         self._await_news()
 
-    def share(self) -> None:
+    def share(self, conclusions: Conclusions) -> None:
         self._link.respond("next_check")
         self._await_news()
 

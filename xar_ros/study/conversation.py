@@ -11,6 +11,7 @@ from xar_ros.dialogue import Dialogue, Evidence, Plan
 from xar_ros.dialogue.log import Event, stamped
 from xar_ros.dialogue.replay import replay_events
 from xar_ros.explanation import Explanation
+from xar_ros.study.conclusions import Conclusions
 from xar_ros.study.design import Condition, Setup
 from xar_ros.study.records import Attempt
 
@@ -48,9 +49,12 @@ class Conversation:
         """Take in an answer."""
         self.dialogue.hear(evidence)
 
-    def share(self) -> None:
-        """Show the next check plan."""
-        self.dialogue.share()
+    def share(self, conclusions: Conclusions) -> None:
+        """Show the next check plan, which may be known from someone who answered alike."""
+        before = len(self.events)
+        plan = conclusions.of(self.events, "check plan", self.dialogue.share)
+        if len(self.events) == before:
+            self.dialogue.adopt(plan.steps, start=plan.start, check_world=plan.world, checked=False)
 
     def undo(self) -> None:
         """Take back the last answer."""
@@ -105,7 +109,7 @@ class LocalRobot:
         given = {"robot": dialogue.robot, "start": dialogue.start, "goal": dialogue.goal}
         header = stamped(atlas, {"options": given | dialogue.options.stored(), "about": about})
         conversation = Conversation(dialogue, [header])
-        conversation.share()
+        dialogue.share()
         return conversation
 
     def follow(self, attempt: Attempt, kept: Conversation) -> Conversation:

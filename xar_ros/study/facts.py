@@ -4,7 +4,6 @@ from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Plan
 from xar_ros.dialogue.export import standing_answers
 from xar_ros.dialogue.log import Event
-from xar_ros.study.conversation import explanation
 from xar_ros.study.rounds import Round
 from xar_ros.ui.facts import Facts, Remark, SharedPlan, Talk
 
@@ -57,6 +56,6 @@ def facts_of(now: Round, atlas: Atlas) -> Facts:
         scores=ranking.scores.tolist(),
         probabilities=dialogue.probabilistic,
         chances={(f, v): p for f, values in belief.chances().items() for v, p in values.items()},
-        explanation=explanation(dialogue, now.condition) or dialogue.preview("contrast"),
+        explanation=now.explanation() or dialogue.preview("contrast"),
     )
     return Facts(atlas, talk, dialogue.start)

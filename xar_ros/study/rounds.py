@@ -1,16 +1,20 @@
 """Running trials, and keeping each change to one in the records."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any, TypeVar
 
 import numpy as np
 
 from xar_ros.aliases import Goal, Value
 from xar_ros.atlas import Atlas
-from xar_ros.dialogue import Evidence, Plan, SimulatedUser
+from xar_ros.dialogue import Dialogue, Evidence, Plan, SimulatedUser
 from xar_ros.estimation import estimator_class
+from xar_ros.explanation import Explanation
 from xar_ros.study import terms
+from xar_ros.study.conclusions import Conclusions
 from xar_ros.study.conversation import (
     COMPLETED,
     Conversation,
@@ -24,6 +28,7 @@ from xar_ros.study.design import PRACTICE, Condition, Setup, Study, Trial
 from xar_ros.study.records import Attempt, Participant, Records
 from xar_ros.study.routes import RouteScorer
 
+T = TypeVar("T")
 _CONVERSATIONS_KEPT = 300
 """Beyond these, a dialogue is replayed from the records when it is next needed."""
 
@@ -36,6 +41,7 @@ class Round:
     conversation: Conversation
     condition: Condition
     setup: Setup
+    conclusions: Conclusions
 
     @property
     def awaited(self) -> Plan | None:
@@ -59,12 +65,20 @@ class Round:
     @property
     def follow_up(self) -> tuple[str, Value] | None:
         """The feature and the value that the robot asks about, once the answers are final."""
-        asks = self.is_sealed and self.condition.follow_ups
-        return self.conversation.dialogue.preview("contrast").follow_up if asks else None
+        said = self.explanation() if self.is_sealed and self.condition.follow_ups else None
+        return said.follow_up if said else None
 
     def ending(self) -> str:
         """Return the outcome that the dialogue has come to, or "" if it goes on."""
-        return ending(self.conversation.dialogue, self.condition.max_updates)
+        return self._concluded(ending, self.condition.max_updates)
+
+    def explanation(self) -> Explanation | None:
+        """Return what the robot would say now, in the condition's style."""
+        return self._concluded(explanation, self.condition)
+
+    def _concluded(self, work_out: Callable[[Dialogue, Any], T], given: object) -> T:
+        dialogue, events = self.conversation.dialogue, self.conversation.events
+        return self.conclusions.of(events, (work_out, given), lambda: work_out(dialogue, given))
 
     def barred(self) -> list[str]:
         """Return the passages on the awaited plan that the participant's map has otherwise."""
@@ -114,6 +128,7 @@ class Rounds:
             for name, setup in self.setups.items()
             if study.draw_route
         }
+        self._conclusions = Conclusions()
         self._conversations: OrderedDict[int | None, Conversation] = OrderedDict()
 
     def trial(self, person: Participant) -> Trial:
@@ -135,7 +150,9 @@ class Rounds:
                 atlas = self._records.atlas(events[0]["atlas"])
             kept = Conversation.replayed(events, atlas, condition.method)
         conversation = kept if kept.dialogue.outcome else self._robot.follow(attempt, kept)
-        now = Round(attempt, conversation, condition, self.setups[trial.scenario])
+        now = Round(
+            attempt, conversation, condition, self.setups[trial.scenario], self._conclusions
+        )
         self._keep(now, attempt.outcome if len(conversation.events) == attempt.events else None)
         return now if now.attempt.outcome or now.conversation.live else None
 
@@ -152,7 +169,8 @@ class Rounds:
         }
         conversation = self._robot.begin(self._atlases[trial.scenario], setup, condition, about)
         terms.check_options(self._records, self._study, conversation.events[0])
-        self._keep(Round(replace(attempt, log=conversation.log), conversation, condition, setup))
+        attempt = replace(attempt, log=conversation.log)
+        self._keep(Round(attempt, conversation, condition, setup, self._conclusions))
 
     def answer(self, now: Round, evidence: Evidence) -> None:
         """Hear an answer to a plan, and then show the next one or end the trial."""
@@ -162,7 +180,7 @@ class Rounds:
     def ask_on(self, now: Round) -> None:
         """Show the next check plan that has steps, unless the trial is over."""
         while not ((outcome := now.ending()) or now.awaited):
-            now.conversation.share()
+            now.conversation.share(self._conclusions)
         self._keep(now, outcome)
 
     def undo(self, now: Round) -> None:
@@ -210,6 +228,7 @@ class Rounds:
     def forget(self) -> None:
         """Drop the dialogues that are held in memory."""
         self._conversations.clear()
+        self._conclusions = Conclusions()
 
     def _new_attempt(self, person: Participant) -> Attempt:
         trial = self.trial(person)
@@ -237,5 +256,5 @@ class Rounds:
             self._explain(now)
 
     def _explain(self, now: Round) -> None:
-        if said := explanation(now.conversation.dialogue, now.condition):
+        if said := now.explanation():
             now.conversation.dialogue.said(said.text, said.told)

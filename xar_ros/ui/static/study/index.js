@@ -1,7 +1,6 @@
 // A study's page: a participant's round or one of the pages around it, or the experimenter's view.
 
 import { html } from "../dom.js";
-import { icon } from "../icons.js";
 import { mind } from "../panels/mind.js";
 import { moveButton } from "../panels/parts.js";
 import { stage } from "../panels/stage.js";
@@ -39,7 +38,7 @@ export function studyPage(page) {
   if (phase === "route") return expectedRoute(page);
   if (!plan) return (PAGES[phase] ?? waiting)(page);
   const prompt = (thing) => (barred.includes(thing.name) ? `Not through ${thing.spoken ?? thing.name}.` : whyNot(thing));
-  const putAway = phase === "over" && !plan.actions.length && { ...withoutPlan(page), instruction: "is put away for now" };
+  const putAway = phase === "over" && !plan.actions.length && { ...withoutPlan(page), instruction: "The plan is put away for now." };
   return html("main.participant", {}, stage(page, { prompt, asked: [], ...putAway }), html("div.side", {}, talk(page, SCRIPT[phase](page))));
 }
 
@@ -49,7 +48,7 @@ export function studyHeader(page) {
   if (role === "experimenter") return { title, badge: "Experimenter’s view" };
   const inRound = moves.length > 0 && phase in { ready: 1, route: 1, questions: 1, ...SCRIPT } && at !== "at_end";
   const round = practice ? "Practice" : `Round ${position + 1} of ${trials}`;
-  const withdraw = html("button.quiet", { "data-key": "withdraw", disabled: !page.may("withdraw"), onclick: () => confirm(WITHDRAW) && page.move("withdraw") }, icon("close"), html("span", {}, "Withdraw"));
+  const withdraw = html("button.withdraw", { "data-key": "withdraw", disabled: !page.may("withdraw"), onclick: () => confirm(WITHDRAW) && page.move("withdraw") }, "Withdraw");
   const badge = [study.in_person && participant, inRound && round].filter(Boolean).join(" · ");
   return { title, badge, buttons: [phase in SCRIPT && moveButton(page, "quiet", "undo", "undo", "Undo"), moves.includes("withdraw") && withdraw] };
 }
