@@ -87,6 +87,7 @@ def test_a_whole_dialogue(tab, client, address, open_tab):
         each.shows(".explanation", "You seem to think the key is at (1, 2). It is at (1, 4)")
         assert each.page.get_attribute(".canvas .mistake", "transform") == "translate(1,2)"
 
+    assert "did not understand" not in tab.ask(tab.page.get_attribute(".ask input", "placeholder"))
     tab.button("I see, go").click()
     tab.reach("arrived")
     client.wait("state", lambda robot: {"x=4", "y=4"} <= set(robot.state))

@@ -1,6 +1,7 @@
 """The page's connection to the other nodes."""
 
 from collections.abc import Callable, Sequence
+from operator import is_not
 from typing import Any
 
 from action_msgs.msg import GoalStatus, GoalStatusArray
@@ -49,6 +50,7 @@ class PageLink(Client):
         self._mishap: dict[str, str] = {}
         self._turn: dict[str, tuple[str, str]] = {}
         self._plans: dict[str, SharedPlan] = {}
+        self._made: tuple[tuple[Any, ...], Talk] | None = None
         self._execute = ActionClient(node, Execute, "xar/execute")
         hidden = f"{node.resolve_topic_name('xar/execute')}/_action"
         self._cancel_all = node.create_client(CancelGoal, f"{hidden}/cancel_goal")
@@ -170,8 +172,16 @@ class PageLink(Client):
             return None
         if estimate.plan_id not in (plan.id, check.id):
             return None
-        self._plans = plans = {p.id: self._plans.get(p.id) or _shared(p) for p in (plan, check)}
         said = estimate.explanation if estimate.style == "contrast" else latest["explanation"]
+        messages, made = (plan, check, estimate, said), self._made
+        if made is None or any(map(is_not, messages, made[0])):
+            self._made = made = messages, self._read(*messages)
+        return made[1]
+
+    def _read(
+        self, plan: msg.Plan, check: msg.Plan, estimate: msg.Estimate, said: msg.Explanation
+    ) -> Talk:
+        self._plans = plans = {p.id: self._plans.get(p.id) or _shared(p) for p in (plan, check)}
         return Talk(
             id=estimate.dialogue,
             method=estimate.method,

@@ -40,7 +40,7 @@ class Remark:
     """What a "tell" says that they believed."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Talk:
     """Where a dialogue stands; the fields are those of the message `Estimate`."""
 

@@ -32,6 +32,8 @@ class _Tab:
     stale: asyncio.Event = field(default_factory=asyncio.Event)
     atlas: str = ""
     view: str = ""
+    source: tuple[Facts, int] | None = None
+    """The facts behind that view, and how many moves had been made."""
 
 
 class PageServer(WebServer):
@@ -41,7 +43,7 @@ class PageServer(WebServer):
         """Listen on `port`, or given 0 on any that is free."""
         self._controller = controller
         self._tabs: set[_Tab] = set()
-        self._scene = ("", "")
+        self._scene, self._moves_made = ("", ""), 0
         self._news, self._moving = asyncio.Event(), asyncio.Lock()
         super().__init__(access, port, "index.html")
 
@@ -89,6 +91,7 @@ class PageServer(WebServer):
         except XarError as error:
             reply["error"] = str(error)
         finally:
+            self._moves_made += 1
             self._mark_stale()
             await self._show(tab)
             await _send(tab, json.dumps({"reply": reply}))
@@ -107,6 +110,9 @@ class PageServer(WebServer):
             facts = await self._settled()
         if facts.talk is None and self._moving.locked():
             return  # the move's end brings the next view
+        if tab.source == (facts, self._moves_made):
+            return
+        tab.source = facts, self._moves_made
         view = json.dumps(self._controller.view(facts, operator=tab.operator))
         parts = [f'"view": {view}'] if view != tab.view else []
         if facts.atlas and facts.atlas.hash != tab.atlas:

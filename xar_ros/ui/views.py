@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,12 +31,6 @@ def plan_view(plan: SharedPlan) -> View:
     return {"kind": plan.kind, "goal": plan.goal, "states": plan.states, "actions": plan.actions}
 
 
-def answers_view(talk: Talk) -> View:
-    """Show what the person has said."""
-    remarks = [asdict(remark) for remark in talk.remarks]
-    return {"answers": talk.answers, "remarks": remarks}
-
-
 def full_view(facts: Facts) -> View:
     """Show everything."""
     view: View = {
@@ -57,7 +52,7 @@ def full_view(facts: Facts) -> View:
         "robot": {
             "world": talk.plan.world,
             "state": facts.state or None,
-            "plan": plan_view(talk.plan),
+            "plan": plan_view(talk.plan) if talk.asking else None,  # else it is the one shown
             "no_route": talk.plan.no_route,
         },
         "mishap": facts.mishap,
@@ -69,7 +64,8 @@ def full_view(facts: Facts) -> View:
         "length": wording.extent(shown.cost, shown.length) if shown.actions else "",
         "explanation": explanation and _explanation(explanation, facts.atlas.model),
         "mind": _mind(facts.atlas.model, talk) if talk.answers else None,
-        **answers_view(talk),
+        "answers": talk.answers,
+        "remarks": [asdict(remark) for remark in talk.remarks],
     }
 
 
@@ -138,11 +134,16 @@ def _explanation(said: Explanation, model: WorldModel) -> View:
         "subject": said.subject,
         "blockers": said.blockers,
         "named": named_in(said, model),
-        "way": [model.states[number] for number in said.way],
+        "way": _states(model, said.way),
         "choices": said.choices,
         "offered_world": said.offered_world,
         "offered_goal": said.offered_goal,
     }
+
+
+@lru_cache(2)
+def _states(model: WorldModel, numbers: tuple[int, ...]) -> list[Row]:
+    return [model.states[number] for number in numbers]
 
 
 def _mind(model: WorldModel, talk: Talk) -> View:
@@ -155,7 +156,10 @@ def _mind(model: WorldModel, talk: Talk) -> View:
     return {
         "believed": talk.believed,
         "probabilities": talk.probabilities,
-        "ranking": [{"world": world, "score": score} for world, score in possible[:_LISTED]],
+        "ranking": [
+            {"unlike": dict(world.items() - talk.plan.world.items()), "score": score}
+            for world, score in possible[:_LISTED]
+        ],
         "heat": _heat(model, talk),
     }
 
@@ -174,10 +178,12 @@ def _ways(model: WorldModel, names: tuple[str, ...], talk: Talk) -> Iterator[tup
     """Yield the values that some features can have together, each with its probability.
 
     That of several features, such as a key's column and row, takes the scores of whole worlds.
+    One feature's true value is left out.
     """
     if len(names) == 1:
         for value in model.features.values[names[0]]:
-            yield {names[0]: value}, talk.chances.get((names[0], value), 0.0)
+            if value != talk.plan.world[names[0]]:
+                yield {names[0]: value}, talk.chances.get((names[0], value), 0.0)
     elif talk.probabilities and isinstance(model, Family):
         worlds = model.worlds
         sizes = [len(worlds.values[name]) for name in names]

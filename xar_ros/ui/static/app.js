@@ -52,7 +52,7 @@ const page = {
     Object.assign(page, { pending: { move, details, view: page.view }, error: "", tool: "" });
     root.ariaBusy = "true";
     if (move === "turn") redraw();
-    else redrawIfSlow();
+    if (move === "ask") redrawIfSlow();
   },
 
   /** Stop the robot. Until the server confirms that, it is asked again after each loss. */
@@ -70,6 +70,7 @@ const page = {
 
 function hear({ scene, view, reply }) {
   if (scene) Object.assign(page, { scene, drawing: drawingOf(scene), draft: null });
+  if (view?.robot) view.robot.plan ??= view.plan;
   if (view) Object.assign(page, { step: stepIn(view), view: withoutOvertaken(view) });
   if (reply) settle(reply);
   // A move's view and its reply come back to back, and one redraw serves both.

@@ -27,8 +27,14 @@ export const html = (selector, properties, ...children) =>
 export const svg = (selector, properties, ...children) =>
   build((tag) => document.createElementNS(SVG, tag), selector, properties, children);
 
-/** Make an SVG group whose `children()` are built and compared only when `stamp` has changed. */
-export const layer = (name, stamp, children) => Object.assign(svg("g.layer", { "data-key": name }), { stamp, pendingChildren: children });
+/** Give an element `children()` that are built and compared only when `stamp` has changed. */
+export function lazily(element, stamp, children) {
+  element.classList.add("lazy");
+  return Object.assign(element, { stamp, pendingChildren: children });
+}
+
+/** The same for a new SVG group. */
+export const layer = (name, stamp, children) => lazily(svg("g", { "data-key": name }), stamp, children);
 
 function fill(node) {
   if (node.pendingChildren) node.append(...node.pendingChildren().flat(Infinity).filter(Boolean));
@@ -71,7 +77,7 @@ function morphChildren(parent, children) {
   const kept = children.map((child) => {
     const match = spare.get(identity(child))?.shift();
     if (match) morph(match, child);
-    else [child, ...(child.querySelectorAll?.(".layer") ?? [])].forEach(fill);
+    else [child, ...(child.querySelectorAll?.(".lazy") ?? [])].forEach(fill);
     return match ?? child;
   });
   [...spare.values()].flat().forEach((node) => node.remove());

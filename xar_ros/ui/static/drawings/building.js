@@ -28,7 +28,7 @@ export const mapOf = (scene, world) => ({
 });
 
 export function draw(scene, picture) {
-  const { world, believed, plan, way, state, step } = picture;
+  const { world, plan, way, state, step } = picture;
   const selected = plan?.states[step] && !(state && sameRow(state, plan.states[step])) && plan.states[step];
   const ghost = (pixel) => svg("g.ghost", {}, pin(pointOf(selected), pixel, svg("circle", { r: 12 }), plan.actions[step] && glyph("arrow", 0.66, 45 * COMPASS.indexOf(plan.actions[step]))));
   const map = {
@@ -39,6 +39,6 @@ export function draw(scene, picture) {
     goal: scene.places.find(({ name }) => name === plan?.goal)?.at ?? (Array.isArray(plan?.goal) ? plan.goal : null),
     over: (pixel) => selected && ghost(pixel),
   };
-  const heat = picture.heat?.filter(({ group, values }) => values[group] !== believed[group]).map(({ group, chance }) => ({ name: group, chance }));
+  const heat = picture.heat?.map(({ group, chance }) => ({ name: group, chance }));
   return viewport(map, { ...picture, heat });
 }

@@ -22,7 +22,7 @@ function boxes() {
   const cells = new Map();
   function* cellsOf([low, high]) {
     for (let x = Math.floor(low[0] / CELL_PIXELS); x * CELL_PIXELS <= high[0]; x++) {
-      for (let y = Math.floor(low[1] / CELL_PIXELS); y * CELL_PIXELS <= high[1]; y++) yield `${x} ${y}`;
+      for (let y = Math.floor(low[1] / CELL_PIXELS); y * CELL_PIXELS <= high[1]; y++) yield x * 4096 + y;
     }
   }
   return {
@@ -34,12 +34,11 @@ function boxes() {
 /**
  * Return the labels of the `things` in sight of a camera.
  *
- * Each of `tags`, [thing, mark, text], is always shown. Then come the places of the
- * robot and the goal, other places, closed passages and open
- * ones, for as long as there is room. Labels keep off the `markers` of robot and goal, and where
- * they can off the points `travelled`.
+ * Each of `tags`, [thing, mark, text], is always shown, and so is a place under one of the `markers`
+ * of robot and goal. Then come other places, closed passages and open ones, for as long as there is
+ * room. Labels keep off the points `travelled` where they can, and off the side of the `controls`.
  */
-export function labels({ box: sight, pixel }, things, { tags, markers, travelled, crowded }) {
+export function labels({ box: sight, pixel }, things, { tags, markers, travelled, crowded, controls }) {
   const onScreen = ([x, y]) => [(x - sight[0][0]) / pixel, (sight[1][1] - y) / pixel];
   const [width, height] = onScreen([sight[1][0], sight[0][1]]);
   const [shapes, texts, routes] = [boxes(), boxes(), boxes()];
@@ -50,11 +49,12 @@ export function labels({ box: sight, pixel }, things, { tags, markers, travelled
   for (const point of markers) shapes.add(around(onScreen(point), MARKER_PIXELS - 2, MARKER_PIXELS - 2));
   for (const thing of things) shapes.add(around(onScreen(thing.at), ...reach(thing, 0).map((half) => half - 1)));
   for (const [thing] of tags) texts.add(around(onScreen(thing.at), ...reach(thing, 8).map((half) => half - 2)));
-  texts.add(around([width, height], ...CONTROLS_PIXELS));
+  texts.add(around([controls === "left" ? 0 : width, height], ...CONTROLS_PIXELS));
   for (const point of travelled) routes.add(around(onScreen(point), 3, 3));
 
   function label(thing, text, mark) {
     const [x, y] = onScreen(thing.at);
+    if (!mark && rank(thing) >= 0 && texts.meet(around([x, y], 0, 0))) return null;
     const [half, tall] = [widthOf(text) / 2 + (mark ? 8 : 2), mark ? 10 : 7];
     const [clearX, clearY] = reach(thing, mark ? 10 : 3);
     const stacked = (far) => [0, -half, half].flatMap((dx) => [[dx, clearY + tall + far], [dx, -clearY - tall - far]]);
@@ -65,7 +65,7 @@ export function labels({ box: sight, pixel }, things, { tags, markers, travelled
     const free = (sides) => sides.filter((side) => inSight(boxAt(side)) && !texts.meet(boxAt(side)));
     const open = free(crowded && !mark && !covered(thing) ? near.slice(0, 2) : near).filter((side) => !shapes.meet(boxAt(side)));
     const forced = () => free([...near, ...stacked(22), ...stacked(44)])[0] ?? near[0];
-    const side = open.find((one) => !routes.meet(boxAt(one))) ?? open[0] ?? (mark ? forced() : rank(thing) < 0 && free(near)[0]);
+    const side = open.find((one) => !routes.meet(boxAt(one))) ?? open[0] ?? ((mark || rank(thing) < 0) && forced());
     if (!side) return null;
     const spacing = crowded && !mark && things.length > MOST_CLOSE ? SPACING_PIXELS : 0;
     texts.add(around([x + side[0], y + side[1]], half + spacing, tall + spacing));

@@ -34,6 +34,7 @@ export function search(things, typed, type, choose) {
     { role: "search", onsubmit, onkeydown },
     icon("search"),
     html("input", { type: "search", "aria-label": "Find a door or a place", placeholder: "Search", autocomplete: "off", value: typed, oninput: ({ target }) => type(target.value) }),
-    html("ul", { "aria-live": "polite" }, found && (found.length ? found.map(match) : html("li.note", {}, "Nothing on the map has that name."))),
+    // Safari gives a pressed button no focus, and the box would close under the finger.
+    html("ul", { "aria-live": "polite", onmousedown: (event) => event.preventDefault() }, found && (found.length ? found.map(match) : html("li.note", {}, "Nothing on the map has that name."))),
   );
 }

@@ -70,7 +70,7 @@ function look(wish) {
 
 /** Draw a map's picture, as made by ui/scene.py. */
 export const floor = ({ url, corner, size: [width, height], degrees, resolution }, pixel) =>
-  layer("floor", `${url}${resolution > 2 * pixel}`, () => [
+  layer("floor", resolution > 2 * pixel ? `coarse ${url}` : url, () => [
     svg("image", { href: url, width, height, y: -height, preserveAspectRatio: "none", class: resolution > 2 * pixel && "coarse", transform: `translate(${corner[0]} ${-corner[1]}) rotate(${-degrees})` }),
   ]);
 
@@ -98,7 +98,7 @@ export function viewport(map, picture) {
       sheet(map, picture, seen, { role: "group", tabindex: 0, class: pointing, ...handlers }),
       html(
         "div.zoom",
-        {},
+        { class: controlsSide(map) },
         control("plus", "Zoom in", seen.closest, () => cameraNow().zoomed(2)),
         control("minus", "Zoom out", seen.whole, () => cameraNow().zoomed(0.5)),
         !seen.whole && control("whole", "Show the whole map", false, () => null),
@@ -106,6 +106,12 @@ export function viewport(map, picture) {
       found && card(found, picture),
     ),
   );
+}
+
+/** The zoom buttons keep clear of the goal, as it lies when the whole map is in sight. */
+function controlsSide({ bounds, goal }) {
+  const { box: [[, bottom], [right]], pixel } = camera(bounds, state.size);
+  return goal && (right - goal[0]) / pixel < 2 * MARGIN_PIXELS && (goal[1] - bottom) / pixel < MARGIN_PIXELS ? "left" : "right";
 }
 
 function measure() {
@@ -214,7 +220,7 @@ function sheet(map, picture, seen, properties) {
     svg("g.passive", {}, Array.isArray(picture.spot) && svg("g.mark.asked", {}, pin(picture.spot, pixel, svg("circle.ring", { r: 10 })))),
     svg("g.passive", {}, map.goal && pin(map.goal, pixel, svg("circle.goal", { r: small ? 6 : 12 }), !small && glyph("flag", 0.66))),
     svg("g.passive", {}, map.robot && robot(map, pixel, small), map.over?.(pixel)),
-    !small && svg("g.passive", { "aria-hidden": "true" }, labels(seen, inSight, { tags, markers: [map.robot, map.goal].filter(Boolean), travelled: lines.flatMap(({ points }) => points), crowded: crowded || (narrow && tags.length > 0) })),
+    !small && svg("g.passive", { "aria-hidden": "true" }, labels(seen, inSight, { tags, markers: [map.robot, map.goal].filter(Boolean), travelled: lines.flatMap(({ points }) => points), crowded: crowded || (narrow && tags.length > 0), controls: controlsSide(map) })),
   );
 }
 

@@ -39,7 +39,10 @@ export const conversation = ({ lines, error, replies, box, kind }) =>
 export function followConversation() {
   const log = document.querySelector(".log");
   const now = log ? `${log.childElementCount} ${log.lastChild?.textContent} ${log.clientHeight}` : "";
-  if (now !== followed && log?.lastChild) log.scrollTop = log.lastChild.offsetTop - 8;
+  if (now !== followed && log?.lastChild) {
+    log.scrollTop = log.lastChild.offsetTop - 8;
+    if (log.querySelector(".asked")) log.lastChild.scrollIntoView({ block: "nearest" }); // on a phone, it may lie below the fold
+  }
   followed = now;
 }
 

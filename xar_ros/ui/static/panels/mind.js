@@ -46,7 +46,8 @@ function worlds(page, { believed, heat }, robot) {
 }
 
 function ranking({ scene, drawing }, { ranking: listed, probabilities }, robot) {
-  const entry = ({ world, score }) => {
+  const entry = ({ unlike, score }) => {
+    const world = { ...robot.world, ...unlike };
     const things = differing(scene, world, robot.world).map((group) => drawing.thing(scene, group, world));
     return html(
       "li",

@@ -2,11 +2,11 @@
 
 import { html } from "../dom.js";
 import { whyNot } from "../map/viewport.js";
-import { condition, featureOf, spoken } from "../words.js";
+import { capital, condition, featureOf, spoken, unbroken } from "../words.js";
 import { answer, conversation, personSays, robotSays } from "./conversation.js";
 import { moveButton } from "./parts.js";
 
-export const say = (text) => html("p", {}, text);
+export const say = (text) => html("p", {}, unbroken(text));
 export const explained = ({ explanation }) => explanation && answer(explanation.text);
 export const asking = (page) => `Question ${page.view.answers}: would you do this?`;
 export const yes = (page) => moveButton(page, "primary", "accept", "yes", "Yes, I would do this");
@@ -38,7 +38,8 @@ function phrase({ scene, drawing, view }, { kind, state, action, via, believed }
     return `I thought ${feature?.thing ?? "it"} was ${feature ? condition(feature, value) : value}.`;
   }
   const { label } = drawing.action(action, state);
-  return kind === "query" ? `Why not ${label} ${drawing.where?.(state) ?? "there"}?` : `I chose to ${label}.`;
+  if (kind !== "query") return `I chose to ${label}.`;
+  return drawing.where ? `${capital(drawing.where(state))}: why not ${label}?` : `Why not ${label} there?`;
 }
 
 /** The replies to the robot's follow-up. Where a feature has many values, a no names one. */

@@ -1,6 +1,6 @@
 // What a person can do on a map besides asking: choose a destination, and draw a route.
 
-import { html } from "../dom.js";
+import { html, lazily } from "../dom.js";
 import { icon } from "../icons.js";
 
 const INSTRUCTIONS = { goal: "Click the place or the spot that I should go to.", draw: "Drag from the robot along the way that you would go. Two fingers move the map." };
@@ -24,31 +24,25 @@ export function toolPicture(page) {
 /** The list of places. The arrow keys only move through it, and Enter or the button chooses. */
 function destinations(page) {
   const { goal } = page.view.robot.plan;
-  const names = page.scene.places.map(({ name }) => name).sort(inOrder);
+  const names = page.scene.places.map(({ name }) => name);
   const chosen = page.browsed ?? (page.pending?.move === "send" ? page.pending.details.via : goal);
   const send = (via) => {
-    if (via && via !== goal) page.move("send", { via });
-    page.change({ browsed: null });
+    if (via && via !== page.view.robot.plan.goal && page.may("send")) page.move("send", { via });
+    page.change({ browsed: null, attempts: (page.attempts ?? 0) + 1 }); // a refused choice springs back
   };
   const onkeydown = (event) => {
     browsing = true;
     if (event.key === "Enter" && page.browsed) event.preventDefault(), send(page.browsed);
   };
+  const list = html("select", { "aria-label": "Destination", onkeydown, onpointerdown: () => (browsing = false), onchange: ({ target }) => (browsing ? page.change({ browsed: target.value }) : send(target.value)) });
+  const options = () => [
+    !names.includes(chosen) && html("option", { value: "", selected: true, "data-key": "" }, "a spot on the map"),
+    [...names].sort(inOrder).map((name) => html("option", { value: name, selected: name === chosen, "data-key": name }, name)),
+  ];
   return html(
     "div.destination",
     { "data-key": "destination" },
-    html(
-      "label",
-      {},
-      icon("flag"),
-      html("span", {}, "Destination"),
-      html(
-        "select",
-        { "aria-label": "Destination", disabled: !page.may("send"), onkeydown, onpointerdown: () => (browsing = false), onchange: ({ target }) => (browsing ? page.change({ browsed: target.value }) : send(target.value)) },
-        !names.includes(chosen) && html("option", { value: "", selected: true, "data-key": "" }, "a spot on the map"),
-        names.map((name) => html("option", { value: name, selected: name === chosen, "data-key": name }, name)),
-      ),
-    ),
+    html("label", {}, icon("flag"), html("span", {}, "Destination"), lazily(list, JSON.stringify([chosen, names, page.attempts]), options)),
     page.browsed && page.browsed !== goal && html("button.primary", { onclick: () => send(page.browsed) }, "Choose"),
   );
 }
