@@ -33,10 +33,9 @@ def run(args: argparse.Namespace) -> None:
     print(f"{model.name}: {atlas.extent}, {len(model.states)} states")
     if atlas.is_learned:
         solved, excess = quality(atlas.policy)
-        print(
-            f"{recipe['policy']} reaches the goal from {solved:.1%} of starts, "
-            f"{excess:.1%} above the least cost"
-        )
+        reach = "can reach" if atlas.family.is_random else "reaches"
+        above = "" if atlas.family.is_sampled else f", {excess:.1%} above the least cost"
+        print(f"{recipe['policy']} {reach} the goal from {solved:.1%} of starts{above}")
     if "policy_coverage" in recipe and not model.from_map:
         print(f"{recipe['policy']} tried {recipe['policy_coverage']:.1%} of the transitions")
     if "explored" in recipe:

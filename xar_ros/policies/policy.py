@@ -10,7 +10,7 @@ import numpy as np
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Progress
 from xar_ros.policies.route import Route
-from xar_ros.worlds import Family
+from xar_ros.worlds import Family, World
 from xar_ros.worlds.experience import Experience
 
 _DECIDED_AT_ONCE = 1 << 17
@@ -59,6 +59,11 @@ class Policy(ABC):
         states, actions = (column[:, 0] for column in self.rollouts(np.array([world]), start))
         distinct = len(np.unique(states[actions >= 0]))
         return Route(states[:distinct], actions[:distinct])
+
+    def arrives(self, world: int, start: int) -> bool:
+        """Say whether `route` ends at a goal."""
+        end = self.route(world, start).visited(World(self.family, world), start)[-1]
+        return bool(self.family.is_goal(world, int(end)))
 
     def rollouts(self, worlds: Ints, starts: Index) -> tuple[Ints, Ints]:
         """Follow many routes at once; return their states and actions, as steps by routes.

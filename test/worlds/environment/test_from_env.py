@@ -153,6 +153,11 @@ def test_their_policy_is_followed_and_its_fault_admitted(reply):
     assert said.text.startswith("You are right. Choosing 'walk' there would be 3 steps longer")
 
 
+def test_a_policy_that_never_arrives_is_not_passed_off_as_the_plan():
+    said = answer(bridge([{"fall": 1}], policy=lambda world, at: "cross"), 0, "cross")
+    assert "My own policy would never arrive from here" in said.text
+
+
 def test_a_model_of_stable_baselines3_is_followed():
     model = pytest.importorskip("stable_baselines3").PPO(
         "MlpPolicy", Bridge({}), seed=0, device="cpu"

@@ -48,7 +48,8 @@ class Distances:
         where = self._room[worlds] * self._sides[0][0].shape[1] + self._place[states]
         by_sides = [walk.take(where) + onward[worlds] for walk, onward in self._sides]
         with_key = self._with_key[self._door[worlds], states]
-        return np.where(self._keyless[states], np.minimum.reduce(by_sides), with_key).astype(float)
+        steps = np.where(self._keyless[states], np.minimum.reduce(by_sides), with_key)
+        return np.asarray(steps, float)
 
 
 def _alike(codes: Ints) -> tuple[Ints, Ints]:

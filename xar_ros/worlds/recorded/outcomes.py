@@ -75,7 +75,7 @@ class DecisionProblem:
     def expected(self, amounts: Floats) -> Floats:
         """Average an amount for each outcome over each step's outcomes: nodes by actions."""
         sums = np.bincount(self._steps, self.chance * amounts, self.nodes * self.actions)
-        return sums.reshape(self.nodes, self.actions)
+        return np.asarray(sums, float).reshape(self.nodes, self.actions)
 
     def returns(self, values: Floats) -> Floats:
         """Return each outcome's reward plus the discounted value of the node that it reaches."""

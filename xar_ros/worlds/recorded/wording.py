@@ -81,6 +81,12 @@ class SampledWording(RecordedWording):
     def condition(self, feature: str, value: Value) -> str:
         return str(bool(value)).lower() if feature in self._truths else str(value)
 
+    def cost(self, cost: float) -> str:
+        """Round a mean over random runs."""
+        rough = round(cost) if self._unit_costs else float(f"{cost:.3g}")
+        inexact = self.model.is_random and rough != cost
+        return f"about {super().cost(rough)}" if inexact else super().cost(cost)
+
     def failure(self) -> str:
         return self._failure or super().failure()
 
