@@ -311,12 +311,8 @@ class Atlas:
         """
         if self.is_learned:
             self._check_trained_on(world in self.worlds)
-            route, steps = (
-                self.policy.route(self.worlds.find(world), start),
-                self.model.world(world),
-            )
-            if steps.is_goal(int(route.visited(steps, start)[-1])):
-                return self.path_planner.measure(world, start, route)
+            if self.policy.arrives(number := self.worlds.find(world), start):
+                return self.path_planner.measure(world, start, self.policy.route(number, start))
         return self.path_planner.plan(world, start)
 
     def with_embedding(self, embedding: Embedding, progress: Progress = silent) -> Atlas:

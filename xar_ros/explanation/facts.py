@@ -152,7 +152,7 @@ class Facts:
         """Mark what a fact answers. If the robot has no route at all, it says that as well."""
         fact = replace(fact, question=question)
         if self._plan.exists:
-            return fact
+            return replace(fact, text=fact.text + self._stand_in())
         if fact.blockers and fact.extra == -math.inf:  # it already says what would help
             return replace(fact, kind="no_route", alternatives=self._no_route().alternatives)
         stuck = self._no_route()
@@ -166,6 +166,15 @@ class Facts:
             told=told,
             alternatives=stuck.alternatives,
         )
+
+    def _stand_in(self) -> str:
+        """Return a sentence, after a space, if the plan cannot be the learned policy's own."""
+        atlas = self._atlas
+        if not atlas.is_learned or atlas.policy.arrives(
+            atlas.worlds.find(self._world), self._start
+        ):
+            return ""
+        return " My own policy would never arrive from here, so I am not following it."
 
     def _no_route(self) -> Explanation:
         """Name the fewest things that would have to change for there to be a route.
