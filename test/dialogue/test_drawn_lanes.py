@@ -66,6 +66,13 @@ def test_a_line_far_from_the_lanes_says_so(hotel):
     assert said.text.startswith("I know of no way through near (")
 
 
+def test_what_is_not_drawn_is_filled_in_with_the_cheapest_way_not_the_shortest():
+    spots = [(0, 0), (10, 0), (5, 6), (20, 0)]
+    lanes = [Lane(0, 1, delay=60), Lane(0, 2), Lane(2, 1), Lane(1, 3)]
+    model = Lanes(LaneGraph("site", [Vertex(*spot) for spot in spots], lanes), "node 0", "node 3")
+    assert answer(Atlas.learn(model), [(14, 0), (20, 0)]).kind == "agreed"
+
+
 def test_a_loop_is_never_best(hotel):
     said = answer(hotel, [(0, 0), (10, -12), (0, 0), (20, 0)])
     assert (said.kind, said.changes, said.proven) == ("worse", None, True)

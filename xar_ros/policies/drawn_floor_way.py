@@ -83,7 +83,17 @@ class DrawnFloorWay(DrawnWay):
         heads, levels = floor.neighbours[tails, moves], np.zeros(len(model.points), int)
         lengths = np.hypot(*(model.points[heads] - model.points[tails]).T)
         barred = usable[tails, moves] < 0
-        mesh = Mesh(model.points, levels, (), tails, heads, lengths, barred, _WOBBLE)
+        mesh = Mesh(
+            model.points,
+            levels,
+            (),
+            tails,
+            heads,
+            lengths,
+            floor.costs[tails, moves],
+            barred,
+            _WOBBLE,
+        )
         if (matched := match(mesh, line, self._start, model.goal_state)) is None:
             raise XarError("no way leads to the goal, even with all passages open")
         return matched

@@ -107,6 +107,8 @@ def arcs_along(
     """
     graph, arcs = model.layout.supposed, model.network.arcs
     lengths = np.maximum(graph.lengths, _SHORTEST)
+    costs = model.network.unbarred_costs(codes[None])[0]
+    costs = costs * np.median(lengths / costs)
     cuts = (lengths / spacing(line)).astype(np.intp) + 1
     arc_of, firsts = np.repeat(np.arange(len(arcs)), cuts), cuts.cumsum() - cuts
     inner = np.arange(len(arc_of))
@@ -124,6 +126,7 @@ def arcs_along(
         np.append(arcs.tails, arcs.size + inner),
         np.append(arcs.size + firsts, onward),
         (lengths / (cuts + 1))[links],
+        (costs / (cuts + 1))[links],
         model.network.barred(codes[None])[0, links],
     )
     if (matched := match(mesh, line, start, model.goal_state)) is None:

@@ -46,6 +46,7 @@ class Mesh:
         level_names: empty where there is a single level without a name.
         tails, heads: the points that each link leads from and to. No pair occurs twice.
         lengths: each link's metres, above 0.
+        costs: what the planner counts for each, in metres of plain driving.
         barred: the links that the robot may not use now.
         slack: within these metres of the line, the shortest way is meant rather than the nearest.
     """
@@ -56,6 +57,7 @@ class Mesh:
     tails: Ints
     heads: Ints
     lengths: Floats
+    costs: Floats
     barred: Bools
     slack: float = 0.0
 
@@ -88,12 +90,14 @@ class _Layer:
     Attributes:
         penalties: what a metre costs at each point, besides the metre itself.
         tolls: how many times its length a barred link to each point counts.
+        measures: what each link of the mesh counts for: its length, or its cost where no line is.
     """
 
     spot: Floats
     points: Ints
     penalties: Floats
     tolls: Floats
+    measures: Floats
 
 
 def spacing(line: Sequence[Point]) -> float:
@@ -234,7 +238,9 @@ class _Matcher:
         shares = (offsets @ along / max(along @ along, 1e-12)).clip(-0.5, 0.5)
         apart = np.hypot(*(offsets - shares[:, None] * along).T) - self._mesh.slack
         penalties = _PULL * (apart.clip(0) * _PIECES_IN_REACH / reach) ** 2
-        return _Layer(middle, near, penalties, np.full(len(near), _BARRED_ON_LINE))
+        return _Layer(
+            middle, near, penalties, np.full(len(near), _BARRED_ON_LINE), self._mesh.lengths
+        )
 
     def _undrawn(self, ends: list[tuple[_Stroke, int]], reach: float) -> _Layer:
         """Return a layer of all points, between some ends of strokes.
@@ -245,7 +251,9 @@ class _Matcher:
         for stroke, end in ends:
             spot, near = stroke.line[end], np.where(self._mesh.levels == stroke.level, 1, _TOO_FAR)
             tolls[np.hypot(*(points - spot).T) <= near * reach] = _BARRED_ON_LINE
-        return _Layer(spot, np.arange(len(points)), np.full(len(points), _UNDRAWN), tolls)
+        return _Layer(
+            spot, np.arange(len(points)), np.full(len(points), _UNDRAWN), tolls, self._mesh.costs
+        )
 
     def _search(self, layers: list[_Layer]) -> tuple[Floats, Ints, Ints]:
         """Return each copy's cost and predecessor, and where each layer's copies begin and end."""
@@ -264,7 +272,7 @@ class _Matcher:
             heads += [offset + arrivals, offset + reached]
             costs += [
                 np.hypot(*(layer.spot - previous_spot)) * layer.penalties[arrivals] + 1e-9,
-                mesh.lengths[links] * (tolls + layer.penalties[reached]),
+                layer.measures[links] * (tolls + layer.penalties[reached]),
             ]
             copies[layer.points], earlier, previous_spot = -1, layer.points, layer.spot
         ends = np.concatenate(tails).astype(np.int32), np.concatenate(heads).astype(np.int32)
