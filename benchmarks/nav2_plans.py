@@ -88,8 +88,9 @@ def load(nav2: Any, costmaps: list[Any], folder: Path, box: list[list[float]]) -
     content |= {"negate": 0, "occupied_thresh": 0.65, "free_thresh": 0.1}
     (folder / "changed.yaml").write_text(yaml.safe_dump(content))
     nav2.load_map(folder / "changed.yaml")
-    costmaps.clear()
-    eventually(lambda: len(costmaps) >= 2, 30)
+    walls = (grey == 0).ravel()
+    eventually(lambda: np.array_equal(np.asarray(costmaps[-1].data) == 100, walls))
+    del costmaps[:-1]
 
 
 def what_ifs(
