@@ -69,13 +69,14 @@ class LiveLanes:
         """
         lanes, self.tells_closures = list(self.graph.lanes), True
         self.closed = frozenset(lane for lane in closed if lane < len(lanes))
-        limits = {lane: limit for lane, limit in limits.items() if lane < len(lanes)}
-        if not all(0 < limit < np.inf for limit in limits.values()):
-            raise XarError("a lane's speed limit must be a number above 0")
+        unusable = [lane for lane, limit in limits.items() if not 0 < limit < np.inf]
+        limits = {n: limit for n, limit in limits.items() if n < len(lanes) and n not in unusable}
         if limits != self._limits:
             for lane in {*self._limits, *limits}:
                 lanes[lane] = lanes[lane]._replace(speed_limit=limits.get(lane, 0.0))
             self.graph, self._limits = replace(self.graph, lanes=lanes), limits
+        if unusable:
+            raise XarError(f"the speed limit of lane {unusable[0]} is no number above 0")
 
     def see_speed(self, speed: float) -> None:
         """Take in the top speed of a plan. The highest of all is taken for the fleet's speed."""
@@ -95,7 +96,8 @@ class LiveLanes:
     def closed_on(self, route: list[int]) -> dict[str, Value]:
         """Return the part of `world` that bars a route."""
         names = self.model.layout.lane_names
-        return {names[lane]: CLOSED for lane in self.lanes_along(route) if lane in self.closed}
+        lanes = self.lanes_along(route) if self.closed else []
+        return {names[lane]: CLOSED for lane in lanes if lane in self.closed}
 
     def name(self, vertex: int) -> str:
         """Return the name by which `model` knows a vertex."""

@@ -131,7 +131,11 @@ class FleetObserver:
     def see_path(self, fleet: str, name: str, path: list[Stretch]) -> None:
         """Take in a robot's new path. It counts from the robot's next position on."""
         if path and all(len(line) and np.isfinite(line).all() for _, line in path):
-            self._robot(fleet, name).path = self.time, path
+            self._robot(fleet, name).path = self.time, lambda tracer: tracer.vertices(path)
+
+    def see_nodes(self, fleet: str, name: str, ids: list[int]) -> None:
+        """Take in a robot's new route as the ids of its nodes, which may share a position."""
+        self._robot(fleet, name).path = self.time, lambda tracer: tracer.with_ids(ids)
 
     def see_position(
         self, fleet: str, name: str, level: str, pose: Pose, task: str | None = None
@@ -150,8 +154,8 @@ class FleetObserver:
         if task is not None:  # one message may tell both of an arrival and of the task's end
             self.see_task(fleet, name, task)
         if lanes and (trip := robot.trip):
-            (heard, path), robot.path = robot.path or (self.time, []), None
-            route = lanes.tracer.vertices(path) if self.time - heard <= _EARLY_SECONDS else []
+            path, robot.path = robot.path, None
+            route = path[1](lanes.tracer) if path and self.time - path[0] <= _EARLY_SECONDS else []
             if len(route) > 1:
                 self._take_route(robot, trip, lanes.tracer.ahead(route, level, pose.point))
             self._watch(robot, trip)

@@ -159,12 +159,16 @@ class RmfFeed:
 
 
 def _dependencies(route: Any) -> Iterator[Dependency]:
-    """A route that was cut short at a lift keeps the dependencies of what was cut off."""
+    """Yield those that lie on a route. One that was cut short keeps those of what was cut off.
+
+    RMF writes the waiting robot's checkpoint as `on_checkpoint`, and the other robot's as
+    `dependent_checkpoint`: its converter has the two the wrong way round.
+    """
     waypoints = route.trajectory.waypoints
     for each in route.dependencies:
-        if each.dependent_checkpoint < len(waypoints):
-            x, y, _ = waypoints[each.dependent_checkpoint].position
-            other = each.on_participant, each.on_plan, each.on_route, each.on_checkpoint
+        if each.on_checkpoint < len(waypoints):
+            x, y, _ = waypoints[each.on_checkpoint].position
+            other = each.on_participant, each.on_plan, each.on_route, each.dependent_checkpoint
             yield Dependency(route.map, (x, y), *other)
 
 

@@ -1,10 +1,11 @@
 """One robot on lanes: where it is, what is left of its route, and where that ends."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from xar_ros.observation.fleet.live_lanes import LiveLanes
-from xar_ros.observation.fleet.tracing import Stretch
+from xar_ros.observation.fleet.tracing import Tracer
 from xar_ros.observation.motion import Motion
 
 _SILENT_SECONDS = 5.0
@@ -43,7 +44,7 @@ class Robot:
 
     Attributes:
         heard: when its position last came.
-        path: the time and the stretches of a path that has not been laid on the lanes yet.
+        path: when a path came that has not been laid on the lanes yet, and what lays it there.
         ending: the time and the text of the end of its last trip.
     """
 
@@ -53,7 +54,7 @@ class Robot:
     heard: float = 0.0
     motion: Motion = field(default_factory=Motion)
     trip: Trip | None = None
-    path: tuple[float, list[Stretch]] | None = None
+    path: tuple[float, Callable[[Tracer], list[int]]] | None = None
     ending: tuple[float, str] | None = None
 
     @property
@@ -65,7 +66,7 @@ class Robot:
     def point(self) -> tuple[float, float]:
         """Where it last was."""
         assert self.motion.pose is not None
-        return self.motion.pose.point
+        return self.motion.pose.x, self.motion.pose.y
 
     def is_heard(self, time: float) -> bool:
         """Say whether its position is fresh at a time."""

@@ -130,8 +130,7 @@ class RouteFeed:
         if which == self._tracked:
             return
         self._tracked = which
-        line = np.array([(node.position.x, node.position.y) for node in nodes])
-        self._observer.see_path("", "", [("", line)])
+        self._observer.see_nodes("", "", [node.nodeid for node in nodes])
 
     def _plan(self, message: Any) -> None:
         site = self._observer.site

@@ -1,6 +1,7 @@
 """Which vertices a planner's path passes, and how far along them a robot is."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -25,6 +26,7 @@ class Tracer:
 
     def __init__(self, graph: LaneGraph) -> None:
         self._graph, self._tree = graph, KDTree(graph.points)
+        self._numbers = {vertex.id: number for number, vertex in enumerate(graph.vertices)}
         self._sources: dict[int, list[int]] = {}
         for start, end in graph.ends.tolist():
             self._sources.setdefault(end, []).append(start)
@@ -56,6 +58,12 @@ class Tracer:
                     way.pop()
                 return way
         return []
+
+    def with_ids(self, ids: Sequence[int]) -> list[int]:
+        """Return the vertices that have some ids; none unless a lane joins each to the next."""
+        way = [self._numbers.get(each, -1) for each in ids]
+        joined = all(start in self._sources.get(end, ()) for start, end in pairwise(way))
+        return way if joined and -1 not in way else []
 
     def ahead(self, route: list[int], level: str, point: Sequence[float]) -> list[int]:
         """Return what is left of a route, from the vertex that a robot is at or comes to next."""

@@ -120,7 +120,10 @@ def _traffic(site: Site, robot: Robot) -> Wait | None:
 def _no_route(site: Site, robot: Robot) -> Wait | None:
     lanes = site.fleets[robot.fleet]
     start, goal = robot.vertex(lanes), robot.goal(lanes)
-    if start is None or goal is None or lanes.best_route(start, goal):
+    if start is None or goal is None:
+        return None
+    route = robot.trip.route if robot.trip else []
+    if (route[-1:] == [goal] and not lanes.closed_on(route)) or lanes.best_route(start, goal):
         return None
     dialogue = Dialogue(lanes.atlas, lanes.world, {"at": lanes.name(start)}, lanes.name(goal))
     dialogue.share()

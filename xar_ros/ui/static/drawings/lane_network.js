@@ -19,12 +19,14 @@ function build(scene) {
   const levels = scene.levels.map(() => ({ nodes: new Set(), lanes: [], landmarks: [] }));
   const pair = (from, to) => `${from.at} ${to.at} ${to.level}`;
   const driven = new Set(scene.lanes.filter((lane) => lane[3]).map(([, from, to]) => pair(nodes[from], nodes[to])));
+  const drawn = new Set();
   for (const [name, start, end, own] of scene.lanes) {
     const [from, to] = [nodes[start], nodes[end]];
     const metres = Math.hypot(to.at[0] - from.at[0], to.at[1] - from.at[1]);
     from.links.push([to, metres]);
     to.links.push([from, metres]);
-    if (from.level !== to.level || !metres) continue;
+    if (from.level !== to.level || !metres || drawn.has(`${name} ${end} ${start}`)) continue;
+    drawn.add(`${name} ${start} ${end}`); // both ways under one name are one thing
     const line = [from.at, to.at];
     const label = isNumbered(name) ? "" : name;
     levels[from.level].lanes.push({ name, kind: "lane", label, level: from.level, line, at: middleOf(boxAround(line)), from, to, own, oneWay: own && !driven.has(pair(to, from)) });
@@ -36,11 +38,11 @@ function build(scene) {
     ...scene.doors.map(shaped("door")),
     ...scene.places.map((place) => ({ ...place, kind: "place", at: byName.get(place.name).at, level: byName.get(place.name).level })),
   ];
+  const lanes = levels.flatMap((one) => one.lanes);
   const levelsOf = new Map();
   for (const one of landmarks) levels[one.level].landmarks.push(one);
-  for (const { name, level } of [...landmarks, ...levels.flatMap(({ lanes }) => lanes)]) levelsOf.set(name, [...new Set(levelsOf.get(name)).add(level)]);
-  const named = levels.flatMap(({ lanes }) => lanes);
-  return { number: ++made, nodes: byName, levelsOf, landmarks: [...landmarks, ...named], levels: levels.map((one) => ({ ...one, nodes: [...one.nodes] })), spans: new Map() };
+  for (const { name, level } of [...landmarks, ...lanes]) levelsOf.set(name, [...new Set(levelsOf.get(name)).add(level)]);
+  return { number: ++made, nodes: byName, levelsOf, landmarks: [...landmarks, ...lanes], levels: levels.map((one) => ({ ...one, nodes: [...one.nodes] })), spans: new Map() };
 }
 
 /** Return the metres from a node to all others, whichever way the lanes run. */

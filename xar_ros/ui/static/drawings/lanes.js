@@ -16,6 +16,7 @@ const COMPASS = ["north", "northeast", "east", "southeast", "south", "southwest"
 const TURNS = { ...Object.fromEntries(COMPASS.map((name, index) => [name, 45 * index])), up: 0, down: 180 };
 const THUMBNAIL = [104, 78];
 const ARROW_PIXELS = 5;
+const FAINTEST_LANE = 0.15; // a dot for every chance would cover each lane
 
 export const hint = "If you would go another way, click a lane, a door or a lift to ask me why I don’t.";
 export const heatNote = "The larger a dot, the likelier we differ there.";
@@ -79,7 +80,7 @@ function bySubject({ subjects }, picture) {
   // "Everything on my route is open" names each of its lanes, and marking those would hide it.
   const named = picture.named?.filter((name) => !(isNumbered(name) && picture.world[name] === "open"));
   const marks = ["marked", "blockers", "asked", "named", "changed"].map((mark) => [mark, { ...picture, named }[mark]?.map(subject)]);
-  const doubts = picture.heat?.filter(({ group, values }) => values[group] !== picture.believed[group]);
+  const doubts = picture.heat?.filter(({ group, values, chance }) => values[group] !== picture.believed[group] && (chance >= FAINTEST_LANE || !isNumbered(group)));
   const believed = Object.entries(picture.believed ?? {}).filter(([name, value]) => value !== picture.world[name]);
   return { ...picture, ...Object.fromEntries(marks), believed: Object.fromEntries(believed), heat: doubts?.map(({ group, chance }) => ({ name: subject(group), chance })) };
 }
@@ -143,7 +144,7 @@ function mapOf(scene, index, picture, trip) {
 
 const widthOf = ({ bounds: [low, high] }) => Math.max(high[0] - low[0], high[1] - low[1]);
 const strokes = (lanes) => lanes.map(({ line: [[x1, y1], [x2, y2]] }) => `M${x1} ${-y1}L${x2} ${-y2}`).join("");
-const tag = (text) => [svg("rect", { x: -3.6 * text.length - 8, y: -10, width: 7.2 * text.length + 16, height: 20, rx: 10 }), svg("text", {}, text)];
+const tag = (text) => [svg("rect", { x: -3.6 * text.length - 6, y: -10, width: 7.2 * text.length + 12, height: 20, rx: 10 }), svg("text", {}, text)];
 
 /** Say how a thing is in a world. Of a lane, only what is unusual is worth a word. */
 function stateOf({ kind, name }, world, levelName) {
@@ -177,7 +178,7 @@ function linesOn(index, nodes, kind, withSteps) {
 function rides({ levels }, index, nodes) {
   const stops = nodes.filter((node, step) => [step - 1, step + 1].some((near) => (nodes[near] ?? node).level === node.level));
   return stops.flatMap((node, step) => {
-    const other = (near, word) => node.level === index && near && near.level !== index && [node.at, `${word} ${spaced(levels[near.level].name)}`];
-    return [other(stops[step - 1], "from"), other(stops[step + 1], "to")].filter(Boolean);
+    const other = (near, words) => node.level === index && near && near.level !== index && [node.at, words(spaced(levels[near.level].name))];
+    return [other(stops[step - 1], (name) => `${name} →`), other(stops[step + 1], (name) => `→ ${name}`)].filter(Boolean);
   });
 }
