@@ -191,7 +191,7 @@ function sheet(map, picture, seen, properties) {
   const { box: [[left, bottom], [right, top]], pixel } = seen;
   const { small, onVia, prompt = whyNot } = picture;
   const inSight = map.things.filter((thing) => overlap(boxOf(thing), seen.box));
-  const crowded = small || (right - left) * (top - bottom) < CROWDED_PIXELS * pixel ** 2 * inSight.length;
+  const crowded = small || (right - left) * (top - bottom) < CROWDED_PIXELS * pixel ** 2 * inSight.filter(({ label }) => label !== "").length;
   const marks = marksOf(picture);
   const pointed = small ? [] : [state.found, state.hovered];
   for (const name of pointed) if (name && !marks.has(name)) marks.set(name, "pointed");
