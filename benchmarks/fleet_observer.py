@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from xar_ros.observation.fleet import FleetObserver, why, why_not
+from xar_ros.observation.fleet import FleetObserver, why_not
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.names import Pose
 from xar_ros.worlds.lanes import Lane, LaneGraph, Vertex
@@ -46,14 +46,13 @@ def measure(side: int) -> str:
             observer.see_position("f", f"r{robot}", "L1", pose, "task")
 
     first, *later = (milliseconds(partial(update, second)) for second in range(UPDATES))
-    stopped = milliseconds(partial(why, observer, "stopped", "r0"))
     asked = [partial(why_not, observer, f"bay 8 {n + 3}", f"r{n}") for n in range(5)]
-    times = first, statistics.median(later), stopped, statistics.median(map(milliseconds, asked))
+    times = first, statistics.median(later), statistics.median(map(milliseconds, asked))
     return f"| {len(graph.lanes):,} | " + " | ".join(f"{each:.1f} ms" for each in times) + " |"
 
 
 if __name__ == "__main__":
-    print(f"| Lanes | First state | A later state of {ROBOTS} robots | Why stopped? | Why not? |")
-    print("|---|---|---|---|---|")
+    print(f"| Lanes | The first positions | Each later {ROBOTS} positions | Why not that way? |")
+    print("|---|---|---|---|")
     for size in (12, 51):
         print(measure(size))

@@ -188,7 +188,7 @@ class FleetObserver:
         trip.route = route
         goal = robot.goal(lanes)
         if not before or (None not in (goal, old_goal) and goal != old_goal):
-            trip.change = None
+            trip.began, trip.change = self.time, None
             self._note(robot, "set_out", _setting_out(lanes, route, goal))
         elif _part(before, route):
             closed = lanes.closed_on(before)

@@ -19,7 +19,7 @@ class Trip:
 
     Attributes:
         task: the planner's id for it.
-        began: seconds on the observer's clock.
+        began: when it was given, or the robot last set out, on the observer's clock.
         places: the names in the task's request, if that was heard.
         visited: the vertex at which the robot last arrived during this task.
         route: the vertices that are left of the last published route.
