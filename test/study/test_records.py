@@ -153,6 +153,15 @@ def test_a_click_on_a_closed_door_of_the_plan_says_not_that_way(launch):
     )
 
 
+def test_so_does_one_on_a_lift_that_skips_the_level(launch):
+    skipping = {"lift": {"user_world": {"lift_2 at L1": "skipped"}}}
+    hospital = str(resource_path("hospital.building.yaml"))
+    study = launch(world=hospital, methods=["bayes"], scenarios=skipping)
+    assert study.play("ann", "plan")["barred"] == ["lift_2"]
+    study.do("ann", "object", via="lift_2")
+    assert study.table("answers", "feature", "value") == [("lift_2 at L1", "skipped")]
+
+
 def test_a_refused_move_leaves_no_trace_and_names_no_cause(launch):
     study = launch()
     view = study.play("ann", "plan")

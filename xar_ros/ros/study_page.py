@@ -34,10 +34,8 @@ class StudyPage(StudyServer):
         self._link, self._path = link, path
         study, results = Study.read(path), results_folder(path)
         # Under `ros2 launch`, version 1 kept its logs in the runs' folders.
-        old_runs = (
-            {runs_folder(), Path(folder or results)} if (results / PROGRESS_NAME).exists() else ()
-        )
-        logs = [log for runs in old_runs for log in runs.rglob("*.jsonl")]
+        is_old, runs = (results / PROGRESS_NAME).exists(), {runs_folder(), Path(folder or results)}
+        logs = [log for each in runs if is_old for log in each.rglob("*.jsonl")]
         records = Records.open(results)
         try:
             with naming(path):
@@ -54,11 +52,10 @@ class StudyPage(StudyServer):
         with naming(self._path), flow.records.transaction():
             wanted = terms.atlas_to_use(flow.records, study.atlas() if study.world else atlas)
             changed = terms.differences(wanted, atlas)
+            migrated = flow.records.setting("migrated")
             if not changed:
                 flow.prepare(atlas)
-            elif terms.atlas_to_use(flow.records, atlas) is wanted and flow.records.setting(
-                "migrated"
-            ):
+            elif migrated and terms.atlas_to_use(flow.records, atlas) is wanted:
                 wanted.save(folder := flow.records.folder.resolve() / "atlas")
                 threading.Thread(target=self._have_loaded, args=[folder], daemon=True).start()
             else:

@@ -73,6 +73,7 @@ def write_report(study: Study, records: Records) -> Path:
     if tables.simulated:
         parts += ["## How many participants", _POWER, markdown(worked_out["power"])]
     parts.append("## Plots")
+    _remove_plots(folder / "report.md")
     for number, measure in enumerate(found, start=1):
         name = f"{number}-{re.sub(r'[^A-Za-z0-9_]+', '-', measure.name)}.png"
         write_atomically(folder / name, _plot(measure, simulated=tables.simulated))
@@ -109,9 +110,16 @@ def _flat(row: Row) -> Row:
     return {n: None if isinstance(x, float) and math.isnan(x) else x for n, x in flat.items()}
 
 
+def _remove_plots(report: Path) -> None:
+    """Remove the plots of an earlier report, whose measures may have been others."""
+    text = report.read_text("utf-8", errors="replace") if report.exists() else ""
+    for name in re.findall(r"^!\[([\w-]+\.png)\]", text, re.MULTILINE):
+        report.with_name(name).unlink(missing_ok=True)
+
+
 def _write_table(path: Path, rows: list[Row]) -> None:
     names = list(rows[0]) if rows else ["simulated"]
-    write_csv(path, names, rows)
+    write_csv(path, names, rows, private=path.stem in PERSONAL_TABLES)
 
 
 def _counts(records: Records, personal: dict[str, list[Row]]) -> str:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, TypeVar
 
-import numpy as np
-
 from xar_ros.aliases import Goal, Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Dialogue, Evidence, Plan, SimulatedUser
@@ -80,12 +78,13 @@ class Round:
         dialogue, events = self.conversation.dialogue, self.conversation.events
         return self.conclusions.of(events, (work_out, given), lambda: work_out(dialogue, given))
 
-    def barred(self) -> list[str]:
-        """Return the passages on the awaited plan that the participant's map has otherwise."""
+    def barred(self) -> dict[Goal, str]:
+        """Return each thing on the awaited plan that their map has otherwise, with its feature."""
         if (plan := self.awaited) is None:
-            return []
+            return {}
         passed = plan.model.features_on(plan.route.states, plan.route.actions)
-        return [name for name in passed if self.setup.user_world[name] != plan.world[name]]
+        differing = [name for name in passed if self.setup.user_world[name] != plan.world[name]]
+        return {plan.model.subject_of(name): name for name in differing}
 
     def about_place(self, clicked: Goal) -> Evidence | None:
         """Return what a click on a place of the participant's map says about the awaited plan.
@@ -97,10 +96,10 @@ class Round:
         assert plan is not None
         model, route, believed = plan.model, plan.route, self.setup.user_world
         place = model.place(clicked)
-        if isinstance(place, str) and place in self.barred():
-            return Evidence("tell", feature=place, value=believed[place])
+        if feature := self.barred().get(place):
+            return Evidence("tell", feature=feature, value=believed[feature])
         visited = route.visited(model.world(plan.world), model.state_number(plan.start))
-        if np.isin(visited, model.region(place)).any():
+        if model.passes(place, visited, route.actions):
             return None
         return Evidence("query_via", place=place, plan_id=plan.id)
 

@@ -158,9 +158,8 @@ class StudyServer(WebServer):
 
     async def _send_view(self, tab: _Tab, view: View) -> None:
         text, (atlas, drawn) = json.dumps(view), self._scene
-        parts = [f'"view": {text}'] * (text != tab.view) + [f'"scene": {drawn}'] * (
-            atlas != tab.atlas
-        )
+        parts = [f'"view": {text}'] if text != tab.view else []
+        parts += [f'"scene": {drawn}'] if atlas != tab.atlas else []
         tab.view, tab.atlas = text, atlas
         if parts:
             await _send(tab, "{" + ", ".join(parts) + "}")

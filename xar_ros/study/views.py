@@ -85,7 +85,7 @@ def _round_view(now: Round) -> View:
         "answers": len(dialogue.answers),
         "conversation": _conversation(now.conversation.events),
         "follow_up": now.follow_up,
-        "barred": now.barred(),
+        "barred": list(now.barred()),
     }
 
 

@@ -37,7 +37,7 @@ export function studyPage(page) {
   }
   if (phase === "route") return expectedRoute(page);
   if (!plan) return (PAGES[phase] ?? waiting)(page);
-  const prompt = (thing) => (barred.includes(thing.name) ? `Not through ${thing.spoken ?? thing.name}.` : whyNot(thing));
+  const prompt = (thing) => (barred.includes(thing.name) ? `Not through ${thing.spoken ?? thing.name}.` : (page.drawing.question?.(page.scene, thing.name) ?? whyNot(thing)));
   const putAway = phase === "over" && !plan.actions.length && { ...withoutPlan(page), instruction: "The plan is put away for now." };
   return html("main.participant", {}, stage(page, { prompt, asked: [], ...putAway }), html("div.side", {}, talk(page, SCRIPT[phase](page))));
 }

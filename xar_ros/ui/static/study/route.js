@@ -9,32 +9,43 @@ import { capital } from "../words.js";
 const MOST_PARTS = 500;
 const MOST_POINTS = 2000;
 const HOW = {
-  map: "Drag from the robot to the flag, or click points along the way.",
+  floor: "Drag from the robot to the flag, or click points along the way.",
+  lanes: "Drag along the lanes from the robot to the flag. If I take a lift, go on drawing on the other level.",
   cells: "Click the squares that I will drive over, in order, up to the flag.",
-  actions: "Choose my steps one after another, up to the goal.",
+  board: "Click my moves on the board, one after another.",
+  list: "Choose my steps one after another, up to the goal.",
 };
+const BY_KIND = { building: "floor", lanes: "lanes", doorkey: "cells", blocks: "board" };
 
 let draft = { turn: "", parts: [] }; // each part is the points of a drag or a click, or one action
 
 /** What a picture needs to show only the start. A map takes its goal from the plan without steps. */
 export const withoutPlan = ({ scene, view }) => ({ plan: scene.bounds ? view.plan : null, step: null, onStep: null });
 
-export function expectedRoute(page) {
+/** Draw the participant's map with what is `drawn` so far. `add` takes a further part. */
+function canvasOf(page, by, drawn, add) {
   const { view, scene, drawing } = page;
+  const [start] = view.plan.states;
+  const sketch = drawn.length ? [...("x" in start ? [[start.x, start.y]] : []), ...drawn] : null;
+  const centreOf = (name) => scene.places.find((one) => one.name === name)?.at ?? scene.passages.find((one) => one.name === name).centre;
+  const more = {
+    floor: () => ({ sketch, onLine: (points) => ((draft.parts = []), add(points)), onVia: (what) => add([Array.isArray(what) ? what : centreOf(what)]), prompt: ({ spoken }) => `Go by ${spoken}` }),
+    lanes: () => ({ sketch, drawing: true, onLine: add }),
+    board: () => ({ state: drawn.reduce((state, name) => drawing.afterMove(state, name), start), onAction: (name) => add([name]) }),
+  };
+  const canvas = drawing.draw(scene, { world: view.world, believed: view.world, state: start, ...withoutPlan(page), ...more[by]?.() });
+  if (by === "cells") overlayCells(canvas, scene, sketch, add);
+  return canvas;
+}
+
+export function expectedRoute(page) {
+  const { view, scene } = page;
   if (draft.turn !== view.turn) draft = { turn: view.turn, parts: [] };
   const { parts } = draft;
   const keep = (kept) => ((draft.parts = kept), page.change({ error: "" }));
   const add = (part) => draft.parts.length < MOST_PARTS && keep([...draft.parts, part]);
-  const by = scene.bounds ? "map" : scene.kind === "doorkey" ? "cells" : "actions";
-  const drawn = parts.flat();
-  const send = (event) => page.move("draw", by === "actions" ? { actions: drawn } : { line: thinned(drawn) }, event);
-  const [start] = view.plan.states;
-  const picture = { world: view.world, believed: view.world, state: start, ...withoutPlan(page) };
-  const sketch = drawn.length ? [...("x" in start ? [[start.x, start.y]] : []), ...drawn] : null;
-  const pointOf = (what) => (Array.isArray(what) ? what : [...scene.places, ...(scene.passages ?? [])].filter(({ name }) => name === what).map(({ at, centre }) => at ?? centre)[0]);
-  const onMap = { sketch, drawing: true, onLine: add, onVia: (what) => pointOf(what) && add([pointOf(what)]), prompt: ({ spoken, name }) => `Go by ${spoken ?? name}` };
-  const canvas = drawing.draw(scene, by === "map" ? { ...picture, ...onMap } : picture);
-  if (by === "cells") overlayCells(canvas, scene, sketch, add);
+  const [by, drawn] = [BY_KIND[scene.kind] ?? "list", parts.flat()];
+  const send = (event) => page.move("draw", ["board", "list"].includes(by) ? { actions: drawn } : { line: thinned(drawn) }, event);
   return html(
     "main.participant",
     {},
@@ -42,8 +53,8 @@ export function expectedRoute(page) {
       "section.card.stage",
       { class: [scene.kind, scene.bounds && "mapped"], "data-key": "route", "aria-label": "The route that you expect" },
       html("div.caption", {}, html("h2", {}, icon("sketch"), "Your drawing"), html("p", {}, "on the map that you were given")),
-      html("div.canvas", { "data-key": "canvas" }, canvas),
-      by === "actions" && steps(page, drawn, add),
+      html("div.canvas", { "data-key": "canvas" }, canvasOf(page, by, drawn, add)),
+      by === "list" && steps(page, drawn, add),
     ),
     html(
       "div.side",
