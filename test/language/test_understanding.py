@@ -97,6 +97,7 @@ def test_it_asks_which_and_takes_the_reply():
         "why not the lounge door",
         "why the lab before the pharmacy",
         "why is the lab so cold",
+        "pick up the store",
         "go through the door to your left",
     ],
 )
@@ -161,6 +162,8 @@ def test_doors_are_counted_along_the_route():
         "ninth door on the right": None,
     }.items():
         assert answer(f"why not the {words}", world="museum").subject == subject
+    past_door_1 = Dialogue(atlas_of("museum"), start={"x": 5.5, "y": 7.0})
+    assert past_door_1.ask("why not the next door on the left").subject == "door 2"
 
 
 def test_a_change_is_offered_and_is_no_mistake():

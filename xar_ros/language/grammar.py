@@ -103,7 +103,13 @@ def _about_name(outline: str) -> Form:
     negated = bool(state[1]) and not (unaware and unaware.start() == state.start())
     is_denied = negated != bool(unaware)
     opens = None if state[2] == VALUE else state[2].startswith("open") != is_denied
-    return Form(str(intent), _near(outline, state.start(2)), "", opens, is_denied)
+    return Form(
+        str(intent),
+        _near(outline, state.end() if state[2] == "close" else state.start(2)),
+        "",
+        opens,
+        is_denied,
+    )
 
 
 def _supposed(outline: str) -> dict[int, bool]:

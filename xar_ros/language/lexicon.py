@@ -133,6 +133,8 @@ _PHRASES = {
     r"as well": "too",
     r"stay (away from|out of)|keep (away from|out of)": "avoid",
     r"why (knot|nod|nut|naught)|wine (at|ought)": "why not",
+    r"pick up": "fetch",
+    r"till?": "until",
     r"by way of": "via",
     r"short cut": "shortcut",
     r"uh huh|mm hmm|that is (right|it)|you are right": "yes",

@@ -104,7 +104,7 @@ def _longest(
             if not is_named or _begins_with_stray_number(span, names):
                 continue
             whole, partly = names.find([_stem(word) for word in span])
-            if not partly and not _is_common(span[0]):
+            if not partly and not all(map(_is_common, span[:2])):
                 whole, partly = names.find([_stem(word) for word in span if word not in _LINKS])
             if partly and _stands_out(words, start, end, bool(whole), is_reply):
                 is_generic = not whole and all(stem(word) in BUILDING_WORDS for word in span)

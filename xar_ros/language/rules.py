@@ -111,6 +111,7 @@ ABOUT_STATE = _rules(
         r"LEADwould (?:not )?@ open$",
     ),
     ("status", r"(?:check|know|aware) (?:i )?(?:if|whether)", r"(?:can|do) you (?:check|know)"),
+    ("believed", r"LEADi suppose"),
     (
         "what_if",
         r"if|suppose|once",
@@ -120,7 +121,8 @@ ABOUT_STATE = _rules(
         r"what happen when|when @ .*STATE GAP(?:would|what)",
         r"LEAD(?:would|should) i STATE @|LEAD(?:would|do) (?:opened|close) @",
     ),
-    ("believed", r"(?:i|someone|_) (?:AUX |not )*thought"),
+    ("believed", r"(?:i|someone|_) (?:AUX |not )*thought|^do not know @"),
+    ("claimed", r"^there be .*close @"),
     (
         "status",
         r"why|whether|LEAD(?:when|what|which|who|how long|check)",

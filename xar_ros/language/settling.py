@@ -77,6 +77,8 @@ def _settled(
     if not meant or form.intent not in (*QUESTIONS, "go_to", "suggested", "remark"):
         return Meaning(form.intent, is_open=form.is_open)
     options = [referents(m, form.intent, vocabulary, context, is_short=is_short) for m in meant]
+    if form.intent == "go_to" and meant[0].is_generic:  # "go to the door" names no place
+        return Meaning("order")
     if form.intent in ("suggested", "remark"):
         if not _names_a_way(meant[0], options[0], form.intent, vocabulary):
             return Meaning("order" if form.intent == "suggested" else "unclear")
