@@ -42,7 +42,8 @@ def passages_beside(
         earlier = path[np.searchsorted(walked, walked[nearest] - _APPROACH)]
         travel = path[min(nearest + 1, len(path) - 1)] - earlier
         forward = along @ travel
-        if abs(forward) < np.hypot(*travel) / 2:
+        is_behind = nearest == 0 and (middle - earlier) @ travel < 0
+        if is_behind or abs(forward) < np.hypot(*travel) / 2:
             continue
         (x, y), (to_x, to_y) = np.sign(forward) * along, middle - earlier
         found.append((walked[nearest], "left" if x * to_y > y * to_x else "right", name))
