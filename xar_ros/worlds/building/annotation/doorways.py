@@ -17,7 +17,7 @@ from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.necks import NARROWEST, Neck, find_necks
 from xar_ros.worlds.building.annotation.space import TOUCHING, Space
 
-_SINGLE, _WIDEST = 1.4, 2.7
+_SINGLE, _WIDEST = 1.4, 3.3
 """The widest single door, and the widest doorway of all."""
 _WIDENING = 1.1
 """The regions on both sides of a doorway are so many times as wide as it is, or wider."""
