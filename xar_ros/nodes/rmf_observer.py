@@ -53,7 +53,7 @@ class RmfObserverNode(LanesObservingNode):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        feed = RmfFeed(self.observer, self.from_file and self.from_file.graph)
+        feed = RmfFeed(self.observer, self.from_file)
         for topic, (kind, profile) in TOPICS.items():
             self.follow(kind, topic, feed.handlers[topic.lstrip("/")], profile)
         self.every(_READ_SECONDS, self.advance)

@@ -43,9 +43,7 @@ class RouteObserverNode(LanesObservingNode):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._base_frame = self.parameter("base_frame", BASE_FRAMES[0], "The robot's frame in tf.")
-        self._feed = RouteFeed(
-            self.observer, self.from_file and self.from_file.graph, self.get_namespace()
-        )
+        self._feed = RouteFeed(self.observer, self.from_file, self.get_namespace())
         self._transforms = TfBuffer(self.polled, "/tf")
         self._pose_stamp: float | None = None
         for topic, (kind, profile) in TOPICS.items():

@@ -21,7 +21,7 @@ class LanesObservingNode(ObservingNode):
     """Explains robots on lanes.
 
     Attributes:
-        from_file: the lanes in the file that the parameter `building` names, if it names one.
+        from_file: the graph in the file that the parameter `building` names, if it names one.
     """
 
     observer: FleetObserver
@@ -29,7 +29,8 @@ class LanesObservingNode(ObservingNode):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         building = self.parameter("building", "", "The file of the lanes; may be empty.")
-        self.from_file = Lanes.read(building) if building else None
+        lanes = Lanes.read(building) if building else None
+        self.from_file, self._grid = (lanes.graph, lanes.map) if lanes else (None, None)
         robot = self.parameter("robot", "", "The one robot to speak for; empty for all.")
         self.observer = FleetObserver(robot)
         self._conversation = FleetConversation()
@@ -47,7 +48,7 @@ class LanesObservingNode(ObservingNode):
     def make_page(self) -> "Callable[[Request], Reply]":
         from xar_ros.ui.fleet_page import FleetPage
 
-        page = FleetPage(self.from_file and self.from_file.map)
+        page = FleetPage(self._grid)
         return partial(page.reply, self.observer, self.recent)
 
     def details(self) -> dict[str, object]:

@@ -23,7 +23,8 @@ def lanes_scene(model: Lanes) -> dict[str, Any]:
     graph, layout, spoken = model.graph, model.layout, model.wording.place
     supposed = layout.supposed
     walls = {level.name: np.reshape(level.walls, (-1, 4)).round(2) for level in graph.levels}
-    extent = np.vstack([graph.points, *(each.reshape(-1, 2) for each in walls.values())])
+    cabins = (lift.corners() for lift in layout.lifts.values())
+    extent = np.vstack([graph.points, *cabins, *(each.reshape(-1, 2) for each in walls.values())])
     bounds = [extent.min(axis=0) - _MARGIN_METRES, extent.max(axis=0) + _MARGIN_METRES]
     points, levels = supposed.points.round(2).tolist(), supposed.vertex_levels.tolist()
     named = [vertex for vertex in model.places.named.tolist() if layout.is_own[vertex]]
@@ -84,4 +85,4 @@ def door_outlines(model: Lanes) -> list[tuple[str, int, Floats]]:
 def _across(ends: Floats) -> Floats:
     """Return the unit vector at right angles to a line (2, 2)."""
     dx, dy = ends[1] - ends[0]
-    return np.array([-dy, dx]) / max(np.hypot(dx, dy), 1e-9)
+    return np.array([-dy, dx]) / max(float(np.hypot(dx, dy)), 1e-9)

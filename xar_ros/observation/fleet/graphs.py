@@ -48,22 +48,26 @@ def marker_graph(message: Any) -> LaneGraph:
     """Return the graph in the route server's `visualization_msgs/MarkerArray`, costed by length.
 
     Each node's id comes before the ids of the edges that leave it, and their lines in that order.
+    A line does not tell which of several nodes on one spot it ends at, so it leads to them all.
     """
     spaces: dict[str, list[Any]] = {}
     for marker in message.markers:
         spaces.setdefault(marker.ns.removeprefix("route_graph_"), []).append(marker)
     try:
         points = [(point.x, point.y) for point in spaces["nodes"][0].points]
-        numbers = {point: number for number, point in enumerate(points)}
-        ends = [numbers[point.x, point.y] for point in spaces["edges"][0].points[1::2]]
+        ends = ((point.x, point.y) for point in spaces["edges"][0].points[1::2])
+        nodes_at: dict[tuple[float, float], list[int]] = {}
+        for number, point in enumerate(points):
+            nodes_at.setdefault(point, []).append(number)
         vertices: list[Vertex] = []
         lanes: list[Lane] = []
         for marker in message.markers:
             if marker.ns == "route_graph_node_ids":
                 vertices.append(Vertex(*points[len(vertices)], id=int(marker.text)))
             elif marker.ns == "route_graph_edge_ids":
-                lanes.append(Lane(len(vertices) - 1, ends[len(lanes)], id=int(marker.text)))
-    except (LookupError, ValueError):
+                start, edge = len(vertices) - 1, int(marker.text)
+                lanes += [Lane(start, end, id=edge) for end in nodes_at[next(ends)] if end != start]
+    except (LookupError, StopIteration, ValueError):
         raise XarError("the markers do not hold a route graph as Nav2 Jazzy draws it") from None
     return LaneGraph("route graph", vertices, lanes, scoring="distance", speed=1, in_seconds=False)
 
@@ -78,8 +82,8 @@ def with_drawings(graph: LaneGraph, building: LaneGraph) -> LaneGraph:
 def is_same_graph(one: LaneGraph, other: LaneGraph) -> bool:
     """Say whether two route graphs have the same nodes and edges, whatever their costs."""
 
-    def edges(graph: LaneGraph) -> list[tuple[int, int]]:
-        return sorted((lane.start, graph.lane_id(n)) for n, lane in enumerate(graph.lanes))
+    def edges(graph: LaneGraph) -> set[tuple[int, int | None]]:
+        return {(lane.start, lane.id) for lane in graph.lanes if lane.start != lane.end}
 
     return (
         [vertex.id for vertex in one.vertices] == [vertex.id for vertex in other.vertices]

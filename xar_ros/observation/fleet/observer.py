@@ -147,8 +147,8 @@ class FleetObserver:
         robot.level, robot.heard = level, self.time
         robot.motion.see(self.time, pose)
         if lanes and (trip := robot.trip) and trip.route:
-            trip.route = lanes.tracer.ahead(trip.route, level, pose.point)
-            there = lanes.tracer.near(level, pose.point, AT_VERTEX)
+            trip.route = lanes.tracer.ahead(trip.route, level, robot.point)
+            there = lanes.tracer.near(level, robot.point, AT_VERTEX)
             if len(trip.route) == 1 and trip.route[0] in there:
                 self.arrive(robot)
         if task is not None:  # one message may tell both of an arrival and of the task's end
@@ -157,7 +157,7 @@ class FleetObserver:
             path, robot.path = robot.path, None
             route = path[1](lanes.tracer) if path and self.time - path[0] <= _EARLY_SECONDS else []
             if len(route) > 1:
-                self._take_route(robot, trip, lanes.tracer.ahead(route, level, pose.point))
+                self._take_route(robot, trip, lanes.tracer.ahead(route, level, robot.point))
             self._watch(robot, trip)
 
     def arrive(self, robot: Robot) -> None:

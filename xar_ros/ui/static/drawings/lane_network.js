@@ -33,10 +33,11 @@ function build(scene) {
     if (own) levels[from.level].nodes.add(from).add(to);
   }
   const shaped = (kind) => (one) => ({ ...one, kind, at: middleOf(boxAround(one.outline)) });
+  const doorNames = new Set(scene.doors.map(({ name }) => name)); // a name that both have means the door
   const landmarks = [
     ...scene.lifts.flatMap((lift) => levels.map((_, level) => ({ ...lift, level }))).map(shaped("lift")),
     ...scene.doors.map(shaped("door")),
-    ...scene.places.map((place) => ({ ...place, kind: "place", at: byName.get(place.name).at, level: byName.get(place.name).level })),
+    ...scene.places.filter(({ name }) => !doorNames.has(name)).map((place) => ({ ...place, kind: "place", at: byName.get(place.name).at, level: byName.get(place.name).level })),
   ];
   const lanes = levels.flatMap((one) => one.lanes);
   const levelsOf = new Map();
