@@ -58,7 +58,7 @@ function(install_executable name module destination)
 endfunction()
 
 # Every module of xar_ros/nodes that defines main() is an executable for `ros2 run`.
-file(GLOB modules ${PROJECT_NAME}/nodes/*.py)
+file(GLOB modules CONFIGURE_DEPENDS ${PROJECT_NAME}/nodes/*.py)
 foreach(path IN LISTS modules)
   file(STRINGS "${path}" has_main REGEX "^def main\\(")
   if(has_main)
