@@ -9,10 +9,10 @@ from xar_ros.nodes.user_interface import UserInterface
 
 
 @contextlib.contextmanager
-def _simulated(world, folder, **more):
+def _simulated(world, folder, namespace="", **more):
     settings = {"world": str(world), "embedding": "spectral", "folder": str(folder)}
     settings |= {"port": 0, "step_seconds": 0.01, **more}
-    with simulation(private_namespace(), settings) as runner:
+    with simulation(namespace or private_namespace(), settings) as runner:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             runner.add(UserInterface, settings=settings)
             found = addresses(printed.getvalue)

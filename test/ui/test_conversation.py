@@ -4,14 +4,18 @@ import re
 
 import pytest
 
+from xar_ros.cli._simulation import private_namespace
 from xar_ros.resources import resource_path
+from xar_ros.ros.client import Client
 
-CLINIC = resource_path("clinic.yaml")
+CLINIC, NAMESPACE = resource_path("clinic.yaml"), private_namespace()
 
 
 @pytest.fixture(scope="module")
 def clinic(simulated, tmp_path_factory):
-    with simulated(CLINIC, tmp_path_factory.mktemp("clinic"), step_seconds=0.02) as found:
+    with simulated(
+        CLINIC, tmp_path_factory.mktemp("clinic"), NAMESPACE, step_seconds=0.02
+    ) as found:
         yield found
 
 
@@ -121,6 +125,16 @@ def test_the_cause_of_a_refusal_is_for_the_operator_alone(tab, clinic, open_tab)
     tab.shows(".talk .error", "I cannot go there.")
     assert not re.search(r"\d", tab.page.inner_text(".talk .error"))
     open_tab(clinic[1]).shows(".notices", re.compile(r"\(-0\.\d+, .* is in unknown space"))
+
+
+def test_what_has_changed_since_a_person_last_came_is_said_unasked(tab):
+    with Client(NAMESPACE) as client:
+        client.plan()
+        client.reset_dialogue({"north door": "open"}, memory_id="7")
+        client.accept()
+        client.reset_dialogue({"north door": "closed"}, memory_id="7")
+    tab.shows(".explanation", "The north door used to be open")
+    assert tab.tags()[0].startswith("north door: closed")
 
 
 def test_the_operator_alone_may_send_the_robot_where_visitors_may_not(

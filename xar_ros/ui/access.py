@@ -33,11 +33,14 @@ class Access:
     token: str
     """Empty on 127.0.0.1."""
     experimenter: str
-    """Empty outside a study."""
+    """The secret of the experimenter's or the operator's view; empty where there is none."""
 
     @classmethod
     def to(cls, host: str, run: str, *, study: bool, names: Collection[str] = ()) -> "Access":
-        """Guard a page on `host`. Its secrets are the same whenever `run` is."""
+        """Guard a page on `host`. Its secrets are the same whenever `run` is.
+
+        With `study` there is a second secret, for the experimenter's or the operator's view.
+        """
         known, local = {*_LOCAL, *names}, host in _LOCAL
         if not local:
             known |= {host, socket.gethostname(), f"{socket.gethostname()}.local"}

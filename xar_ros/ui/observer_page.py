@@ -23,7 +23,7 @@ from xar_ros.ui.commands import plain_refusal
 from xar_ros.ui.mentions import SpokenNames
 from xar_ros.ui.scene import map_picture
 from xar_ros.ui.web_server import WebServer
-from xar_ros.worlds.building.wording import with_article
+from xar_ros.worlds.wording import with_article
 
 with needing("ui", "the web page"):
     from aiohttp import WSMsgType, web
@@ -122,7 +122,7 @@ class ObserverServer(WebServer):
         self._respond = respond
         super().__init__(access, port, "observer.html")
 
-    async def _converse(self, connection: web.WebSocketResponse, experimenter: bool) -> None:
+    async def _converse(self, connection: web.WebSocketResponse, who: Any) -> None:
         async for message in connection:
             if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
                 continue

@@ -85,7 +85,8 @@ def conversation_view(model: WorldModel, talk: Talk, transcript: Transcript) -> 
         for entry in transcript.entries
     ]
     current = transcript.current(talk)
-    standing = talk.explanation if talk.objecting or talk.plan.no_route else None
+    is_news = not talk.answers and talk.explanation and talk.explanation.told  # from a memory
+    standing = talk.explanation if talk.objecting or talk.plan.no_route or is_news else None
     said = current or standing
     shown = {"answered": current is not None, "explanation": said and _explanation(said, model)}
     return shown | {"conversation": entries}

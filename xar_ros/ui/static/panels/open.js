@@ -70,7 +70,7 @@ const destination = ({ scene, view: { robot } }) => (typeof robot.plan.goal === 
 const SCRIPT = {
   plan: (page) => [
     unlessAnswered(page, "Would you do the same?"),
-    say(page.scene.bounds ? `The blue line is my way to ${destination(page)}: ${page.view.length}.` : "This is my plan."),
+    [say(page.scene.bounds ? `The blue line is my way to ${destination(page)}: ${page.view.length}.` : "This is my plan."), explained(page.view)],
     go(page, "Looks right, go"),
     correct(page, "Correct my map"),
   ],
