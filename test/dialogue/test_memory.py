@@ -78,7 +78,7 @@ def test_a_log_replays_with_its_memory(clinic, tmp_path):
     ("change", "words"),
     [
         ({"version": 2}, "has version 2"),
-        ({"format": "other"}, "should be what"),
+        ({"format": "other"}, "format: should be"),
         ({"was": {"key_x": 1}, "world": "doorkey"}, "is of 'doorkey'"),
         ({"mistakes": {"north door": {"value": "open", "chance": 2}}}, "chance"),
     ],

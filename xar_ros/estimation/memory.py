@@ -63,8 +63,10 @@ class Memory(Document):
         if content is None:
             return cls(world=model.name)
         with naming("memory"):
-            if not isinstance(content, Mapping) or content.get("format") != FORMAT:
+            if not isinstance(content, Mapping):
                 raise XarError(f"should be what `Dialogue.memory` returned; got {quoted(content)}")
+            if (given_format := content.get("format")) != FORMAT:
+                raise XarError(f"format: should be {quoted(FORMAT)}; got {quoted(given_format)}")
             if (version := content.get("version")) != VERSION:
                 raise XarError(f"has version {quoted(version)}, and this release reads {VERSION}")
             given, values = cls.checked(content), model.features.values
