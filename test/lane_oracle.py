@@ -75,9 +75,11 @@ class LaneOracle:
             edges.append(Edge(start, end, cost, metres, name, "", "", frozenset({name})))
         return cls({node: f"node {node}" for node in points}, edges)
 
-    def barred(self, closed, lifted=()):
+    def barred(self, closed, lifted=(), turned=()):
+        """To lift a closed lane opens it. It also becomes two-way only if it is `turned`."""
+        two_way = {*turned, *(name for name in lifted if name not in closed)}
         barred = {*closed, *self.reserved, *(("way", name) for name in self.one_way)}
-        return frozenset(barred - {*lifted, *(("way", name) for name in lifted)})
+        return frozenset(barred - {*lifted, *(("way", name) for name in two_way)})
 
     def cost(self, start, goal, barred):
         return self.search(barred, goal, True).get(start, math.inf)
@@ -118,11 +120,12 @@ class LaneOracle:
             return (
                 None
                 if anyhow == math.inf
-                or (self._own_way(start, goal, subject) == math.inf
-                and said.extra is not None)
+                or (self._own_way(start, goal, subject) == math.inf and said.extra is not None)
                 else "it misses a way"
             )
-        lifted = self.barred(closed, said.blockers)
+        lifted = self.barred(
+            closed, said.blockers, said.blockers if "one-way" in said.text.split(". ")[0] else ()
+        )
         cost = self.cost_by(start, goal, subject, lifted)
         if cost == math.inf or not _same(said.extra, cost - planned):
             return f"extra is {said.extra}, and should be {cost - planned}"
@@ -137,10 +140,12 @@ class LaneOracle:
         """Other blockers are due if they make the way best and beat the plan, or it needs them."""
 
         def by(lifted):
-            return self.cost_by(start, goal, subject, self.barred(closed, {subject, *lifted}))
+            return self.cost_by(
+                start, goal, subject, self.barred(closed, {subject, *lifted}, [subject])
+            )
 
         def is_best(lifted):
-            best = self.cost(start, goal, self.barred(closed, {subject, *lifted}))
+            best = self.cost(start, goal, self.barred(closed, {subject, *lifted}, [subject]))
             planned = self.cost(start, goal, self.barred(closed)) - 1e-4 if lifted else math.inf
             return by(lifted) < planned and _same(by(lifted), best)
 

@@ -178,7 +178,8 @@ class LaneRegrets:
         network, codes = self._network, from_key(own)
         if not (lifted := network.on_several_arcs & (codes > 0)).any():
             return np.empty(0, np.intp)
-        trip = self._searches.trip(codes * ~lifted, start)
+        costs = network.costs((codes * ~lifted)[None])
+        trip = Trip.search(network.arcs, costs, start, self._model.goal_state)
         best = self._searches.to_goal(codes).reached[0, start] * (1 - TIE)
         hopeful = network.bearing_on(trip.through_each(trip.there.costs) < best)[0]
         return np.flatnonzero(lifted & hopeful)

@@ -42,7 +42,7 @@ class Trip:
     @classmethod
     def search(cls, arcs: Arcs, costs: Floats, start: int, goal: int) -> "Trip":
         """Search both ways, given the costs (worlds, arcs)."""
-        return cls(arcs.search(costs, start), arcs.reverse.search(costs, goal))
+        return cls(*arcs.search_both_ways(costs, start, goal))
 
     def through_each(self, costs: Floats) -> Floats:
         """Return the cost of the best way through each arc (worlds, arcs), were that its cost."""

@@ -76,15 +76,32 @@ class Arcs:
 
     def search(self, costs: Floats, source: int) -> Tree:
         """Find the best paths from a vertex, given costs (worlds, arcs) that may be infinite."""
+        return Tree(self, costs, *self._paths(costs, [source]))
+
+    def search_both_ways(self, costs: Floats, start: int, goal: int) -> tuple[Tree, Tree]:
+        """Return the `search` from a start and that of `reverse` from a goal, found in one pass."""
+        size = self.size
+        reached, previous = self._with_reverse._paths(
+            np.hstack([costs, costs]), [start, goal + size]
+        )
+        onward = Tree(self.reverse, costs, reached[:, size:], (previous[:, size:] - size).clip(-1))
+        return Tree(self, costs, reached[:, :size], previous[:, :size]), onward
+
+    @cached_property
+    def _with_reverse(self) -> Arcs:
+        """These arcs, and beside them a copy of the vertices with the arcs turned round."""
+        tails = np.append(self.tails, self.heads + self.size)
+        return Arcs(2 * self.size, tails, np.append(self.heads, self.tails + self.size))
+
+    def _paths(self, costs: Floats, sources: list[int]) -> tuple[Floats, Ints]:
         shifts = np.arange(len(costs))[:, None] * self.size
         reached, previous, _ = dijkstra(
             self.matrix(costs),
-            indices=source + shifts[:, 0],
+            indices=(shifts + sources).ravel(),
             return_predecessors=True,
             min_only=True,
         )
-        previous = (previous.reshape(-1, self.size) - shifts).clip(-1)
-        return Tree(self, costs, reached.reshape(-1, self.size), previous)
+        return reached.reshape(-1, self.size), (previous.reshape(-1, self.size) - shifts).clip(-1)
 
 
 @dataclass(frozen=True, eq=False)
