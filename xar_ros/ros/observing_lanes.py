@@ -30,7 +30,8 @@ class LanesObservingNode(ObservingNode):
         super().__init__(**options)
         building = self.parameter("building", "", "The file of the lanes; may be empty.")
         lanes = Lanes.read(building) if building else None
-        self.from_file, self._grid = (lanes.graph, lanes.map) if lanes else (None, None)
+        self.from_file = lanes.graph if lanes else None
+        self._grid = lanes.map if lanes else None
         robot = self.parameter("robot", "", "The one robot to speak for; empty for all.")
         self.observer = FleetObserver(robot)
         self._conversation = FleetConversation()

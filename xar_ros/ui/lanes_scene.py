@@ -85,4 +85,4 @@ def door_outlines(model: Lanes) -> list[tuple[str, int, Floats]]:
 def _across(ends: Floats) -> Floats:
     """Return the unit vector at right angles to a line (2, 2)."""
     dx, dy = ends[1] - ends[0]
-    return np.array([-dy, dx]) / max(float(np.hypot(dx, dy)), 1e-9)
+    return np.asarray(np.array([-dy, dx]) / max(np.hypot(dx, dy), 1e-9))
