@@ -22,7 +22,9 @@ _ORDERED = {"conditions", "scenarios", "check", "after_trial", "at_end"}
 _CANDIDATES = "closed"
 """The array in which a map's atlas of version 1 lists candidates that follow from the rest."""
 _TRAINED = "the trained policy"
-_ROBOT_OPTIONS = ("person_class", "stop", "probe", "closeness", "person", "goal", "max_updates")
+_WHERE_SET = ("person_class", "memory")
+"""The options that a log's header has only if they are given."""
+_ROBOT_OPTIONS = (*_WHERE_SET, "stop", "probe", "closeness", "person", "goal", "max_updates")
 
 
 def check_file(records: Records, study: Study) -> None:
@@ -76,8 +78,7 @@ def check_options(records: Records, study: Study, header: Event) -> None:
 
 def options_of(header: Event) -> dict[str, Any]:
     """Return, as JSON data, the options in a log's header that all of a study's dialogues share."""
-    logged = json.loads(json.dumps(header["options"]))
-    logged.setdefault("person_class", None)
+    logged = dict.fromkeys(_WHERE_SET) | json.loads(json.dumps(header["options"]))
     return {name: logged[name] for name in _ROBOT_OPTIONS if name in logged}
 
 
