@@ -154,6 +154,11 @@ def test_what_whisper_made_of_some_names(heard, subject):
     assert answer(heard, world="school").subject == subject
 
 
+def test_the_same_consonants_do_not_make_a_name():
+    words = Vocabulary(["back door"], [], dict, {})
+    assert understand("take a picture", words, Context()).intent == "order"
+
+
 def test_doors_are_counted_along_the_route():
     for words, subject in {
         "first door on the left": "door 1",

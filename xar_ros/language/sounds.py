@@ -26,6 +26,8 @@ _LONGEST_RUN = 3
 _FEWEST_SOUNDS = 4
 """Words with fewer consonants need a neighbour in the name, since too many sound alike."""
 _SOUNDS_PER_ERROR = 5
+_FEWEST_LETTERS = 0.4
+"""The share of letters that must agree too: by its consonants, "picture" is "back door"."""
 _ALIKE, _ALIKE_DOOR = 0.55, 0.4
 """The least `_likeness` for a misheard word in a name, and for one that only says "door"."""
 
@@ -81,6 +83,7 @@ def _sounding_like(run: list[str], names: NameIndex) -> list[str]:
         for part, sounds in _parts_of(names)
         if abs(len(sounds) - len(heard)) <= (most := len(sounds) // _SOUNDS_PER_ERROR)
         and (errors := levenshtein_distance(heard, sounds)) <= most
+        and _share_alike("".join(run), "".join(part)) >= _FEWEST_LETTERS
     )
     is_clear = len(near) == 1 or (len(near) > 1 and near[0][0] < near[1][0])
     return list(near[0][1]) if is_clear else []
@@ -106,10 +109,15 @@ def _consonants(letters: str) -> str:
 
 def _likeness(word: str, other: str) -> float:
     """Return how alike two words sound, from 0 to 1, by their consonants and by their letters."""
-    from jellyfish import levenshtein_distance, metaphone
+    from jellyfish import metaphone
 
-    pairs = (word, other), (metaphone(word), metaphone(other))
-    return 1 - sum(levenshtein_distance(a, b) / max(len(a), len(b), 1) for a, b in pairs) / 2
+    return (_share_alike(word, other) + _share_alike(metaphone(word), metaphone(other))) / 2
+
+
+def _share_alike(text: str, other: str) -> float:
+    from jellyfish import levenshtein_distance
+
+    return 1 - levenshtein_distance(text, other) / max(len(text), len(other), 1)
 
 
 def _without_homophones(words: list[str], names: NameIndex) -> list[str]:
