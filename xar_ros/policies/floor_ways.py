@@ -155,12 +155,13 @@ class FloorWays:
         if self._may_be_best(ways):  # then the best route must be found too
             before |= first + last <= limit
         always = graph.rooms[np.append(ends, [self._start, goal])]
-        first, last = (
-            graph.cells_of(np.append(graph.rooms[graph.cells[gates]], always))
-            for gates in (before, after)
-        )
-        everywhere = np.arange(len(graph.rooms))  # that search is kept between questions
-        return (
-            everywhere if len(first) > _MOSTLY * len(everywhere) else first,
-            everywhere if len(last) > _MOSTLY * len(everywhere) else last,
-        )
+        return self._cells_at(before, always), self._cells_at(after, always)
+
+    def _cells_at(self, gates: Bools, rooms: Ints) -> Ints:
+        """Return the cells of some rooms, and of those at some gates.
+
+        If that is most of the floor it is all of it, whose search is kept between questions.
+        """
+        graph = self._graph
+        cells = graph.cells_of(np.append(graph.rooms[graph.cells[gates]], rooms))
+        return np.arange(len(graph.rooms)) if len(cells) > _MOSTLY * len(graph.rooms) else cells
