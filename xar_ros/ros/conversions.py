@@ -35,7 +35,7 @@ from xar_ros.msg import (
     Step,
     Waypoint,
 )
-from xar_ros.policies import Route, Way
+from xar_ros.policies import Way
 from xar_ros.worlds import WorldModel
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -215,19 +215,12 @@ def _situation(dialogue: Dialogue, confidence: float | None) -> Situation:
         robot_world=row_to_ros(dialogue.robot),
         goal=place_to_ros(dialogue.goal),
         start=row_to_ros(dialogue.start),
-        steps=_steps_to_ros(model, belief.route),
         believed=row_to_ros(belief.believed()),
         confidence=_or_nan(confidence),
         fit=belief.fit(),
         suggestion=Step(state=asked.state, action=asked.action),
         via=asked.via,
     )
-
-
-@lru_cache(1)
-def _steps_to_ros(model: WorldModel, route: Route) -> list[Step]:
-    """Every estimate repeats the robot's plan, which may have hundreds of steps."""
-    return [Step(state=row_to_ros(at), action=str(taken)) for at, taken in route.steps(model)]
 
 
 def explanation_to_ros(said: explanation.Explanation) -> Explanation:
