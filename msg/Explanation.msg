@@ -22,6 +22,7 @@ float64 confidence         # 0 to 1, or NaN if the method gives no probabilities
 string question            # what it answers: why_not, belief, what_if or, if nothing, status
 string subject             # the passage, place or feature asked about; may be empty
 string[] blockers          # all that bars the way asked about, the subject included
+Alternative[] alternatives # without a route, each smallest set of things to reopen; the first is blockers
 float64 extra              # that way's cost with the blockers lifted, less the plan's; NaN for none
 string follow_up_feature   # "Did you think that this feature had this value?"; empty for none.
 string follow_up_value     # The service tell takes the reply.

@@ -1,0 +1,3 @@
+# Things whose reopening, all together, would give the robot a route.
+
+string[] names
