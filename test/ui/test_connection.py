@@ -71,7 +71,7 @@ class Cable:
 
 
 def serving(robot, token, port=0):
-    access = replace(Access.to("127.0.0.1", "", study=False), token=token)
+    access = replace(Access.to("127.0.0.1", "", staff=False), token=token)
     return contextlib.closing(PageServer(Controller(robot, allow_set_world=False), access, port))
 
 

@@ -89,7 +89,7 @@ def serve(args: argparse.Namespace) -> None:
         raise XarError("a bag goes with --ui alone; `xar explain` prints what happened in it")
     port = int(number(8080 if args.port is None else args.port, "the port", high=65535))
     bag = Bag(args.world, args.namespace, args.base_frame or "")
-    access = Access.to(args.host or "127.0.0.1", str(bag.path.resolve()), study=False)
+    access = Access.to(args.host or "127.0.0.1", str(bag.path.resolve()), staff=False)
     with (
         closing(BagPage(bag, Names.read(args.building))) as page,
         closing(ObserverServer(page.respond, access, port)) as server,

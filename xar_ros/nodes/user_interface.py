@@ -30,7 +30,7 @@ class UserInterface(XarNode):
         self._prepared = False
         self._link = PageLink(self, self._on_atlas)
         run_name = f"{self.get_namespace()} {folder} {study}"
-        access = Access.to(host, run_name, study=True, names=names.replace(",", " ").split())
+        access = Access.to(host, run_name, staff=True, names=names.replace(",", " ").split())
         self._server: StudyPage | PageServer
         if study:
             self._server = StudyPage(self._link, Path(study).expanduser(), folder, access, port)
@@ -44,7 +44,7 @@ class UserInterface(XarNode):
             self._server = PageServer(controller, access, port)
         self._link.on_message = self._server.refresh
         self._greeting = f"The page is at {access.address(self._server.port)}"
-        address = access.address(self._server.port, experimenter=True)
+        address = access.address(self._server.port, staff=True)
         self._greeting += f"\nThe {'experimenter' if study else 'operator'}'s view is at {address}"
 
     def on_start(self) -> None:

@@ -24,22 +24,22 @@ _KEY_BYTES = 32
 class Access:
     """The names under which the page answers, and the secrets that begin its paths.
 
-    A secret in the path needs no cookie, which a participant's tab would share with the
-    experimenter's.
+    The staff are the operator or, in a study, the experimenter. A secret in the path needs no
+    cookie, which a visitor's tab would share with theirs.
     """
 
     host: str
     names: frozenset[str]
     token: str
     """Empty on 127.0.0.1."""
-    experimenter: str
-    """The secret of the experimenter's or the operator's view; empty where there is none."""
+    staff_token: str
+    """The secret of the staff's view; empty where there is none."""
 
     @classmethod
-    def to(cls, host: str, run: str, *, study: bool, names: Collection[str] = ()) -> "Access":
+    def to(cls, host: str, run: str, *, staff: bool, names: Collection[str] = ()) -> "Access":
         """Guard a page on `host`. Its secrets are the same whenever `run` is.
 
-        With `study` there is a second secret, for the experimenter's or the operator's view.
+        With `staff` there is a second secret, for the staff's view.
         """
         known, local = {*_LOCAL, *names}, host in _LOCAL
         if not local:
@@ -48,12 +48,12 @@ class Access:
             host,
             frozenset(name.lower() for name in known),
             "" if local else _secret(f"page {run}"),
-            _secret(f"experimenter {run}") if study else "",
+            _secret(f"experimenter {run}") if staff else "",
         )
 
-    def address(self, port: int, *, experimenter: bool = False) -> str:
+    def address(self, port: int, *, staff: bool = False) -> str:
         """Return the address to open."""
-        secret = self.experimenter if experimenter else self.token
+        secret = self.staff_token if staff else self.token
         host = socket.gethostname() if self.host in _EVERYWHERE else self.host
         return str(
             URL.build(scheme="http", host=host, port=port, path=f"/{secret}".rstrip("/") + "/")
@@ -71,11 +71,11 @@ class Access:
             raise XarError("the page answers no other site")
 
     def admit(self, path: str) -> tuple[bool, str]:
-        """Return whether a path is the experimenter's, and what follows its secret."""
+        """Return whether a path is the staff's, and what follows its secret."""
         first = path.split("/")[1].encode(errors="replace")
-        for secret, experimenter in ((self.experimenter, True), (self.token, False)):
+        for secret, staff in ((self.staff_token, True), (self.token, False)):
             if secret and hmac.compare_digest(first, secret.encode()):
-                return experimenter, path[1 + len(secret) :]
+                return staff, path[1 + len(secret) :]
         if self.token:
             raise XarError(
                 "this link is incomplete, or has expired because the robot was started again; "

@@ -29,7 +29,7 @@ class _Edit(Document):
 def serve(editor: Editor, port: int) -> None:
     """Print the page's address, and serve it on this machine until the process is interrupted."""
     # It writes a file, so even the machine's other users need the secret.
-    access = replace(Access.to("127.0.0.1", "", study=False), token=secrets.token_hex(12))
+    access = replace(Access.to("127.0.0.1", "", staff=False), token=secrets.token_hex(12))
     listener = listen(access.host, port)
 
     async def handle(request: web.Request) -> web.StreamResponse:

@@ -41,7 +41,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def admitted(access: Access, request: web.Request) -> tuple[bool, str]:
-    """Return whether a request is the experimenter's, and its path after the secret.
+    """Return whether a request is the staff's, and its path after the secret.
 
     Raises:
         web.HTTPException: the refusal, or a redirection if the path is only the secret.
@@ -49,12 +49,12 @@ def admitted(access: Access, request: web.Request) -> tuple[bool, str]:
     reached, headers = request.get_extra_info("sockname", [""])[0], request.headers
     try:
         access.check_sender(headers.get("Host", ""), headers.get("Origin"), reached)
-        experimenter, path = access.admit(request.path)
+        staff, path = access.admit(request.path)
     except XarError as error:
         raise web.HTTPForbidden(text=f"Refused: {error}.", headers=HEADERS) from None
     if not path:
         raise web.HTTPFound(f"{request.path}/")
-    return experimenter, path
+    return staff, path
 
 
 def static_file(path: str, home: str) -> web.FileResponse:
