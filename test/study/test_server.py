@@ -33,8 +33,8 @@ def get(launch):
     """Serve a study that recruits; the function requests a path, and has the `links`."""
     study = launch(WHOLE, id_parameter="PID")
     links = Links(study.study, "secret")
-    access = Access.to("127.0.0.1", "", study=False, names=["study.test"])
-    server = StudyServer(study.flow, replace(access, experimenter=links.experimenter), 0, links)
+    access = Access.to("127.0.0.1", "", staff=False, names=["study.test"])
+    server = StudyServer(study.flow, replace(access, staff_token=links.experimenter), 0, links)
 
     def get(path, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)

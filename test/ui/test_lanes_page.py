@@ -46,7 +46,7 @@ def test_the_observers_page_shows_a_fleet_and_asks_the_chosen_robot(open_tab):
     async def respond(request):
         return page.reply(observer, observer.events, request)
 
-    access = Access.to("127.0.0.1", "fleet", study=False)
+    access = Access.to("127.0.0.1", "fleet", staff=False)
     with closing(ObserverServer(respond, access, 0)) as server:
         tab = open_tab(access.address(server.port))
         tab.page.get_by_label("Robot").select_option("cart1")

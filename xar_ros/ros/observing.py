@@ -124,7 +124,7 @@ class ObservingNode(XarNode, ABC):
             self.soon(work)
             return await asyncio.wrap_future(done)
 
-        access = Access.to(host, f"{self.get_namespace()} observer", study=False)
+        access = Access.to(host, f"{self.get_namespace()} observer", staff=False)
         server = self._page.enter_context(closing(ObserverServer(respond, access, port)))
         # Printed, since /rosout would spread the address with its token.
         print(f"The page is at {access.address(server.port)}", flush=True)

@@ -35,8 +35,8 @@ def serving(
     flow.prepare(atlas)
     gc.freeze()  # or a full collection, which walks all that is loaded, would hold up a click
     links = Links(study, records.setting("secret"))
-    access = Access.to(host, "", study=False, names=[urlsplit(url).hostname or "localhost"])
-    access = replace(access, token="", experimenter=links.experimenter)
+    access = Access.to(host, "", staff=False, names=[urlsplit(url).hostname or "localhost"])
+    access = replace(access, token="", staff_token=links.experimenter)
     server = StudyServer(flow, access, port, links)
     try:
         root = url or access.address(server.port)
