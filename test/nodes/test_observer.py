@@ -114,7 +114,7 @@ def test_it_explains_a_detour_on_a_map_that_grows(ros):
     nav2.navigate(*GOAL)
     eventually(lambda: nav2.speed > 0.2)
     nav2.obstruct(nav2.under(NORTH_DOOR))
-    said = eventually(lambda: observer.said)[0].data
-    assert "not on my map blocks" in said or "my map has changed" in said
-    assert "block" in observer.why("turned")
     eventually(lambda: "I have arrived" in observer.why("stopped") or time.sleep(1), 120)
+    changes = [text for kind, text in observer.events if kind == "rerouted"]
+    assert any("my map has changed" in text or "not on my map" in text for text in changes)
+    assert observer.why("turned").startswith("I changed my route")

@@ -10,6 +10,7 @@ from scipy import ndimage
 from xar_ros import XarError
 from xar_ros.observation import Names, Observer, names, why_not, why_slow, why_stopped
 from xar_ros.observation.feed import Feed
+from xar_ros.observation.names import Pose
 from xar_ros.observation.observer import ABORTED, ACTIVE
 from xar_ros.worlds.building.description import Passage
 from xar_ros.worlds.building.occupancy import OccupancyMap
@@ -202,6 +203,21 @@ def test_with_no_path_it_names_the_fewest_things_to_clear(observer):
     assert stop.text.count("blocks") == 1
 
 
+def test_a_pose_that_wanders_during_recoveries_hides_no_stop(observer):
+    observer.see_tree([("ComputePathToPose", "FAILURE"), ("Spin", "RUNNING")])
+    for step in range(12):
+        observer.advance(observer.time + 0.5)
+        observer.see_pose(START[0] + 0.2 * (step % 2), START[1], step)
+    assert len(events(observer, "stopped")) == 1
+
+
+def test_a_name_too_long_to_take_in_is_not_used_as_a_landmark():
+    door = Passage(area=[(0, 0), (1, 0.2)], open=True)
+    given = Names(passages={"2nd north door of the 1st east room from the west": door})
+    assert given.way(np.array([(0.5, 0.1)]), Pose(0.5, -3, np.pi / 2)) == "the path 3 m ahead of me"
+    assert given.by(np.linspace((0.5, -3), (0.5, 3), 100)) == ""
+
+
 def test_a_robot_that_is_off_its_map_does_not_compare_ways(observer):
     observer.see_pose(-5.0, 1.0, 0.0)
     assert "I cannot place myself on my map" in why_not(observer, (8.0, 4.0)).text
@@ -297,7 +313,8 @@ def test_a_map_is_searched_for_names_once_and_only_when_one_is_needed(monkeypatc
 
 def test_far_from_any_found_name_things_are_placed_from_the_robot():
     scene = under_way(None).scene()
-    assert "door" in scene.way(np.array([(2.0, 4.0)]))
+    name, spot = next(iter(scene.names.places.items()))
+    assert name in scene.way(np.array([spot]))
     assert scene.way(np.array([(0.3, 0.3)])) == "the path 2 m to my left"
 
 

@@ -34,7 +34,7 @@ from xar_ros.ros.runner import run
 if TYPE_CHECKING:
     from xar_ros.ui.observer_page import Reply, Request
 
-_POSE_SECONDS, _GRAPH_SECONDS = 0.2, 1.0
+_POSE_SECONDS, _GRAPH_SECONDS = 0.25, 2.0
 _EVERY_ONE = QoSProfile(depth=200)
 _TOPICS = {
     MAP: (OccupancyGrid, qos.LATCHED),

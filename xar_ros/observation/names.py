@@ -24,6 +24,7 @@ _AT_PASSAGE, _AT_PLACE, _NEAR = 0.6, 1.5, 3.0
 _THROUGH = 0.1
 """Metres within which a route goes through a passage."""
 _KEPT_SECONDS, _ALIKE = 30.0, 0.9
+_MOST_WORDS = 7
 _SIDES = ("ahead of me", "to my left", "behind me", "to my right")
 
 
@@ -82,9 +83,10 @@ class Names:
     def way(self, points: Floats, pose: Pose | None) -> str:
         """Name where some points lie, as in "the north door" or "the path 3 m ahead of me"."""
         centre = np.array([middle(points)])
-        if name := self.passage_at(centre):
+        short = self._short
+        if name := short.passage_at(centre):
             return with_article(name)
-        if name := self._place_at(centre, _NEAR) or self.passage_at(centre, _NEAR):
+        if name := short._place_at(centre, _NEAR) or short.passage_at(centre, _NEAR):
             return f"the path near {with_article(name)}"
         if pose is None:
             return "the path"
@@ -96,11 +98,17 @@ class Names:
     def by(self, route: Floats, other: Floats | None = None) -> str:
         """Return " by the fire door" for the passage on a route that is farthest from another."""
         apart = {}
-        for name, passage in self.passages.items():
+        for name, passage in self._short.passages.items():
             if len(inside := route[area.distances(passage.area, route) <= _THROUGH]):
                 apart[name] = -distances(inside, route[[0, -1]] if other is None else other).min()
         farthest = _nearest(apart, -_AT_PLACE)
         return f" by {with_article(farthest)}" if farthest else ""
+
+    @property
+    def _short(self) -> Names:
+        """Those that a listener can take in, in the middle of a sentence."""
+        places = {name: at for name, at in self.places.items() if _is_short(name)}
+        return Names(places, {name: p for name, p in self.passages.items() if _is_short(name)})
 
     def _place_at(self, points: Floats, reach: float) -> str | None:
         apart = distances(np.reshape(list(self.places.values()), (-1, 2)), points)
@@ -124,6 +132,10 @@ class NameFinder:
                 return names
         self._last = time, grid, Names.find(grid, radius)
         return self._last[2]
+
+
+def _is_short(name: str) -> bool:
+    return len(name.split()) <= _MOST_WORDS
 
 
 def _shared(grid: OccupancyMap, other: OccupancyMap) -> float:

@@ -53,6 +53,7 @@ class Trip:
         heard: when Nav2 last published a plan or its tree's log.
         route: the latest path (points, 2), if there has been one.
         unreached: the x and y that Nav2 has last failed to plan to, if any.
+        troubled: when and where the tree's trouble began, while the robot gets no further.
         stop: the event of the stop that the robot is in, if any.
     """
 
@@ -61,6 +62,7 @@ class Trip:
     heard: float
     route: Floats | None = None
     unreached: Floats | None = None
+    troubled: tuple[float, Pose] | None = None
     stop: Event | None = None
     behaviour: Behaviour = field(default_factory=Behaviour)
     changes: RouteChanges = field(default_factory=RouteChanges)
@@ -252,12 +254,18 @@ class Observer:
         motion, behaviour = self.motion, trip.behaviour
         if motion.pose is None or not motion.is_known(self.time):
             return
+        if not behaviour.in_trouble:
+            trip.troubled = None
+        elif not trip.troubled or math.dist(trip.troubled[1][:2], motion.pose[:2]) > _HEADWAY:
+            trip.troubled = self.time, motion.pose
         if trip.stop:
             was = trip.stop.scene.pose
             if was and math.dist(was[:2], motion.pose[:2]) > _HEADWAY:
                 trip.stop, behaviour.cannot_follow = None, False
             return
         since = max(motion.still_since, trip.began)
+        if trip.troubled:  # recoveries shift the robot, and AMCL's pose wanders as it spins
+            since = min(since, trip.troubled[0])
         if self.time - since < _STOP_SECONDS:
             return
         if not behaviour.in_trouble and (motion.turning or self._is_at_goal(trip)):
