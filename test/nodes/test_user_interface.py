@@ -84,7 +84,7 @@ def test_a_whole_dialogue(tab, client, address, open_tab):
     tab.page.reload()
     for each in (tab, second):
         each.reach("explained")
-        each.shows(".explanation", "You seem to think the key is at (1, 2). It is at (1, 4)")
+        each.shows(".explanation", "key is in column 1, row 2. It is in column 1, row 4")
         assert each.page.get_attribute(".canvas .mistake", "transform") == "translate(1,2)"
 
     assert "did not understand" not in tab.ask(tab.page.get_attribute(".ask input", "placeholder"))
@@ -226,4 +226,4 @@ def test_it_names_a_missing_node_and_carries_on_when_that_is_back(tab, serve, op
     module_ros.restart("user_model")
     tab.page.locator(".notices p").wait_for(state="detached")
     tab.agree()
-    tab.shows(".explanation", "the key is at (1, 2)")
+    tab.shows(".explanation", "the key is in column 1, row 2")

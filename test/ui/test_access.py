@@ -38,7 +38,7 @@ def test_each_secret_opens_its_own_view_only():
     assert access.admit(f"/{access.token}/app.js") == (False, "/app.js")
     assert access.admit(f"/{access.staff_token}/") == (True, "/")
     for path in ("/", "//", "/é/", f"/{access.token[:-1]}/", f"/{access.token}x/"):
-        with pytest.raises(XarError, match="whole address"):
+        with pytest.raises(XarError, match="link is incomplete"):
             access.admit(path)
     assert Access.to("127.0.0.1", "run", staff=True).admit("//socket") == (False, "//socket")
 

@@ -89,12 +89,12 @@ def serve(args: argparse.Namespace) -> None:
         raise XarError("a bag goes with --ui alone; `xar explain` prints what happened in it")
     port = int(number(8080 if args.port is None else args.port, "the port", high=65535))
     bag = Bag(args.world, args.namespace, args.base_frame or "")
-    access = Access.to(args.host or "127.0.0.1", str(bag.path.resolve()), staff=False)
+    access = Access.to(args.host or "127.0.0.1", str(bag.path.resolve()), staff=True)
     with (
         closing(BagPage(bag, Names.read(args.building))) as page,
         closing(ObserverServer(page.respond, access, port)) as server,
         suppress(KeyboardInterrupt),
     ):
-        print(f"The page is at {access.address(server.port)}\nPress Ctrl-C to end.", flush=True)
+        print(f"{access.greeting(server.port)}\nPress Ctrl-C to end.", flush=True)
         while True:
             time.sleep(0.5)

@@ -43,9 +43,7 @@ class UserInterface(XarNode):
             )
             self._server = PageServer(controller, access, port)
         self._link.on_message = self._server.refresh
-        self._greeting = f"The page is at {access.address(self._server.port)}"
-        address = access.address(self._server.port, staff=True)
-        self._greeting += f"\nThe {'experimenter' if study else 'operator'}'s view is at {address}"
+        self._greeting = access.greeting(self._server.port, "experimenter" if study else "operator")
 
     def on_start(self) -> None:
         print(self._greeting, flush=True)  # not logged: /rosout would spread the secrets

@@ -59,6 +59,11 @@ class Access:
             URL.build(scheme="http", host=host, port=port, path=f"/{secret}".rstrip("/") + "/")
         )
 
+    def greeting(self, port: int, staff: str = "operator") -> str:
+        """Return two lines that give both addresses. `staff` says who uses the second."""
+        first, second = self.address(port), self.address(port, staff=True)
+        return f"The page is at {first}\nThe {staff}'s view is at {second}"
+
     def check_sender(self, host: str, origin: str | None, reached: str) -> None:
         """Refuse a request that another site has made a browser send to the address `reached`."""
         try:

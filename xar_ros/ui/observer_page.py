@@ -31,6 +31,7 @@ with needing("ui", "the web page"):
 Reply = dict[str, Any]
 _EVERY_NTH_POINT = 3
 MOST_VISITORS = 100
+_NOTHING_TO_SHOW = "I cannot show my route just now. If this lasts, tell whoever looks after me."
 
 
 class Request(BaseModel):
@@ -80,14 +81,10 @@ class ObserverPage:
         return reply
 
     def _answer(self, observer: Observer, request: Request) -> Explanation | None:
-        try:
-            if request.text:
-                return self._conversation_of(request.visitor).ask(observer, request.text)
-            if request.not_by is not None:
-                return why_not(observer, request.not_by)
-        except XarError:
-            refusal = plain_refusal("ask" if request.text else "object", robot_is_well=True)
-            return Explanation(refusal, "unexplained")
+        if request.text:
+            return self._conversation_of(request.visitor).ask(observer, request.text)
+        if request.not_by is not None:
+            return why_not(observer, request.not_by)
         return why(observer, request.why) if request.why else None
 
 
@@ -114,7 +111,10 @@ class BagPage:
 
 
 class ObserverServer(WebServer):
-    """Serves the page, given a function that replies to its requests."""
+    """Serves the page, given a function that replies to its requests.
+
+    Only the operator's view gets the message of an error.
+    """
 
     def __init__(
         self, respond: Callable[[Request], Awaitable[Reply]], access: Access, port: int
@@ -122,18 +122,27 @@ class ObserverServer(WebServer):
         self._respond = respond
         super().__init__(access, port, "observer.html")
 
-    async def _converse(self, connection: web.WebSocketResponse, who: Any) -> None:
+    async def _converse(self, connection: web.WebSocketResponse, operator: bool) -> None:
         async for message in connection:
             if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
                 continue
             try:
-                reply = await self._respond(Request.model_validate_json(message.data))
+                request = Request.model_validate_json(message.data)
+                reply = await self._respond(request)
             except ValidationError as error:
                 reply = {"error": f"bad request: {error.errors()[0]['msg']}"}
             except XarError as error:
-                reply = {"error": str(error)}
+                reply = {"error": str(error) if operator else _plain_error(request)}
             with suppress(ConnectionError):
-                await connection.send_json(reply)
+                await connection.send_json(reply | {"operator": operator})
+
+
+def _plain_error(request: Request) -> str:
+    """Tell a visitor that a request has failed, without the cause."""
+    if request.not_by is not None:
+        return plain_refusal("object", robot_is_well=True)
+    asks = request.text or request.why
+    return plain_refusal("ask", robot_is_well=True) if asks else _NOTHING_TO_SHOW
 
 
 def _thinned(line: Floats | None) -> list[list[float]]:

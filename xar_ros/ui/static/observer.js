@@ -14,7 +14,7 @@ const QUESTIONS = { stopped: "Why have you stopped?", slow: "Why so slow?", turn
 const LEGEND = { robot: "Robot", "given-up": "Given up", obstacles: "Not on the map", keepout: "Keepout zone" };
 
 const root = document.getElementById("page");
-const page = { floor: null, view: null, robot: "", duration: 0, time: 0, playing: false, exchanges: [], asked: null, typed: "", notice: "", trouble: "" };
+const page = { floor: null, view: null, robot: "", duration: 0, time: 0, playing: false, exchanges: [], asked: null, typed: "", notice: "", trouble: "", operator: false };
 const visitor = Math.floor(Math.random() * 2 ** 31);
 let question = null;
 let sent = null;
@@ -126,7 +126,7 @@ function timeline() {
 function change(changes) {
   Object.assign(page, changes);
   const notices = noticeBar([TROUBLES[page.trouble] ?? page.notice]);
-  morph(root, html("div", { id: "page", class: page.trouble && "offline" }, titleBar("Ask the robot"), notices, page.floor && html("main", {}, stage(), html("div.side", {}, talk(), timeline()))));
+  morph(root, html("div", { id: "page", class: page.trouble && "offline" }, titleBar("Ask the robot", page.operator && html("span.pill", {}, "Operator’s view")), notices, page.floor && html("main", {}, stage(), html("div.side", {}, talk(), timeline()))));
   followConversation();
 }
 

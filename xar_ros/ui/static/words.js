@@ -11,8 +11,11 @@ export function percent(chance) {
   return chance < 1 && chance > 0.995 ? ">99%" : `${Math.round(chance * 100)}%`;
 }
 
-/** Keep a number on one line with its unit, and a point in one piece. */
-export const unbroken = (text) => text.replace(/(\d[,]?) (?=m\b|\d)/g, "$1\u00a0");
+/** Keep a number on one line with its unit. */
+export const unbroken = (text) => text.replace(/(\d) (?=m\b)/g, "$1\u00a0");
+
+/** Put a sentence of the robot's in words that a person can find on the page's picture. */
+export const reworded = ({ drawing, scene }, text) => drawing.reword?.(text, scene) ?? text;
 
 export const sameRow = (one, other) => Object.keys(one).every((name) => one[name] === other[name]);
 

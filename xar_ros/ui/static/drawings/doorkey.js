@@ -17,6 +17,7 @@ export const heatNote = "Other places for the key (dots) and the door (squares):
 export const legend = [["robot", "Robot"], ["ghost", "Selected step"]];
 export const action = (name) => ({ label: ACTIONS[name][0], icon: icon(ACTIONS[name][1]) });
 export const where = ({ x, y }) => `in column ${x}, row ${y}`;
+export const reword = (text) => text.replace(/at \((\d+), (\d+)\)/g, (_, x, y) => where({ x, y }));
 export const thing = (scene, group, world) => `${group} ${where({ x: world[`${group}_x`], y: world[`${group}_y`] })}`;
 
 const spot = (group, world) => [world[`${group}_x`], world[`${group}_y`]];

@@ -4,6 +4,7 @@
 //   thing(scene, group, world)    how one thing is in a world, as in "north door open"
 //   action(name, state)           {label, icon}; the label follows "why not"
 //   where(state)                  optional: a state in words, as in "in column 1, row 2"
+//   reword(text, scene)           optional: a sentence of the robot's, in the picture's own terms
 //   order(actions)                optional: the order in which to offer actions
 //   hint                          how to ask
 //   heatNote                      optional: how to read `heat`, where it is drawn

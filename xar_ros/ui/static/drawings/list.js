@@ -9,6 +9,7 @@ export const legend = [];
 export const action = (name) => ({ label: `“${spaced(name)}”`, name });
 export const thing = (scene, group, world) => `${featureOf(scene, group).thing} is ${condition(featureOf(scene, group), world[group])}`;
 export const where = (state) => `at ${listed(state)}`;
+export const reword = (text, scene) => scene.actions.reduce((so, name) => so.replaceAll(`'${name}'`, () => action(name).label), text);
 
 const listed = (state) => Object.entries(state).map(([name, value]) => `${spaced(name)} ${value}`).join(", ");
 

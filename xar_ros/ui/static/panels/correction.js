@@ -3,7 +3,7 @@
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
 import { matching } from "../map/search.js";
-import { capital, condition, count, featureOf, sameRow, unbroken } from "../words.js";
+import { capital, condition, count, featureOf, reworded, sameRow, unbroken } from "../words.js";
 import { moveButton } from "./parts.js";
 
 const MOST_FIELDS = 30;
@@ -70,7 +70,7 @@ export function correction(page) {
     html("p.note", {}, "I will take your word for it, and show you a new plan before I move."),
     many && html("input", { type: "search", "aria-label": "Find what to change", placeholder: `Find one of ${scene.features.length}`, value: page.filter, oninput: ({ target }) => page.change({ filter: target.value }) }),
     html("div.fields", {}, fields(page).slice(0, MOST_FIELDS).map(field)),
-    html("p.supposed", { "aria-live": "polite" }, answered && unbroken(supposed.said || supposed.error)),
+    html("p.supposed", { "aria-live": "polite" }, answered && unbroken(reworded(page, supposed.said || supposed.error))),
     html("p.error", { role: "alert" }, page.error),
     html(
       "div.replies",

@@ -70,25 +70,25 @@ const destination = ({ scene, view: { robot } }) => (typeof robot.plan.goal === 
 const SCRIPT = {
   plan: (page) => [
     unlessAnswered(page, "Would you do the same?"),
-    [say(page.scene.bounds ? `The blue line is my way to ${destination(page)}: ${page.view.length}.` : "This is my plan."), explained(page.view)],
+    [say(page.scene.bounds ? `The blue line is my way to ${destination(page)}: ${page.view.length}.` : "This is my plan."), explained(page)],
     go(page, "Looks right, go"),
     correct(page, "Correct my map"),
   ],
   check: (page) => [
     asking(page),
-    [say("We may picture things differently. If they were as on this map, I would do this. If you would not, correct me again."), page.view.explanation && !page.view.answered && [html("h3", {}, "My best guess so far"), explained(page.view)]],
+    [say("We may picture things differently. If they were as on this map, I would do this. If you would not, correct me again."), page.view.explanation && !page.view.answered && [html("h3", {}, "My best guess so far"), explained(page)]],
     yes(page),
     page.view.driving ? moveButton(page, "", "go", "go", "Just drive on") : go(page, "Just go", ""),
   ],
   explained: (page) => [
     unlessAnswered(page, "Here is what I think"),
-    explained(page.view) ?? say("I cannot put it into words just now."),
+    explained(page) ?? say("I cannot put it into words just now."),
     followUp(page),
     moveButton(page, page.view.follow_up ? "" : "primary", "go", "go", page.view.driving ? "I see, drive on" : "I see, go"),
     !page.view.finished && !page.view.follow_up && moveButton(page, "", "check", "question", "Ask me more"),
     correct(page, page.view.follow_up ? "Correct my map" : "No, you are wrong"),
   ],
-  no_route: (page) => [unlessAnswered(page, "I have no route"), explained(page.view) ?? say("I cannot get to my goal."), followUp(page), correct(page, "Correct my map")],
+  no_route: (page) => [unlessAnswered(page, "I have no route"), explained(page) ?? say("I cannot get to my goal."), followUp(page), correct(page, "Correct my map")],
   driving: (page) => [unlessAnswered(page, "I am on my way"), say("You can stop me or ask me at any time.")],
   stopped: (page) => [
     page.view.mishap ? "I could not go on" : unlessAnswered(page, "I have stopped"),

@@ -2,12 +2,12 @@
 
 import { html } from "../dom.js";
 import { whyNot } from "../map/viewport.js";
-import { capital, condition, featureOf, spoken, unbroken } from "../words.js";
+import { capital, condition, featureOf, reworded, spoken, unbroken } from "../words.js";
 import { answer, conversation, personSays, robotSays } from "./conversation.js";
 import { moveButton } from "./parts.js";
 
 export const say = (text) => html("p", {}, unbroken(text));
-export const explained = ({ explanation }) => explanation && answer(explanation.text);
+export const explained = (page) => page.view.explanation && answer(reworded(page, page.view.explanation.text));
 export const asking = (page) => `Question ${page.view.answers}: would you do this?`;
 export const yes = (page) => moveButton(page, "primary", "accept", "yes", "Yes, I would do this");
 
@@ -20,7 +20,7 @@ export function talk(page, [title, text, ...replies], { opening, box } = {}) {
   const entries = view.conversation ?? (view.remarks ?? []).map((remark) => ({ remark }));
   const exchange = ({ id, words, remark, said }, index) => [
     personSays(words || phrase(page, remark), id ?? index),
-    said && robotSays(id, answer(said, view.answered && index === entries.length - 1)),
+    said && robotSays(id, answer(reworded(page, said), view.answered && index === entries.length - 1)),
   ];
   const waits = pending?.move === "ask" && pending.view === view && personSays(pending.details.text, "pending");
   const lines = [opening && robotSays("opening", opening), entries.map(exchange), title && robotSays(`now ${entries.length}`, html("h2", {}, title), text), waits];
