@@ -63,7 +63,7 @@ def test_a_line_on_the_goals_level_alone_is_joined_to_the_start(hotel):
 
 def test_a_line_far_from_the_lanes_says_so(hotel):
     said = answer(hotel, [(0, 0), (10, 8), (20, 0)])
-    assert said.text.startswith("I know of no way through near (")
+    assert said.text.startswith("I know of no way along part of your line")
 
 
 def test_what_is_not_drawn_is_filled_in_with_the_cheapest_way_not_the_shortest():

@@ -85,7 +85,7 @@ def test_a_line_through_a_slit_is_too_narrow(tmp_path):
 
 def test_a_line_through_a_long_wall_says_so(clinic):
     said = answer(clinic, [(2.5, 5.5), (4, 1.5), (11, 1.5), (11, 6), (24, 6), (24, 14), (10, 14)])
-    assert said.text.startswith("I know of no way through near (")
+    assert said.text.startswith("I know of no way along your line near the ")
 
 
 @pytest.mark.parametrize(("known", "other"), [("door A", "door B"), ("door B", "door A")])

@@ -88,7 +88,7 @@ def test_a_click_on_the_way_given_up_gets_the_reason_live_and_from_the_bag(ros, 
 
     depot, recorder = share("nav2_bringup") / "maps/depot.yaml", Recorder(ros.client().node)
     observer, nav2 = beside_nav2(ros, Setup(), depot, (17.7, 1.5, -1.57), ui="true", port=0)
-    live = open_tab(*addresses(lambda: ros.output("observer")))
+    live = open_tab(addresses(lambda: ros.output("observer"))[0])
     live.shows(".timeline", "Nothing yet")
     recorder.begin()
     nav2.navigate(18.0, -6.3)
@@ -102,7 +102,7 @@ def test_a_click_on_the_way_given_up_gets_the_reason_live_and_from_the_bag(ros, 
 
     command = ["demo", "--world", str(ros.folder / "bag"), "--ui", "--port", "0"]
     ros.spawn("demo", [sys.executable, "-m", "xar_ros", *command])
-    replay = open_tab(*addresses(lambda: ros.output("demo")))
+    replay = open_tab(addresses(lambda: ros.output("demo"))[0])
     replay.page.locator(".timeline li", has_text="I changed").first.get_by_role("button").click()
     click_the_aisle(replay)
     assert ros.kill("demo", signal.SIGINT) == 0

@@ -16,7 +16,7 @@ class DrawnFacts:
     """Sets drawn ways beside the robot's `plan`, which leads from `start` in its own `world`."""
 
     def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
-        self._plan = plan
+        self._plan, self._wording = plan, atlas.model.wording
         self._phrases = Phrases(atlas.model, world, plan)
         self._ways = WayFacts(atlas, world, start, plan)
 
@@ -43,8 +43,9 @@ class DrawnFacts:
     def _caveat(self, asked: Drawn) -> str:
         if (spot := asked.drawn.parts_at) is None:
             return ""
-        where = f"({spot[0]:g}, {spot[1]:g})"
-        return f"I know of no way through near {where}, so I take the nearest way to your line."
+        if near := self._wording.near(spot):
+            return f"I know of no way along your line near {near}, so I take the nearest way to it."
+        return "I know of no way along part of your line, so I take the nearest way to it."
 
     def _remedy(self, asked: Drawn, changes: Row, fact: Explanation) -> str:
         """Say what would make the robot take the way, and whether that is surely the least."""

@@ -124,10 +124,10 @@ class ObservingNode(XarNode, ABC):
             self.soon(work)
             return await asyncio.wrap_future(done)
 
-        access = Access.to(host, f"{self.get_namespace()} observer", staff=False)
+        access = Access.to(host, f"{self.get_namespace()} observer", staff=True)
         server = self._page.enter_context(closing(ObserverServer(respond, access, port)))
         # Printed, since /rosout would spread the address with its token.
-        print(f"The page is at {access.address(server.port)}", flush=True)
+        print(access.greeting(server.port), flush=True)
 
     def _catch_up(self) -> None:
         """Get ready to answer, or refuse."""

@@ -10,7 +10,6 @@ from xar_ros.observation.fleet import FleetConversation, FleetEvent, FleetObserv
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.robot import Robot
 from xar_ros.observation.fleet.waiting import Site
-from xar_ros.ui.commands import plain_refusal
 from xar_ros.ui.lanes_scene import lanes_scene
 from xar_ros.ui.observer_page import MOST_VISITORS, Reply, Request
 from xar_ros.ui.scene import map_picture
@@ -64,14 +63,10 @@ class FleetPage:
         return reply
 
     def _answer(self, observer: FleetObserver, robot: str, request: Request) -> Explanation | None:
-        try:
-            if request.text:
-                return self._conversation_of(request.visitor).ask(observer, request.text, robot)
-            if request.not_by is not None:
-                return why_not(observer, request.not_by, robot)
-        except XarError:
-            refusal = plain_refusal("ask" if request.text else "object", robot_is_well=True)
-            return Explanation(refusal, "unexplained")
+        if request.text:
+            return self._conversation_of(request.visitor).ask(observer, request.text, robot)
+        if request.not_by is not None:
+            return why_not(observer, request.not_by, robot)
         return why(observer, request.why, robot) if request.why else None
 
     def _floor(self, fleet: str, lanes: LiveLanes) -> Reply:

@@ -89,6 +89,10 @@ class Wording:
         """Name a place or a point."""
         return f"the {place}" if isinstance(place, str) else f"({place[0]:g}, {place[1]:g})"
 
+    def near(self, point: tuple[float, float]) -> str:
+        """Name what stands close to a point on a map, as in "the lab"; empty if nothing does."""
+        return ""
+
     def destination(self) -> str:
         """Name the goal, after "I cannot get to"."""
         return self.place(self.model.goal) if isinstance(self.model.goal, str) else "my goal"

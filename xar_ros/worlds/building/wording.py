@@ -1,8 +1,10 @@
 """How to speak of doors, places and metres."""
 
+import math
 import re
 
 from xar_ros.aliases import Goal, Ints, Row, Value
+from xar_ros.worlds.building.area import centre
 from xar_ros.worlds.building.description import CLOSED
 from xar_ros.worlds.building.occupancy import point_text
 from xar_ros.worlds.building.polylines import length
@@ -12,6 +14,8 @@ from xar_ros.worlds.wording import Refusal, Steps, Wording, metres, with_article
 
 _NEGLIGIBLE = 0.02
 """Metres of cost."""
+_NEAR = 4.0
+"""Metres."""
 _FOLLOWS_CLOSED = re.compile(r"(?i)(for|until|because|while|due|during|since|from|to|as|by|at)\b")
 
 
@@ -38,6 +42,12 @@ class BuildingWording(Wording):
         if not isinstance(place, str):
             return point_text(place)
         return with_article(str(self.model.place(place)))
+
+    def near(self, point: tuple[float, float]) -> str:
+        doors = {name: centre(passage.area) for name, passage in self._passages.items()}
+        spots = self._site.description.places | doors
+        name = min(spots, key=lambda name: math.dist(spots[name], point), default="")
+        return self.place(name) if name and math.dist(spots[name], point) <= _NEAR else ""
 
     def cost(self, cost: float) -> str:
         return metres(cost)

@@ -5,7 +5,7 @@ import { icon } from "../icons.js";
 import { sameRow, spaced } from "../words.js";
 import * as list from "./list.js";
 
-export { action, hint, legend, thing, where } from "./list.js";
+export { action, hint, legend, reword, thing, where } from "./list.js";
 
 const CHANCE = "Steps can go astray. This is the likeliest run that arrives.";
 

@@ -32,7 +32,7 @@ const SCRIPT = {
 export function studyPage(page) {
   const { role, phase, plan, barred } = page.view;
   if (role === "experimenter") {
-    const watched = () => [stage(page), html("div.side", {}, talk(page, [page.view.explanation && "My explanation so far", explained(page.view)]), mind(page))];
+    const watched = () => [stage(page), html("div.side", {}, talk(page, [page.view.explanation && "My explanation so far", explained(page)]), mind(page))];
     return html("main.experimenter", { class: !plan && "alone" }, experimenter(page), plan && watched());
   }
   if (phase === "route") return expectedRoute(page);
