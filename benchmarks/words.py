@@ -5,6 +5,9 @@
 The sentences in `sentences/` are model-labelled. Each names its world. Those whose world is not
 shipped here are left out, unless its file is given: hospital.yaml, hotel.building.yaml and so on.
 
+A sentence is "misread" if it gets the wrong kind of answer or none of its subject, and counts under
+"other subject" if the answer is about a thing that it did not ask about.
+
 --heard takes a CSV file with the columns `sentence` and `heard`, from any speech recogniser.
 --scout takes the folder of the SCOUT corpus's tab-delimited transcripts.
 """
@@ -30,6 +33,7 @@ SHIPPED = {
     "annexe": SENTENCES / "annexe.yaml",
     "school": SENTENCES / "school.yaml",
     "museum": SENTENCES / "museum.yaml",
+    "hospital.building": SENTENCES.parent.parent / "resource" / "hospital.building.yaml",
     "doorkey": "doorkey",
 }
 FOLLOW_UP = "?"
@@ -78,11 +82,13 @@ def score(
         outcome = "right"
         if (said.question, said.subject or "") != (row["question"], subject):
             outcome = "not understood" if said.question == "unclear" else "misread"
+            if outcome == "misread" and said.subject not in (None, subject):
+                outcome = "other subject"
         for name in (row["world"], "all"):
             counts[name].update(["sentences", outcome])
         if misses and outcome != "right":
             print(f"{sentence!r}: {said.question} {said.subject}, not {row['question']} {subject}")
-    columns = ["sentences", "right", "not understood", "misread"]
+    columns = ["sentences", "right", "not understood", "misread", "other subject"]
     table = [
         [name, *(count[column] for column in columns), f"{count['right'] / count['sentences']:.1%}"]
         for name, count in counts.items()
@@ -123,7 +129,9 @@ def scout(said: Counter[str], atlases: dict[str, Atlas], misses: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("worlds", nargs="*", type=Path)
-    parser.add_argument("--set", choices=["held_out", "blind", "tuning"], default="held_out")
+    parser.add_argument(
+        "--set", choices=[path.stem for path in sorted(SENTENCES.glob("*.csv"))], default="held_out"
+    )
     parser.add_argument("--heard", type=Path)
     parser.add_argument("--scout", type=Path)
     parser.add_argument("--misses", action="store_true", help="print each sentence that fails")

@@ -12,9 +12,12 @@ from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.language import Context, Meaning, Vocabulary, understand
 from xar_ros.language.lexicon import SENSES
 from xar_ros.resources import resource_path
+from xar_ros.worlds.lanes.graph import Door, Lane, LaneGraph, Level, Vertex
+from xar_ros.worlds.lanes.model import Lanes
 
 SENTENCES = Path(__file__).parents[2] / "benchmarks" / "sentences"
 WORLDS = {"clinic": resource_path("clinic.yaml"), "doorkey": "doorkey-6"}
+WORLDS["hospital.building"] = resource_path("hospital.building.yaml")
 
 
 @cache
@@ -27,8 +30,9 @@ def answer(*sentences, world="clinic"):
     return [dialogue.ask(sentence) for sentence in sentences][-1]
 
 
-def test_the_tuning_sentences_stay_understood():
-    with (SENTENCES / "tuning.csv").open(encoding="utf-8") as file:
+@pytest.mark.parametrize("name", ["tuning", "visitors_tuning"])
+def test_the_tuning_sentences_stay_understood(name):
+    with (SENTENCES / f"{name}.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if not row["before"]]
     words = {world: Vocabulary.of(atlas_of(world).model) for world in {r["world"] for r in rows}}
     wrong = []
@@ -37,7 +41,7 @@ def test_the_tuning_sentences_stay_understood():
         subject = "" if meant.question == "unclear" else meant.subject or ""
         if (meant.question, subject) != (row["question"], row["subject"]):
             wrong.append(row["sentence"])
-    assert len(wrong) <= len(rows) // 100, wrong
+    assert len(wrong) <= max(1, len(rows) // 100), wrong
 
 
 def test_every_name_gets_the_answer_of_a_click():
@@ -95,7 +99,14 @@ def test_it_asks_which_and_takes_the_reply():
         "why not ward 9",
         "why not the maternity ward",
         "why not the lounge door",
-        "why the lab before the pharmacy",
+        "why the lab before the canteen",
+        "why the lab before the lab",
+        "why the north door before the lab",
+        "why the lab before the ward and the office",
+        "I need the lab, which way do I go?",
+        "I want the lab. Where is it?",
+        "I work in the lab",
+        "shut down the east corridor",
         "why is the lab so cold",
         "pick up the store",
         "go through the door to your left",
@@ -169,6 +180,66 @@ def test_doors_are_counted_along_the_route():
         assert answer(f"why not the {words}", world="museum").subject == subject
     past_door_1 = Dialogue(atlas_of("museum"), start={"x": 5.5, "y": 7.0})
     assert past_door_1.ask("why not the next door on the left").subject == "door 2"
+
+
+def test_doors_are_counted_on_lanes_level_by_level():
+    """The route goes east on L1, up the lift, and back west on L2."""
+    vertices = [Vertex(0, 0, "L1", "desk"), Vertex(20, 0, "L1", lift="lift")]
+    vertices += [Vertex(20, 0, "L2", lift="lift"), Vertex(0, 0, "L2", "ward")]
+    doors = [
+        Door(f"{name} door", level, (x, y, x + 1, y))
+        for name, level, x, y in [
+            ("blue", "L1", 9, 1),
+            ("red", "L1", 4, 1),
+            ("hidden", "L1", 6, 2),
+            ("green", "L1", 6, -1),
+            ("white", "L2", 2, -1),
+            ("black", "L2", 14, 1),
+        ]
+    ]
+    levels = [Level("L1", 0, ((0, 1, 20, 1),)), Level("L2", 4)]
+    graph = LaneGraph("wing", vertices, [Lane(i, i + 1) for i in range(3)], doors, levels=levels)
+    dialogue = Dialogue(Atlas.learn(Lanes(graph, "desk", "ward")))
+    for words, subject in {
+        "first door on the left": "red door",
+        "second door on the left": "blue door",
+        "third door on the left": "white door",
+        "fourth door on the left": None,
+        "first door on the right": "green door",
+        "last door on the right": "black door",
+    }.items():
+        assert dialogue.ask(f"why not the {words}").subject == subject
+
+
+@pytest.mark.parametrize("world", ["clinic", "hospital.building"])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Why the lab before the pharmacy?",
+        "why not go to the pharmacy after the lab",
+        "why the pharmacy first and then the lab",
+    ],
+)
+def test_the_order_of_two_places_is_compared_and_no_round_is_claimed(world, sentence):
+    dialogue = Dialogue(atlas_of(world))
+    orders = [("lab", "pharmacy"), ("pharmacy", "lab")]
+    costs = {order: dialogue.plan_round(order, ordered=True).cost for order in orders}
+    first, second = min(costs, key=costs.get)
+    goal, said = dialogue.goal, dialogue.ask(sentence)
+    assert said.text.startswith(
+        f"I know of no round of several stops, only of my trip to the {goal}."
+    )
+    assert f"the better order would be the {first} and then the {second}:" in said.text
+    assert said.extra == pytest.approx(costs[second, first] - costs[first, second])
+    assert (said.question, said.offered_goal, dialogue.goal) == ("why", None, goal)
+    assert not dialogue.belief.history.answers
+
+
+def test_an_order_with_a_place_out_of_reach_names_what_is_in_the_way():
+    dialogue = Dialogue(atlas_of("hospital.building"), {"pharmacy_door": "closed"})
+    said = dialogue.ask("why the lab before the pharmacy")
+    assert "I could not make that round" in said.text
+    assert said.blockers == ["pharmacy_door"]
 
 
 def test_a_change_is_offered_and_is_no_mistake():

@@ -26,6 +26,7 @@ def test_words_get_the_observers_own_answers():
     assert "shorter" in talk.ask(observer, "what if it was clear").text
     assert "the north door is blocked" in talk.ask(observer, "why this way").text
     assert talk.ask(observer, "where are you going").text.startswith("I am going to")
+    assert "the better order" in talk.ask(observer, "why the lab before the ward").text
     for order in ("I opened the north door", "go to the lab"):
         said = talk.ask(observer, order)
         assert (said.offered_world, said.offered_goal) == ({}, None)

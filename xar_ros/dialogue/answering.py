@@ -1,16 +1,17 @@
 """From what a sentence means to the robot's answer."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from xar_ros.aliases import Row, Value
+from xar_ros.aliases import Goal, Row, Value
 from xar_ros.dialogue.evidence import Evidence
 from xar_ros.errors import XarError
 from xar_ros.estimation.belief import Belief
 from xar_ros.estimation.history import Plan
 from xar_ros.explanation import Explanation
 from xar_ros.explanation.plan_facts import PlanFacts, in_turn
+from xar_ros.explanation.rounds import Round
 from xar_ros.language import Meaning, Vocabulary
 from xar_ros.language.replies import reply_to
 from xar_ros.worlds.wording import capitalised
@@ -29,6 +30,7 @@ class Speaker(Protocol):
     def preview(self) -> Explanation: ...
     def said(self, text: str, told: Row) -> None: ...
     def what_if(self, changes: Row) -> Explanation: ...
+    def plan_round(self, stops: Sequence[Goal]) -> Round: ...
 
 
 class Answering:
@@ -116,6 +118,8 @@ class Answering:
         facts, subject, vocabulary = self.facts, meaning.subject, self._vocabulary
         if meaning.intent == "what_if":
             return self._what_if(meaning.values)
+        if meaning.intent == "why_before":
+            return self._why_before(meaning.stops)
         if meaning.intent == "changed":
             return self._offer(meaning)
         if meaning.intent == "why_stopped":
@@ -133,6 +137,16 @@ class Answering:
             return facts.why(vocabulary.all_as_open(True))
         closed = vocabulary.as_open(subject, False) if subject in vocabulary.things else {}
         return facts.why_by(subject, closed, vocabulary.all_as_open(True))
+
+    def _why_before(self, stops: Sequence[str]) -> Explanation:
+        """Say which order of two places would be the better. A dialogue has only one goal."""
+        goal = self._model.wording.destination()
+        opening = f"I know of no round of several stops, only of my trip to {goal}."
+        try:
+            said = self._dialogue.plan_round(stops).against_reverse()
+        except XarError:  # a place may be one where the robot cannot stand
+            said = Explanation("I cannot work out a round of those two.", "fact")
+        return replace(said, text=f"{opening} {said.text}")
 
     def _what_if(self, values: Row) -> Explanation:
         if not self._unlike(values):  # name it, in case they meant another

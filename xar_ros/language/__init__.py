@@ -5,6 +5,7 @@
 
 A sentence is split into `words`, and its `spelling` is mended. Its `mentions` of names are found,
 and the `grammar` reads what is left by the `rules`. `settling` then finds which thing is meant.
+Talk that rambles, or has its words in another order, is read again after `rephrasing`.
 """
 
 from xar_ros.language.meaning import Context, Meaning

@@ -90,6 +90,11 @@ def _about_name(outline: str) -> Form:
     intent = first_intent(ABOUT_STATE, outline) if states else None
     if intent in (None, "why_not"):
         intent = intent or first_intent(ABOUT_NAME, outline) or "unclear"
+        if intent == "why_before":
+            return Form(intent, (0, 1)) if outline.count(NAME) == 2 else Form("unclear")
+        if intent == "remark" and states:  # whatever is said of a closed door, it is no wish
+            follows = outline[: states[-1].start()].endswith(f"{NAME} ")
+            return Form("status" if follows else "unclear", _near(outline, states[-1].start()))
         if intent == "if_closed":
             return Form("what_if", _meant(outline, intent), is_open=False)
         return Form(intent, _meant(outline, intent))

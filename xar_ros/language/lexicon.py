@@ -47,7 +47,7 @@ _SENSES = {
     "way": "way ways route routes root path paths plan direction directions course",
     "round": "round around circles",
     "open": "open unlocked clear free working work works passable available usable accessible"
-    " operational unblocked",
+    " operational unblocked functioning functional operating",
     "opened": "opened opens opening unlock unlocks cleared clears reopen reopened reopens unblock"
     " fixed repaired freed",
     "closed": "closed shut locked blocked broken unavailable obstructed barred jammed sealed"
@@ -70,6 +70,7 @@ _SENSES = {
     "reach": "reach get getting arrive arriving arrival",
     "find": "find looking locate located",
     "where": "where whereabouts",
+    "place": "place location position",
     "goal": "goal destination target",
     "wrong": "wrong matter problem issue trouble",
     "narrow": "narrow small tight wide big fit",
@@ -115,7 +116,8 @@ PLACE_WORDS = frozenset(_PLACES.split())
 
 _PHRASES = {
     r"how come|(is there |do you have )?(any|a|some) (good |particular )?reason( why| that)?"
-    r"|for what reason|what (made|makes)|what is the (point|purpose|reason)|what is with": "why",
+    r"|for what reason|what (made|makes)|what is the (point|purpose|reason)"
+    r"|what is (the (deal|story|idea) )?with": "why",
     r"what (is )?(stops|stopping|keeps|keeping|prevents|preventing) (you|us) from": "why not",
     r"on earth|i guess|the (hell|heck)|of course|excuse me|pardon me|you know(?= why| the)"
     r"|sort of|kind of|at (the moment|all)|by the way|for (a|1) 2nd": "",
@@ -140,6 +142,9 @@ _PHRASES = {
     r"uh huh|mm hmm|that is (right|it)|you are right": "yes",
     r"good (morning|afternoon|evening|day)": "hello",
     r"this morning|last (time|week|night)|yesterday|before|used to be": "earlier",
+    r"(?<=@ )1st(?= .*@)|(?<=@ )ahead of(?= (the )?@)": "earlier",
+    r"(?<=where )it is( that)?(?= (you|we))": "",
+    r"^(just )?(?=(unlocked|locked|opened|closed|blocked|cleared) (the )?@)": "i have ",
     r"rule out|ruled out": "avoid",
     r"in the way (in|at|of)": "blocking",
     r"^what (?=(are|is|did|do|would) (you|we|it) (?!wait).+ for$)": "why ",

@@ -11,6 +11,7 @@ from xar_ros.explanation import Explanation
 QUESTIONS = {
     "why_not": "why_not",
     "why": "why",
+    "why_before": "why",
     "why_turned": "why",
     "what_if": "what_if",
     "status": "status",
@@ -31,9 +32,9 @@ class Meaning:
 
     Attributes:
         intent: one of `QUESTIONS`, where "believed" is "I thought it was open", "claimed" is "it is
-            open" and "changed" is "I opened it", and "why_so" is "why is it closed?".
-            Or else "go_to", "order", "confirm", "thanks",
-            "help" or "unclear".
+            open" and "changed" is "I opened it", "why_so" is "why is it closed?", and
+            "why_before" is "why the lab before the ward?". Or else "go_to", "order", "confirm",
+            "thanks", "help" or "unclear".
         subject: the passage, place or other thing that it is about, as the world spells it.
         values: the values that it supposes or claims for some features.
         step: for "why not turn left?", the plan's step, from 0, and the action.
@@ -41,6 +42,7 @@ class Meaning:
         doubt: what keeps it from being answered, or empty: "which" of several things is meant,
             a thing that is "unknown", or one that has "no_value" such as the sentence gives it.
         choices: with a doubt, the names that may be meant.
+        stops: for "why_before", the two places as they were named. The first is the subject.
     """
 
     intent: str
@@ -50,6 +52,7 @@ class Meaning:
     is_open: bool | None = None
     doubt: str = ""
     choices: tuple[str, ...] = ()
+    stops: tuple[str, ...] = ()
 
     @property
     def question(self) -> str:

@@ -19,10 +19,11 @@ _PARTS = {
     "GAP": r"(?:[^@ ]+ )*?",
     "KNOWN": r"(?:[a-z]+ )*?",
     "UNDENIED": r"(?:(?!not )[^@ ]+ )*?",
+    "IN_TURN": "@ (?:earlier|after) (?:(?:and|or|then|not|instead|of|you|go|bring|to) )*@",
     "REST": r"(?: [a-z]+)*$",
 }
 """Shorthand in patterns. GAP is any words but a name, KNOWN any known ones, and UNDENIED any but
-"not". REST is known words up to the end."""
+"not". REST is known words up to the end. IN_TURN is one name before or after another."""
 
 Rules = list[tuple[str, re.Pattern[str]]]
 
@@ -54,7 +55,7 @@ WITHOUT_NAME = _rules(
     ),
     (
         "why_stopped",
-        r"why GAPstop",
+        r"why GAPstop|stop why$",
         r"(?:what|AUX) (?:AUX |not )*ROBOT (?:have |still )?stop(?= for| on| t?here|$)",
         r"(?:you|it|i) (?:have|be) (?:not (?:go|move)|stop)$|AUX you closed$",
         r"why GAPnot (?:ROBOT )?(?:go|move|doing)(?: now| on| yet| something| anywhere)?$",
@@ -132,7 +133,7 @@ ABOUT_STATE = _rules(
         r"STATE (?:right|be (?:not )?it|or not|or STATE|yes|no)$",
     ),
     ("believed", r"thought|know"),
-    ("order", r"LEAD(?:(?:can|would) you |go (?:and )?)?STATE (?:this )?@"),
+    ("order", r"LEAD(?:(?:can|would) you |go (?:and )?)?STATE (?:this |through |off |up )?@"),
     (
         "changed",
         r"(?:i|someone|have|_) (?:have |now )*(?:opened|closed|open) (?:up |off )?(?:this )?@",
@@ -141,22 +142,27 @@ ABOUT_STATE = _rules(
         r"@ was opened|now",
     ),
     ("believed", r"was|usually|always|normally|should|earlier"),
-    ("claimed", r"@ (?:be |not |still |_ )+STATE", r"close @"),
+    ("claimed", r"@ (?:it be |be |not |still |_ )+STATE", r"close @"),
     ("status", r"^KNOWN@ KNOWNSTATEREST"),
 )
 """For a sentence with a name, and a word such as "open" or another value."""
 
 ABOUT_NAME = _rules(
     (
-        "unclear",
-        r"@ (?:earlier|after) (?:TO|go to )@",
-    ),  # the order of stops is a round's to explain
+        "why_before",
+        r"(?:why|better|faster|should|how about) .*IN_TURN",
+        r"IN_TURN .*(?:why|better|faster)",
+        r"why UNDENIED@ (?:and )?then (?:go )?(?:to )?@$",
+    ),
+    ("unclear", r"IN_TURN"),
     ("why_stopped", r"why GAP(?:not (?:you |i )?reach|no way) (?:to )?@$", r"why GAPstop \w+ @"),
     (
         "where",
         r"where (?:be |was |be it )?(?:this )?@REST",
+        r"where @ (?:be|have)(?! _)|LEAD@ (?:be (?:in |at )?(?:which|what) )?place$",
+        r"LEAD(?:(?:what|which) be )?(?:better )?way to @$|(?:for|i) way to @$",
         r"where KNOWNfind @|find (?:for )?@$",
-        r"which (?:one|way|@) (?:be |to )+@$|LEADway to @$",
+        r"which (?:one|way|@) (?:be |to )+@$",
         r"how (?:do|can|would) i reach to @",
         r"how long (?:be |it |away |_ |to )+@|be @ (?:long|near)(?: from here| away)?$",
     ),

@@ -37,6 +37,8 @@ def meaning_of(
     context: Context,
 ) -> Meaning:
     """Return what a form means, given the sentence's mentions and the values that it names."""
+    if form.intent == "why_before":
+        return _about_order(mentions, vocabulary, context)
     meaning = _settled(form, mentions, values, vocabulary, context)
     for number, is_open in () if meaning.doubt else form.further:
         clause = Form(form.intent, (number,), is_open=is_open)
@@ -47,6 +49,21 @@ def meaning_of(
         meaning = replace(meaning, values=meaning.values | other.values)
     # A reply to "which?" would lose the other clauses, so it is not invited.
     return replace(meaning, choices=()) if form.further else meaning
+
+
+def _about_order(mentions: list[Mention], vocabulary: Vocabulary, context: Context) -> Meaning:
+    """Return the meaning of "why X before Y?", which takes two different places."""
+    stops = []
+    for mention in mentions:
+        names = referents(mention, "go_to", vocabulary, context, is_short=False)
+        if mention.doubtful or not names:
+            return Meaning("why_before", doubt="unknown")
+        if len(names) > 1:  # a reply to "which?" would lose the other place, so none is invited
+            return Meaning("why_before", doubt="which")
+        stops.append(names[0])
+    if len(set(stops)) != 2 or any(stop in vocabulary.things for stop in stops):
+        return Meaning("unclear")
+    return Meaning("why_before", stops[0], stops=tuple(stops))
 
 
 def _completed(form: Form, has_values: bool, last: Meaning) -> Form:

@@ -4,6 +4,7 @@ Only likely slips are mended. Any other unknown word stays, so that a thing whic
 is not taken for one that it has.
 """
 
+import re
 from collections.abc import Collection, Iterable
 
 from xar_ros.language.lexicon import (
@@ -25,6 +26,7 @@ _NUMBER_WORDS = (
     "three four five seven eight nine eleven twelve thirteen fourteen fifteen sixteen seventeen"
     " eighteen nineteen twenty first second third fourth fifth"
 )
+_STRETCHED = re.compile(r"([a-z])\1{2,}")
 _LONG_WORD = 7
 """From this many letters, a word may have two slips."""
 _SHORTEST_PART = 5
@@ -42,6 +44,7 @@ def mended(words: list[str], names: NameIndex, others: Collection[str] = ()) -> 
     known = {*SENSES, *PHRASE_WORDS, *BUILDING_WORDS, *PLACE_WORDS, *others}
     spelt, numbers = names.spelt, _NUMBER_WORDS.split()
     result: list[str] = []
+    words = [word if stem(word) in names.words else _unstretched(word, known) for word in words]
     for word in by_sound(_joined(words, names), known, names):
         is_thing = stem(word) in names.words or stem(word) in BUILDING_WORDS | PLACE_WORDS
         if is_thing or word in known or not word.isalpha():
@@ -53,6 +56,12 @@ def mended(words: list[str], names: NameIndex, others: Collection[str] = ()) -> 
         else:
             result += _parted(word, known, names.words)
     return by_neighbours(result, known, names)
+
+
+def _unstretched(word: str, known: Collection[str]) -> str:
+    """Give "slow" for "slowwww", and "too" for "toooo"."""
+    doubled = _STRETCHED.sub(r"\1\1", word)
+    return doubled if doubled in known else _STRETCHED.sub(r"\1", word)
 
 
 def _joined(words: list[str], names: NameIndex) -> list[str]:

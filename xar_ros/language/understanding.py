@@ -11,6 +11,7 @@ from xar_ros.language.grammar import Form, form_of, yes_or_no
 from xar_ros.language.lexicon import NAME, OTHER_WORD, VALUE, outline
 from xar_ros.language.meaning import Context, Meaning
 from xar_ros.language.mentions import Mention, mentions_in, unknown_thing
+from xar_ros.language.rephrasing import question_word_first, sentences_of, without_story
 from xar_ros.language.settling import meaning_of, meaning_of_reply
 from xar_ros.language.spelling import mended
 from xar_ros.language.steps import step_asked_for
@@ -45,7 +46,42 @@ def understand(text: str, vocabulary: Vocabulary, context: Context) -> Meaning:
         raise XarError(f"a sentence is text; got {quoted(text)}")
     if len(text) > LONGEST_SENTENCE:  # it may be overheard talk, so no message quotes it
         raise XarError(f"a sentence has at most {LONGEST_SENTENCE} characters; got {len(text):,}")
-    words = mended(words_of_sentence(text), vocabulary.names, vocabulary.other_words)
+    words = _words(text, vocabulary)
+    asks = text.rstrip().endswith("?")
+    if question := without_story(words):
+        meaning = _meaning(question, asks, vocabulary, context)
+        if meaning.question != "unclear":
+            return meaning
+    meaning = _meaning(words, asks, vocabulary, context)
+    if meaning.intent != "unclear":
+        return meaning
+    return _rephrased(text, vocabulary) or meaning
+
+
+def _words(text: str, vocabulary: Vocabulary) -> list[str]:
+    return mended(words_of_sentence(text), vocabulary.names, vocabulary.other_words)
+
+
+def _rephrased(text: str, vocabulary: Vocabulary) -> Meaning | None:
+    """Return the one question in a text that is unclear as a whole, if it holds just one.
+
+    Each of its sentences is read alone and without context, since an "it" may point into another.
+    No other sentence may name a thing, and a wish is not guessed at, since it is evidence.
+    """
+    found = []
+    for sentence in sentences_of(text):
+        words = _words(sentence, vocabulary)
+        orders = [words, *question_word_first(words)]
+        meanings = (_meaning(each, True, vocabulary, Context()) for each in orders)
+        if clear := next((each for each in meanings if each.question != "unclear"), None):
+            found.append(clear)
+        elif mentions_in(words, vocabulary.names, is_reply=False):
+            return None
+    return found[0] if len(found) == 1 and found[0].intent != "why_not" else None
+
+
+def _meaning(words: list[str], asks: bool, vocabulary: Vocabulary, context: Context) -> Meaning:
+    """Return what some words mean as they stand. `asks` says that a question mark ends them."""
     if step := step_asked_for(words, vocabulary):
         return Meaning("why_not", step=step)
     mentions, values, plain, form = _best_reading(words, vocabulary, context.last)
@@ -55,7 +91,7 @@ def understand(text: str, vocabulary: Vocabulary, context: Context) -> Meaning:
             return reply
         if form.intent == "unclear" and OTHER_WORD not in plain:
             return Meaning("thanks")
-    if form.intent == "claimed" and text.rstrip().endswith("?"):
+    if form.intent == "claimed" and asks:
         form = replace(form, intent="status")
     return meaning_of(form, mentions, values, vocabulary, context)
 

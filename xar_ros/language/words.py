@@ -47,6 +47,7 @@ _SYNONYMS = {
     "arch": "archway",
     "gate": "gateway",
     "corridor": "hallway passage passageway",
+    "way": "direction",
     "lift": "elevator",
     "stair": "staircase stairway stairwell",
     "toilet": "restroom bathroom washroom lavatory loo wc",

@@ -85,7 +85,9 @@ def _beside(scene: Scene) -> dict[str, list[str]]:
 def _answer(observer: Observer, scene: Scene, meaning: Meaning) -> Explanation:
     if meaning.intent in _ABOUT_DRIVING:
         return _ABOUT_DRIVING[meaning.intent](observer)
-    is_about_trip = meaning.intent in ("why", "what_if") or meaning == Meaning("where")
+    is_about_trip = meaning.intent in ("why", "why_before", "what_if") or meaning == Meaning(
+        "where"
+    )
     if is_about_trip and scene.route is None:
         return why_stopped(observer)
     try:
