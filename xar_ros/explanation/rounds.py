@@ -92,6 +92,27 @@ class Round:
         subject = self._names[early]
         return replace(fact, question="why", subject=subject if isinstance(subject, str) else None)
 
+    def against_reverse(self) -> Explanation:
+        """Set the best order against its reverse, as a round that the robot might make but has not.
+
+        Returns:
+            A fact whose `extra` is the reverse's cost less this one's, if this one can be made.
+        """
+        if math.isinf(self.cost):
+            stuck = self._broken(self._order)
+            return replace(stuck, text=f"I could not make that round. {stuck.text}", kind="fact")
+        reverse = self._order[::-1]
+        cost, length = _total(self._legs(reverse, self._world))
+        extent = self._wording.extent(self.cost, self.length)
+        which = "the better order" if gap(cost, self.cost) > 0 else "one order"
+        text = f"From here, {which} would be {self._listed(self._order)}: {extent} in all."
+        if math.isinf(cost):
+            stuck = self._broken(reverse)
+            text += f" The other way round, I could not finish. {stuck.text}"
+            return replace(stuck, text=text, kind="fact", extra=math.inf)
+        text += f" The other order would be {self._margin(cost, length, 'that')}."
+        return Explanation(text, "fact", extra=gap(cost, self.cost))
+
     def _against(self, other: list[int], sooner: int, later: int) -> Explanation:
         """Set this round against another order, which has the stop `sooner` before `later`."""
         cost, length = _total(self._legs(other, self._world))
@@ -102,11 +123,7 @@ class Round:
             text = f"{opening}{supposing}, I could not finish the round. {stuck.text}"
             return replace(stuck, text=text, kind="fact", extra=math.inf)
         extra = gap(cost, self.cost)
-        farther = gap(length, self.length)
-        longer = round(farther, 1) if self._wording.goes_by_length else extra
-        margin = self._wording.margin(longer, farther, "mine")
-        if longer <= 0 < extra:
-            margin += ", but it would cost me more"
+        margin = self._margin(cost, length, "mine")
         which = "the round" if self._ordered or len(other) == 2 else "even the best round"
         order = f" ({self._listed(other)})" if len(other) > 2 else ""
         text = (
@@ -120,6 +137,13 @@ class Round:
         text += f" If {self._wording.supposition(changes, just_named=True)}, that order would win."
         blockers = list(dict.fromkeys(map(self._atlas.model.subject_of, changes)))
         return Explanation(text, kind, blockers=blockers, extra=extra, told=told)
+
+    def _margin(self, cost: float, length: float, than: str) -> str:
+        """Word how another round compares with this one, which `than` names."""
+        extra, farther = gap(cost, self.cost), gap(length, self.length)
+        longer = round(farther, 1) if self._wording.goes_by_length else extra
+        margin = self._wording.margin(longer, farther, than)
+        return f"{margin}, but it would cost me more" if longer <= 0 < extra else margin
 
     def _deciding(self, other: list[int]) -> Row:
         """Return changes that would put another order ahead: one, if one is enough."""

@@ -157,6 +157,7 @@ def test_sentences_go_to_the_robot_that_was_last_named():
         ("why not lift B?", "slower"),
         ("is lift B working?", "Lift B is working, and is on level L2."),
         ("is the hall door open?", "is shut just now"),
+        ("why not the ninth door on the left?", "Which one do you mean?"),
         ("is lane 8 open?", "closed"),
         ("why have you stopped, cart2?", "Nobody has given me a task."),
     ]:

@@ -52,8 +52,18 @@ class FleetConversation:
             return Explanation(text, "unexplained", question="unclear")
         name = self._robot if self._robot in names else ""
         model = observer.site.fleets[observer.robot(name).fleet].model
-        answer = partial(_answer, observer, name)
-        return self._thread.reply(text, _vocabulary(model), answer, model.wording.place)
+        answer, beside = partial(_answer, observer, name), partial(_beside, observer, name)
+        return self._thread.reply(text, _vocabulary(model), answer, model.wording.place, beside)
+
+
+def _beside(observer: FleetObserver, name: str) -> dict[str, list[str]]:
+    """Return the doors on either side of what is left of a robot's route."""
+    robot = observer.robot(name)
+    lanes = observer.site.fleets[robot.fleet]
+    dialogue = dialogue_on_route(lanes, robot)
+    if isinstance(dialogue, str):
+        return {}
+    return Answering(dialogue, _vocabulary(lanes.model)).facts.passages_beside()
 
 
 def _answer(observer: FleetObserver, name: str, meaning: Meaning) -> Explanation:

@@ -1,10 +1,11 @@
 """Which passages lie to the left and to the right of a path, as someone on it counts them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from xar_ros.aliases import Floats
+from xar_ros.aliases import Bools, Floats
 from xar_ros.worlds.building.area import Area, frame
 from xar_ros.worlds.building.occupancy import OccupancyMap
 from xar_ros.worlds.building.polylines import resampled
@@ -16,8 +17,27 @@ _APPROACH = 4.0
 _SPACING = 0.25
 
 
+class Opening(NamedTuple):
+    """A door or the like: its middle (2,), and the unit vector (2,) from post to post."""
+
+    name: str
+    middle: Floats
+    along: Floats
+
+
 def passages_beside(
     path: Floats, areas: Mapping[str, Area], grid: OccupancyMap
+) -> dict[str, list[str]]:
+    """Do what `openings_beside` does on a floor, given each passage's box or polygon."""
+    openings = []
+    for name, area in areas.items():
+        axes, box = frame(area)
+        openings.append(Opening(name, box.mean(axis=0) @ axes, axes[(box[1] - box[0]).argmax()]))
+    return openings_beside(path, openings, grid.sees)
+
+
+def openings_beside(
+    path: Floats, openings: Iterable[Opening], sees: Callable[[Floats, Floats], Bools]
 ) -> dict[str, list[str]]:
     """Return the names on the "left" and on the "right", each in the order of passing.
 
@@ -25,25 +45,23 @@ def passages_beside(
 
     Args:
         path: points (points, 2), in metres.
-        areas: each passage's box or polygon.
-        grid: the map, whose walls hide some passages from the path.
+        openings: those on the path's level.
+        sees: says which of some points (points, 2) no wall hides from one point.
     """
     path = resampled(path, _SPACING)
     walked = np.append(0, np.hypot(*np.diff(path, axis=0).T).cumsum())
     found: list[tuple[float, str, str]] = []
-    for name, area in areas.items():
-        axes, box = frame(area)
-        middle, along = box.mean(axis=0) @ axes, axes[(box[1] - box[0]).argmax()]
+    for name, middle, along in openings:
         apart = np.hypot(*(path - middle).T)
         near = np.flatnonzero(apart <= _REACH)
-        if not len(near) or not len(near := near[grid.sees(middle, path[near])]):
+        if not len(near) or not len(near := near[sees(middle, path[near])]):
             continue
         nearest = near[apart[near].argmin()]
         earlier = path[np.searchsorted(walked, walked[nearest] - _APPROACH)]
         travel = path[min(nearest + 1, len(path) - 1)] - earlier
         forward = along @ travel
         is_behind = nearest == 0 and (middle - earlier) @ travel < 0
-        if is_behind or abs(forward) < np.hypot(*travel) / 2:
+        if is_behind or abs(forward) <= np.hypot(*travel) / 2:
             continue
         (x, y), (to_x, to_y) = np.sign(forward) * along, middle - earlier
         found.append((walked[nearest], "left" if x * to_y > y * to_x else "right", name))

@@ -221,6 +221,11 @@ class Lanes(WorldModel):
     def landmark(self, taken: Ints, avoided: Ints) -> str | None:
         return self.places.landmark(taken, avoided)
 
+    def passages_beside(self, route: Ints) -> dict[str, list[str]]:
+        from xar_ros.worlds.lanes.sides import doors_beside
+
+        return doors_beside(self.layout.supposed, route)
+
     def steps_through(self, vertices: Ints | list[int]) -> list[Step]:
         """Return the steps along some vertices, each joined to the next, for `Dialogue.adopt`."""
         arcs = self.places.arcs_between(np.asarray(vertices))
