@@ -5,6 +5,8 @@ import contextlib
 import json
 from dataclasses import dataclass, field
 
+from pydantic import TypeAdapter
+
 from xar_ros.errors import XarError
 from xar_ros.extras import needing
 from xar_ros.ui.access import Access
@@ -12,6 +14,7 @@ from xar_ros.ui.commands import Command
 from xar_ros.ui.controller import Controller
 from xar_ros.ui.facts import Facts
 from xar_ros.ui.scene import scene
+from xar_ros.ui.views import View
 from xar_ros.ui.web_server import WebServer
 from xar_ros.worlds import WorldModel
 
@@ -19,6 +22,8 @@ with needing("ui", "the web page"):
     from aiohttp import WSMsgType, web
 
 _STOPPING = ("stop", "object", "route", "correct", "send")
+_VIEW = TypeAdapter(View)
+"""Writes the many numbers of a route several times as fast as `json` does."""
 _SETTLING_SECONDS = 0.5
 """How long a view is held back for messages that are still arriving."""
 
@@ -113,7 +118,7 @@ class PageServer(WebServer):
         if tab.source == (facts, self._moves_made):
             return
         tab.source = facts, self._moves_made
-        view = json.dumps(self._controller.view(facts, operator=tab.operator))
+        view = _VIEW.dump_json(self._controller.view(facts, operator=tab.operator)).decode()
         parts = [f'"view": {view}'] if view != tab.view else []
         if facts.atlas and facts.atlas.hash != tab.atlas:
             tab.atlas = facts.atlas.hash

@@ -41,7 +41,7 @@ function fill(node) {
   node.pendingChildren = null;
 }
 
-const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
+const identity = (node) => `${node.nodeName} ${node.getAttribute?.("data-key") ?? ""}`;
 
 /** Make `old` look like `fresh`. Elements live on, and so do focus, drags and transitions.
  * An input without a `value`, or a textarea, keeps what was typed into it. */
@@ -53,10 +53,11 @@ export function morph(old, fresh) {
   if (fresh.pendingChildren && old.stamp === fresh.stamp) return;
   fill(fresh);
   old.stamp = fresh.stamp;
-  for (const { name } of [...old.attributes]) {
+  for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }
-  for (const { name, value } of fresh.attributes) {
+  for (const name of fresh.getAttributeNames()) {
+    const value = fresh.getAttribute(name);
     if (old.getAttribute(name) === value) continue;
     if (name === "style") old.style.cssText = value;
     else old.setAttribute(name, value);
@@ -72,8 +73,12 @@ export function morph(old, fresh) {
 }
 
 function morphChildren(parent, children) {
+  if (!children.length && !parent.firstChild) return;
   const spare = new Map();
-  for (const node of parent.childNodes) spare.get(identity(node))?.push(node) ?? spare.set(identity(node), [node]);
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    const key = identity(node);
+    spare.get(key)?.push(node) ?? spare.set(key, [node]);
+  }
   const kept = children.map((child) => {
     const match = spare.get(identity(child))?.shift();
     if (match) morph(match, child);

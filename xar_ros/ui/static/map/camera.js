@@ -6,7 +6,7 @@ const AXES = [0, 1];
 
 export const boxAround = (points) => [Math.min, Math.max].map((most) => AXES.map((axis) => points.reduce((so, point) => most(so, point[axis]), most())));
 export const middleOf = ([low, high]) => AXES.map((axis) => (low[axis] + high[axis]) / 2);
-export const overlap = (one, other) => AXES.every((axis) => one[0][axis] <= other[1][axis] && other[0][axis] <= one[1][axis]);
+export const overlap = (one, other) => one[0][0] <= other[1][0] && other[0][0] <= one[1][0] && one[0][1] <= other[1][1] && other[0][1] <= one[1][1];
 
 const fitting = ([low, high], size) => Math.max(...AXES.map((axis) => (high[axis] - low[axis]) / size[axis]));
 

@@ -20,14 +20,16 @@ const widthOf = (text) => widths.get(text) ?? widths.set(text, ruler.measureText
 /** Boxes in pixels, kept in a grid so that a look for free room is quick. */
 function boxes() {
   const cells = new Map();
-  function* cellsOf([low, high]) {
+  function cellsOf([low, high]) {
+    const found = [];
     for (let x = Math.floor(low[0] / CELL_PIXELS); x * CELL_PIXELS <= high[0]; x++) {
-      for (let y = Math.floor(low[1] / CELL_PIXELS); y * CELL_PIXELS <= high[1]; y++) yield x * 4096 + y;
+      for (let y = Math.floor(low[1] / CELL_PIXELS); y * CELL_PIXELS <= high[1]; y++) found.push(x * 4096 + y);
     }
+    return found;
   }
   return {
-    add: (box) => [...cellsOf(box)].forEach((cell) => cells.get(cell)?.push(box) ?? cells.set(cell, [box])),
-    meet: (box) => [...cellsOf(box)].some((cell) => cells.get(cell)?.some((other) => overlap(box, other))),
+    add: (box) => cellsOf(box).forEach((cell) => cells.get(cell)?.push(box) ?? cells.set(cell, [box])),
+    meet: (box) => cellsOf(box).some((cell) => cells.get(cell)?.some((other) => overlap(box, other))),
   };
 }
 
