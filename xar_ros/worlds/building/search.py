@@ -69,11 +69,8 @@ class CellSearch:
         """
         path = [int(self.positions(cell))]
         while (limit := found.item(path[-1]) * (1 + _TIE)) > 0:
-            ahead = self._targets[path[-1]].tolist(), self._costs[path[-1]].tolist(), self._strides
-            strides = zip(*ahead, strict=True)
-            for move in next(
-                moves for to, cost, moves in strides if found.item(to) + cost <= limit
-            ):
+            totals = found.take(self._targets[path[-1]]) + self._costs[path[-1]]
+            for move in self._strides[(totals <= limit).argmax()]:
                 path.append(self._targets.item(path[-1], move))
         return self.cells[path]
 
