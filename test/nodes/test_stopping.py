@@ -137,7 +137,7 @@ def test_a_refused_objection_lets_the_robot_go_on(robot):
 
 def test_an_objection_on_the_page_does_not_wait_for_an_earlier_click(robot):
     robot.ros.start("user_interface", port=0)
-    [address] = addresses(lambda: robot.ros.output("user_interface"))
+    address = addresses(lambda: robot.ros.output("user_interface"))[0]
     drive = robot.set_off()
 
     async def click():

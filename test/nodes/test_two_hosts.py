@@ -56,7 +56,7 @@ def user(namespace):
         assert asked.result().text
         assert client.finish().answers == 2
         assert client.execute(90).steps_done == len(plan.steps)
-        asyncio.run(page_shows(answers=2, phase="arrived", missing=[]))
+        asyncio.run(page_shows(answers=2, phase="arrived", problems=[]))
 
 
 if __name__ == "__main__":

@@ -92,6 +92,13 @@ def test_every_field_of_an_explanation_travels():
         extra=-np.inf,
         follow_up=("lift", 2),
         told={"door": "closed", "lift": "1"},
+        way=(3, 4),
+        choices=["door", "lift"],
+        offered_world={"door": "open"},
+        offered_goal="lab",
+        changes={"lift": 2},
+        proven=False,
+        alternatives=[["door"], ["lift", "gate"]],
     )
     assert all(getattr(full, f.name) != f.default for f in dataclasses.fields(full))
     for said in (full, Explanation("We agree.", "agreed")):

@@ -23,6 +23,7 @@ from xar_ros.estimation import Answer, Drawn, Observation, Query, Tell, Via, met
 from xar_ros.estimation.listed_belief import ListedBelief
 from xar_ros.estimation.ranking import Candidate
 from xar_ros.msg import (
+    Alternative,
     Chance,
     Difference,
     Estimate,
@@ -236,6 +237,7 @@ def explanation_to_ros(said: explanation.Explanation) -> Explanation:
         question=said.question,
         subject=str(said.subject or ""),
         blockers=[str(name) for name in said.blockers],
+        alternatives=[Alternative(names=list(map(str, names))) for names in said.alternatives],
         extra=_or_nan(said.extra),
         told=row_to_ros(said.told),
         way=array.array("I", said.way),
@@ -266,6 +268,7 @@ def explanation_from_ros(message: Explanation) -> explanation.Explanation:
         question=message.question,
         subject=message.subject or None,
         blockers=list(message.blockers),
+        alternatives=[list(each.names) for each in message.alternatives],
         extra=_or_none(message.extra),
         follow_up=(asked, value_from_ros(message.follow_up_value)) if asked else None,
         told=row_from_ros(message.told),
