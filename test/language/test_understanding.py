@@ -165,9 +165,23 @@ def test_what_whisper_made_of_some_names(heard, subject):
     assert answer(heard, world="school").subject == subject
 
 
-def test_the_same_consonants_do_not_make_a_name():
-    words = Vocabulary(["back door"], [], dict, {})
+@pytest.mark.parametrize("name", ["back door", "back store"])
+def test_the_same_consonants_do_not_make_a_name(name):
+    words = Vocabulary([name], [], dict, {})
     assert understand("take a picture", words, Context()).intent == "order"
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "I've just come from the office. {}",
+        "my son works in the office, {}",
+        "{} I was in the office.",
+    ],
+)
+@pytest.mark.parametrize("question", ["why this way?", "is the fire door not quicker?"])
+def test_a_place_in_an_aside_is_not_what_is_asked_about(talk, question):
+    assert answer(talk.format(question)) == answer(question)
 
 
 def test_doors_are_counted_along_the_route():

@@ -145,6 +145,7 @@ _PHRASES = {
     r"(?<=@ )1st(?= .*@)|(?<=@ )ahead of(?= (the )?@)": "earlier",
     r"(?<=where )it is( that)?(?= (you|we))": "",
     r"^(just )?(?=(unlocked|locked|opened|closed|blocked|cleared) (the )?@)": "i have ",
+    r"(i|we) (have )?(just )?(come|came) from": "i was at",
     r"rule out|ruled out": "avoid",
     r"in the way (in|at|of)": "blocking",
     r"^what (?=(are|is|did|do|would) (you|we|it) (?!wait).+ for$)": "why ",

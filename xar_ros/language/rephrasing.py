@@ -1,36 +1,60 @@
 """Other ways to put a sentence, for talk that rambles or has its words in another order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from xar_ros.language.lexicon import outline
+from xar_ros.language.lexicon import NAME, outline
 from xar_ros.language.rules import pattern
 
-_QUESTION_WORDS = ("why", "where", "what", "which", "how")
-_STORY = pattern(r"i|my|someone")
+_FULL_STOP = re.compile(r"[.?!;]+\s")
+_CLAUSE_END = re.compile(
+    r"(?<=[.?!;,])\s+|\s(?=-\s|(?:why|where|what|which|how)\b)", flags=re.IGNORECASE
+)
+_OF_PEOPLE = pattern(r"LEAD(?:i|my|someone)", r"(?:in|at|from) @ \S+ i$")
 _BEARS_ON_QUESTION = pattern(
-    r"STATE|if|suppose|say|better|faster|instead|through|take|not|avoid",
-    r"want(?! to (?:check|know))|find|reach|go to|bring",
+    r"why|where|what|which|how|if|whether|suppose|say|thought|you|not",
+    r"STATE(?! (?:in|at) @)|better|faster|instead|through|take|avoid|way",
 )
+_WISH = pattern(r"want(?! to (?:check|know))|find|reach|bring|go to (?!@ earlier)\S+")
 _POINTS_BACK = pattern(
-    r"(?:it|there)|(?:this|other) one|this$|not (?:\S+ )*this way|why not$|AUX i"
+    r"(?:it|this|there|why not|no go)$|(?:this|other) one|not .*this way",
+    r"(?:it|this) (?:(?:AUX|not|still) )*(?:STATE|better|faster|long|take)",
+    r"(?:MOVE|avoid) (?:it|there)|(?:where|how|way) (?:do|can|should) i",
 )
+_POINTS_TO_KIND = pattern(r"(?:this|other|another) @")
 _SHORTEST_QUESTION = 3
 """Words, other than fillers. A bare "why not?" is about what came before it."""
-_FULL_STOP = re.compile(r"[.?!;]+\s")
 
 
-def without_story(words: list[str]) -> list[str] | None:
-    """Return the question that follows talk of oneself, if it does not lean on that talk.
+def without_asides(text: str, outline_of: Callable[[str], str]) -> str | None:
+    """Return a text without its talk of people, whose places are not what is asked about.
 
-    Of "I have just come from the lab, so may I ask why you go this way", it is the last five words.
+    "I have just come from the lab, why do you go this way?" loses its first clause.
+
+    Args:
+        text: as it was typed or heard.
+        outline_of: gives the outline of a part of it.
+
+    Returns:
+        The rest, or None if there is no such talk or the rest leans on it.
     """
-    start = next((i for i, word in enumerate(words) if word in _QUESTION_WORDS), 0)
-    story, question = outline(words[:start]), outline(words[start:])
-    if not _STORY.search(story) or _BEARS_ON_QUESTION.search(story):
+    clauses = _CLAUSE_END.split(text)
+    if len(clauses) == 1:
         return None
-    stands_alone = len(question.split()) >= _SHORTEST_QUESTION and not _POINTS_BACK.search(question)
-    return words[start:] if stands_alone else None
+    outlines = {clause: outline_of(clause) for clause in clauses}
+    asides = {
+        clause: plain
+        for clause, plain in outlines.items()
+        if _OF_PEOPLE.search(plain) and not _BEARS_ON_QUESTION.search(plain)
+    }
+    rest = [clause for clause in clauses if clause not in asides]
+    question = " ".join(outlines[clause] for clause in rest)
+    if NAME in question:
+        leans = question == NAME or bool(_POINTS_TO_KIND.search(question))
+    else:
+        leans = bool(_POINTS_BACK.search(question)) or any(map(_WISH.search, asides.values()))
+        leans |= len(question.split()) < _SHORTEST_QUESTION
+    return " ".join(rest) if asides and not leans else None
 
 
 def question_word_first(words: list[str]) -> Iterator[list[str]]:

@@ -28,6 +28,8 @@ _FEWEST_SOUNDS = 4
 _SOUNDS_PER_ERROR = 5
 _FEWEST_LETTERS = 0.4
 """The share of letters that must agree too: by its consonants, "picture" is "back door"."""
+_FEWEST_LETTERS_OF_TWO = 0.5
+"""The same, where one word would stand for two: "picture" is not "back store" either."""
 _ALIKE, _ALIKE_DOOR = 0.55, 0.4
 """The least `_likeness` for a misheard word in a name, and for one that only says "door"."""
 
@@ -83,7 +85,8 @@ def _sounding_like(run: list[str], names: NameIndex) -> list[str]:
         for part, sounds in _parts_of(names)
         if abs(len(sounds) - len(heard)) <= (most := len(sounds) // _SOUNDS_PER_ERROR)
         and (errors := levenshtein_distance(heard, sounds)) <= most
-        and _share_alike("".join(run), "".join(part)) >= _FEWEST_LETTERS
+        and _share_alike("".join(run), "".join(part))
+        >= (_FEWEST_LETTERS_OF_TWO if len(part) > len(run) else _FEWEST_LETTERS)
     )
     is_clear = len(near) == 1 or (len(near) > 1 and near[0][0] < near[1][0])
     return list(near[0][1]) if is_clear else []

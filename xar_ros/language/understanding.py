@@ -11,7 +11,7 @@ from xar_ros.language.grammar import Form, form_of, yes_or_no
 from xar_ros.language.lexicon import NAME, OTHER_WORD, VALUE, outline
 from xar_ros.language.meaning import Context, Meaning
 from xar_ros.language.mentions import Mention, mentions_in, unknown_thing
-from xar_ros.language.rephrasing import question_word_first, sentences_of, without_story
+from xar_ros.language.rephrasing import question_word_first, sentences_of, without_asides
 from xar_ros.language.settling import meaning_of, meaning_of_reply
 from xar_ros.language.spelling import mended
 from xar_ros.language.steps import step_asked_for
@@ -46,13 +46,8 @@ def understand(text: str, vocabulary: Vocabulary, context: Context) -> Meaning:
         raise XarError(f"a sentence is text; got {quoted(text)}")
     if len(text) > LONGEST_SENTENCE:  # it may be overheard talk, so no message quotes it
         raise XarError(f"a sentence has at most {LONGEST_SENTENCE} characters; got {len(text):,}")
-    words = _words(text, vocabulary)
-    asks = text.rstrip().endswith("?")
-    if question := without_story(words):
-        meaning = _meaning(question, asks, vocabulary, context)
-        if meaning.question != "unclear":
-            return meaning
-    meaning = _meaning(words, asks, vocabulary, context)
+    text = without_asides(text, lambda part: _outline(part, vocabulary)) or text
+    meaning = _meaning(_words(text, vocabulary), text.rstrip().endswith("?"), vocabulary, context)
     if meaning.intent != "unclear":
         return meaning
     return _rephrased(text, vocabulary) or meaning
@@ -60,6 +55,12 @@ def understand(text: str, vocabulary: Vocabulary, context: Context) -> Meaning:
 
 def _words(text: str, vocabulary: Vocabulary) -> list[str]:
     return mended(words_of_sentence(text), vocabulary.names, vocabulary.other_words)
+
+
+def _outline(text: str, vocabulary: Vocabulary) -> str:
+    words = _words(text, vocabulary)
+    mentions = mentions_in(words, vocabulary.names, is_reply=False)
+    return _read(words, mentions, vocabulary, Meaning("unclear")).outline
 
 
 def _rephrased(text: str, vocabulary: Vocabulary) -> Meaning | None:
