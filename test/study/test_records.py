@@ -154,7 +154,8 @@ def test_a_click_on_a_closed_door_of_the_plan_says_not_that_way(launch):
 
 
 def test_so_does_one_on_a_lift_that_skips_the_level(launch):
-    skipping = {"lift": {"user_world": {"lift_2 at L1": "skipped"}}}
+    believed = {"lift_1": "open", "lift_2 at L1": "skipped"}  # the two lifts are equally quick
+    skipping = {"lift": {"robot_world": {"lift_1": "closed"}, "user_world": believed}}
     hospital = str(resource_path("hospital.building.yaml"))
     study = launch(world=hospital, methods=["bayes"], scenarios=skipping)
     assert study.play("ann", "plan")["barred"] == ["lift_2"]

@@ -6,7 +6,10 @@ from exact_values import action_values, chance_of_a_prize, live_states
 from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.explanation.risk_facts import how_often
 
-TAXI = max(name for name in gymnasium.registry if name.startswith("Taxi"))
+TAXI, CLIFF = (
+    max(name for name in gymnasium.registry if name.startswith(task))
+    for task in ("Taxi-", "CliffWalking-")
+)
 MOVES = ["left", "down", "right", "up"]
 
 
@@ -57,7 +60,7 @@ def lake():
     return Atlas.from_env(lambda _: Sealed("FrozenLake-v1"), actions=MOVES)
 
 
-@pytest.mark.parametrize("name", ["FrozenLake-v1", "CliffWalking-v1", TAXI])
+@pytest.mark.parametrize("name", ["FrozenLake-v1", CLIFF, TAXI])
 def test_first_steps_agree_with_exact_value_iteration(name, lake):
     random = name == "FrozenLake-v1"
     atlas = lake if random else Atlas.from_env(lambda _: Sealed(name), tries=2)
@@ -120,7 +123,7 @@ def test_the_person_is_taken_to_underrate_the_risk():
 
 def test_a_sure_fall_and_a_penalty_are_named():
     assert answer(bridge([{"fall": 1}]), 0, "cross").text.endswith("I would slip into the hole.")
-    cliff = Atlas.from_env(lambda _: gymnasium.make("CliffWalking-v1"), tries=1)
+    cliff = Atlas.from_env(lambda _: gymnasium.make(CLIFF), tries=1)
     assert answer(cliff, 36, "1").text.endswith("and I would earn 99 less in reward.")
 
 

@@ -41,7 +41,7 @@ def test_a_sure_way_costs_its_sum_and_a_varying_cost_its_mean(recorded):
     [
         ("FrozenLake-v1", {}, False),
         ("FrozenLake-v1", {}, True),
-        ("CliffWalking-v1", {"is_slippery": True}, True),
+        ("CliffWalking", {"is_slippery": True}, True),
     ],
 )
 def test_plans_agree_with_exact_value_iteration(recorded, name, options, rewarded):
