@@ -148,3 +148,12 @@ def test_the_robot_gives_way_to_a_person_who_builds_the_stairs(play):
         tab.press("Pass")
     tab.shows(".log", "We have finished")
     assert tab.page.locator(".canvas .block").count() == 6
+
+
+def test_an_answer_spells_an_action_as_the_list_does(play, tmp_path):
+    (tmp_path / "steps.csv").write_text(STEPS.replace("<img src=x>", "go_through"))
+    tab = play(tmp_path / "steps.csv")
+    tab.reach("plan")
+    tab.press("go through")
+    tab.shows(".explanation", "Choosing “go through” there")
+    assert "_" not in tab.page.inner_text("#page")
