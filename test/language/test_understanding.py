@@ -117,6 +117,19 @@ def test_it_never_answers_about_something_else(sentence):
     assert (said.question, said.subject, said.told) == ("unclear", None, {})
 
 
+@pytest.mark.parametrize(
+    ("sentence", "subject"),
+    [
+        ("why south corridor not north", "north corridor"),
+        ("why lift 2 and not 1", "lift_1"),
+        ("why lift 2 and not 9", None),
+        ("forget the lab, go to the ward instead", None),
+    ],
+)
+def test_the_second_of_two_names_is_what_counts(sentence, subject):
+    assert answer(sentence, world="hospital.building").subject == subject
+
+
 def test_it_is_what_barred_the_way():
     assert answer("why not the ward", "what if it was open").subject == "staff door"
     assert answer("why this way", "why is that one closed").subject == "north door"

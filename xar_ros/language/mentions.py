@@ -14,6 +14,7 @@ _LINKS = frozenset({"the", "of", "to", "by", "on", "at", "in", "into", "next", "
 _LINKS |= {"number", "no", "for"}
 """As in "the door of ward 2", and "door number 4"."""
 _ARTICLES = frozenset({"the", "that", "this", "other", "a"})
+_CONTRAST = re.compile(r"\b(?:not|instead of|than)(?: the)?$")
 _BY_SIDE = re.compile(
     rf"\b(?:(?P<nth>\d+)(?:st|nd|rd|th) |(?P<word>next|last) )?(?:{'|'.join(DOORS)}|doorway|one)"
     r" (?:on|to) (?:the |your |my |our )?(?P<side>left|right)\b"
@@ -67,7 +68,8 @@ def mentions_in(words: list[str], names: NameIndex, *, is_reply: bool) -> list[M
         if found and found[-1].end == mention.start and not mention.side:
             mention = _merged(found.pop(), mention)
         found.append(mention)
-    return [each if each.side else _with_neighbours(each, words, names) for each in found]
+    found = [each if each.side else _with_neighbours(each, words, names) for each in found]
+    return found + _cut_short(words, found[-1], names) if found else found
 
 
 def unknown_thing(words: list[str], names: NameIndex) -> list[Mention]:
@@ -78,6 +80,16 @@ def unknown_thing(words: list[str], names: NameIndex) -> list[Mention]:
             end = next((j for j in range(i, len(words)) if words[j] in SENSES), len(words))
             return [Mention(i, end, partly=tuple(sounds_like[0] or sounds_like[1]), doubtful=True)]
     return []
+
+
+def _cut_short(words: list[str], before: Mention, names: NameIndex) -> list[Mention]:
+    """Return the last word of "why lift 2 and not 1" or "the south corridor, not the north"."""
+    *between, last = ["", *words[before.end :]]
+    if not (_CONTRAST.search(" ".join(between)) and (last in DIRECTIONS or is_number(last))):
+        return []
+    kind = [w for w in words[before.start : before.end] if not (w in DIRECTIONS or is_number(w))]
+    whole, partly = names.find([_stem(word) for word in (last, *kind)])
+    return [Mention(len(words) - 1, len(words), tuple(whole), tuple(partly))]
 
 
 def _by_side(words: list[str]) -> list[Mention]:

@@ -154,7 +154,7 @@ ABOUT_NAME = _rules(
         r"IN_TURN .*(?:why|better|faster)",
         r"why UNDENIED@ (?:and )?then (?:go )?(?:to )?@$",
     ),
-    ("unclear", r"IN_TURN"),
+    ("unclear", r"IN_TURN", r"LEADavoid @ (?:and )?go to @"),
     ("why_stopped", r"why GAP(?:not (?:you |i )?reach|no way) (?:to )?@$", r"why GAPstop \w+ @"),
     (
         "where",
