@@ -5,7 +5,6 @@ import contextlib
 import json
 import logging
 import secrets
-from dataclasses import dataclass, field
 from functools import partial
 
 from xar_ros.errors import XarError
@@ -21,6 +20,7 @@ from xar_ros.study.worker import Worker
 from xar_ros.ui.access import Access
 from xar_ros.ui.hosting import HEADERS, admitted
 from xar_ros.ui.scene import scene
+from xar_ros.ui.tabs import Tab
 from xar_ros.ui.views import View
 from xar_ros.ui.web_server import WebServer
 from xar_ros.worlds import WorldModel
@@ -38,17 +38,7 @@ _log = logging.getLogger(__name__)
 
 _Who = Visitor | bool
 """Whose link was opened, or else whether it is the experimenter's."""
-
-
-@dataclass(eq=False)
-class _Tab:
-    """One open page, and what it was last sent."""
-
-    socket: web.WebSocketResponse
-    who: _Who
-    stale: asyncio.Event = field(default_factory=asyncio.Event)
-    atlas: str = ""
-    view: str = ""
+_Tab = Tab[_Who]
 
 
 class StudyServer(WebServer):
@@ -135,7 +125,7 @@ class StudyServer(WebServer):
             reply["error"] = _in_words(error, experimenter=tab.who is True)
             await self._show(tab)
         self._mark_stale(tab)
-        await _send(tab, json.dumps({"reply": reply}))
+        await tab.reply(reply)
 
     async def _follow(self, tab: _Tab) -> None:
         while True:
@@ -157,12 +147,7 @@ class StudyServer(WebServer):
         await self._send_view(tab, view)
 
     async def _send_view(self, tab: _Tab, view: View) -> None:
-        text, (atlas, drawn) = json.dumps(view), self._scene
-        parts = [f'"view": {text}'] if text != tab.view else []
-        parts += [f'"scene": {drawn}'] if atlas != tab.atlas else []
-        tab.view, tab.atlas = text, atlas
-        if parts:
-            await _send(tab, "{" + ", ".join(parts) + "}")
+        await tab.show(json.dumps(view), self._scene)
 
     def _act(self, tab: _Tab, command: StudyCommand) -> View:
         if tab.who is True:
@@ -194,8 +179,3 @@ def _in_words(error: Exception, *, experimenter: bool) -> str:
         _log.error("a move failed", exc_info=error)
         return f"{type(error).__name__}: {error}" if experimenter else _FAILED
     return str(error)
-
-
-async def _send(tab: _Tab, text: str) -> None:
-    with contextlib.suppress(ConnectionError):
-        await tab.socket.send_str(text)

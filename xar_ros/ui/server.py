@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
@@ -14,6 +13,7 @@ from xar_ros.ui.commands import Command
 from xar_ros.ui.controller import Controller
 from xar_ros.ui.facts import Facts
 from xar_ros.ui.scene import scene
+from xar_ros.ui.tabs import Tab
 from xar_ros.ui.views import View
 from xar_ros.ui.web_server import WebServer
 from xar_ros.worlds import WorldModel
@@ -28,17 +28,11 @@ _SETTLING_SECONDS = 0.5
 """How long a view is held back for messages that are still arriving."""
 
 
-@dataclass(eq=False)
-class _Tab:
-    """One open page, and what it was last sent."""
+class _Tab(Tab[bool]):
+    """An open page, whose `who` says whether it is the operator's."""
 
-    socket: web.WebSocketResponse
-    operator: bool
-    stale: asyncio.Event = field(default_factory=asyncio.Event)
-    atlas: str = ""
-    view: str = ""
     source: tuple[Facts, int] | None = None
-    """The facts behind that view, and how many moves had been made."""
+    """The facts behind its view, and how many moves had been made."""
 
 
 class PageServer(WebServer):
@@ -88,9 +82,9 @@ class PageServer(WebServer):
             act = self._controller.act
             if command.move in _STOPPING and self._moving.locked():  # a stop waits for nobody
                 with contextlib.suppress(XarError):  # the move itself says what is wrong
-                    await asyncio.to_thread(act, Command(move="stop"), operator=tab.operator)
+                    await asyncio.to_thread(act, Command(move="stop"), operator=tab.who)
             async with self._moving:
-                said = await asyncio.to_thread(act, command, operator=tab.operator)
+                said = await asyncio.to_thread(act, command, operator=tab.who)
             if said:
                 reply["said"] = said
         except XarError as error:
@@ -99,7 +93,7 @@ class PageServer(WebServer):
             self._moves_made += 1
             self._mark_stale()
             await self._show(tab)
-            await _send(tab, json.dumps({"reply": reply}))
+            await tab.reply(reply)
 
     async def _follow(self, tab: _Tab) -> None:
         while True:
@@ -118,14 +112,8 @@ class PageServer(WebServer):
         if tab.source == (facts, self._moves_made):
             return
         tab.source = facts, self._moves_made
-        view = _VIEW.dump_json(self._controller.view(facts, operator=tab.operator)).decode()
-        parts = [f'"view": {view}'] if view != tab.view else []
-        if facts.atlas and facts.atlas.hash != tab.atlas:
-            tab.atlas = facts.atlas.hash
-            parts.append(f'"scene": {self._scene[1]}')
-        tab.view = view
-        if parts:
-            await _send(tab, "{" + ", ".join(parts) + "}")
+        view = _VIEW.dump_json(self._controller.view(facts, operator=tab.who)).decode()
+        await tab.show(view, self._scene)
 
     async def _settled(self) -> Facts:
         """Return the facts between moves, so that no page flickers through a move's halves."""
@@ -138,8 +126,3 @@ class PageServer(WebServer):
                         return facts
                     await self._news.wait()
         return self._controller.link.facts()
-
-
-async def _send(tab: _Tab, text: str) -> None:
-    with contextlib.suppress(ConnectionError):
-        await tab.socket.send_str(text)
