@@ -95,7 +95,8 @@ class FleetObserver:
         if not name and len(robots) == 1:
             return next(iter(robots.values()))
         if not name:
-            raise XarError(f"name a robot: {', '.join(robots) or 'none has been heard of yet'}")
+            names = ", ".join(sorted(robots))
+            raise XarError(f"name a robot: {names or 'none has been heard of yet'}")
         by_full_name = {robot.full_name: robot for robot in robots.values()}
         return by_full_name.get(name) or robots[checks.known_name(name, robots, "robot")]
 
