@@ -34,16 +34,20 @@ def answer(atlas, goal, subject=None, closed=()):
             "Lift 1",
             ["lift_1"],
             -88,
-            "Lift 1 does not stop on level L3. If it stopped there, "
-            "that way would be 88 s faster and 44 m shorter than my route by lift 2.",
+            (
+                "Lift 1 does not stop on level L3. If it stopped there, "
+                "that way would be 88 s faster and 44 m shorter than my route by lift 2."
+            ),
         ),
         (
             "lab",
             "west corridor",
             ["west corridor"],
             -64,
-            "The west corridor is one-way, against me. "
-            "If it were two-way, that way would be 64 s faster",
+            (
+                "The west corridor is one-way, against me. "
+                "If it were two-way, that way would be 64 s faster"
+            ),
         ),
         (
             "ward",
@@ -57,8 +61,10 @@ def answer(atlas, goal, subject=None, closed=()):
             "north corridor",
             [],
             64 / 3,
-            "The north corridor is open, but that way is 21 s slower than my route. "
-            "On that way, the north corridor is limited to 0.3 m/s.",
+            (
+                "The north corridor is open, but that way is 21 s slower than my route. "
+                "On that way, the north corridor is limited to 0.3 m/s."
+            ),
         ),
         (
             "cafe",
