@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +29,7 @@ class FloorPlanner(PathPlanner):
         super().__init__(building)
         self._site, self._floor = building.site, building.site.floor
         self.tie = self._floor.tie
+        self._doors = DoorRoutes(self._site, building.goal_state)  # so that no question waits
 
     def plan(self, world: Row, start: int) -> Way:
         """Of several equally good moves, take the first of the building's actions."""
@@ -109,10 +109,6 @@ class FloorPlanner(PathPlanner):
 
     def way_regrets(self, worlds: Ints, start: int, place: Goal, plan: Route, own: Ints) -> Regrets:
         return self._doors.way_regrets(worlds.astype(bool), start, place, plan, own.astype(bool))
-
-    @cached_property
-    def _doors(self) -> DoorRoutes:
-        return DoorRoutes(self._site, self.model.goal_state)
 
     def _closed(self, world: Row) -> Bools:
         return self.model.features.encode(world).astype(bool)
