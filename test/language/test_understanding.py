@@ -106,6 +106,7 @@ def test_it_asks_which_and_takes_the_reply():
         "I need the lab, which way do I go?",
         "I want the lab. Where is it?",
         "I work in the lab",
+        "what time does the pharmacy close",
         "shut down the east corridor",
         "why is the lab so cold",
         "pick up the store",

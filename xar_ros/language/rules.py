@@ -104,6 +104,7 @@ WITHOUT_NAME = _rules(
 """For a sentence that names nothing."""
 
 ABOUT_STATE = _rules(
+    ("unclear", r"what time (?:do|would) @"),  # no world has opening hours
     (
         "why_not",
         r"LEADwhy (?:AUX |you |i )*not (?:you |i )?(?:MOVE )*TO@ (?!STATE|be STATE$)GAPSTATE",
