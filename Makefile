@@ -39,8 +39,7 @@ lint: $(VENV)/.dev
 	"$(BIN)/lint-imports"
 
 bench: $(VENV)/.dev build
-	@$(IN_WORKSPACE) for script in $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py)); do \
-		"$(BIN)/python" "$$script" || exit; done
+	@$(IN_WORKSPACE) "$(BIN)/python" -m benchmarks $(ARGS)
 
 clean:
 	rm -rf build install log _skbuild dist *.egg-info

@@ -7,18 +7,15 @@ and lets its files grow no further, and each time compares the records with what
 import asyncio
 import contextlib
 import os
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import yaml
+from study_crowd import Crowd, Server, with_full_disk, with_kills
 
 from xar_ros.resources import resource_path
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from study_crowd import Crowd, Server, with_full_disk, with_kills
 
 PARTICIPANTS = 100
 PAUSE_SECONDS = 1.0

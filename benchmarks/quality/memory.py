@@ -6,21 +6,18 @@ they come again, once with memory and once without. Without files, it measures t
 
 import argparse
 import random
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from floor_answers import draw_visitors
+from floor_oracle import Oracle
 from tabulate import tabulate
+from visitors import Visit, Visitor, draw_mistakes, visit
 
 from xar_ros import Atlas, Dialogue
 from xar_ros.dialogue.common_mistakes import common_mistakes, finding_of, stranger_memory
 from xar_ros.resources import resource_path
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from floor_oracle import Oracle
-from visitors import Visit, Visitor, draw_mistakes, visit
 
 SHARED = 0.6
 """The share of strangers who have the site's common mistake."""

@@ -12,12 +12,9 @@ from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 import psutil
-from tabulate import tabulate
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-
 from nav2_observed import Observed
 from nav2_setup import ABSENT, INSTALLED, Setup, share
+from tabulate import tabulate
 
 from ros_fixtures import Graph, eventually
 from xar_ros.resources import resource_path

@@ -6,18 +6,14 @@ Q-learning gets as many steps as exploring took. All states count, also those of
 
 import argparse
 import random
-import sys
 import time
-from pathlib import Path
 
 import gymnasium
 import numpy as np
+from exact_values import action_values, live_states
 from tabulate import tabulate
 
 from xar_ros import Atlas
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from exact_values import action_values, live_states
 
 TAXI = max(name for name in gymnasium.registry if name.startswith("Taxi"))
 TASKS = {

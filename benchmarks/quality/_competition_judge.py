@@ -5,7 +5,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from _competition_cases import WIDTH, Files, unpickled
+from benchmarks.quality._competition_cases import WIDTH, Files, unpickled
 
 
 def score(folder: Path, files: Files, edits: list[Any], narrowest: float) -> tuple[int, float]:

@@ -15,6 +15,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from generated_floors import office_floor
 from numpy.random import default_rng
 from playwright.sync_api import Page, sync_playwright
 from tabulate import tabulate
@@ -23,9 +24,6 @@ from xar_ros import Atlas
 from xar_ros.dialogue import SimulatedUser
 from xar_ros.dialogue.trials import draw_objector
 from xar_ros.resources import resource_path
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from generated_floors import office_floor
 
 DIALOGUES = 6
 QUESTIONS = 4

@@ -15,9 +15,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import shapely
-from _competition_leeway import Foil
 from scipy.sparse import csr_array
 
+from benchmarks.quality._competition_leeway import Foil
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.groups import linked_groups
 from xar_ros.worlds.lanes.arcs import Arcs

@@ -6,23 +6,20 @@ made of it lie beside it, as nav_graphs/0.yaml and so on. Times are processor ti
 """
 
 import argparse
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 import yaml
+from generated_lanes import nav_graph
+from lane_oracle import LaneOracle
+from lane_sweep import answer_faults, random_trip, route_fault
 from scipy.sparse.csgraph import dijkstra
 from tabulate import tabulate
 
 from xar_ros import Atlas, Dialogue
 from xar_ros.worlds.lanes import Lanes
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from generated_lanes import nav_graph
-from lane_oracle import LaneOracle
-from lane_sweep import answer_faults, random_trip, route_fault
 
 ROUTES, MOST_CLOSED, TIMED_TRIPS, QUESTIONS_A_TRIP = 100, 3, 20, 5
 

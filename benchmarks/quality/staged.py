@@ -15,11 +15,8 @@ from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 import shapely
-from tabulate import tabulate
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-
 from nav2_setup import ABSENT, INSTALLED, Setup, share
+from tabulate import tabulate
 
 from ros_fixtures import Graph
 from xar_ros import XarError
@@ -56,7 +53,7 @@ SETUPS = (
 
 def record(maps: list[Path], count: int, seed: int, folder: Path) -> None:
     """Make the runs, shared out among the maps, and leave their bags in a folder."""
-    from _staged_runs import Runs
+    from benchmarks.quality._staged_runs import Runs
 
     os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
     filters = {kind: f"{kind}_info" for kind in ("keepout", "speed")}

@@ -6,7 +6,6 @@ its own, and times are processor time.
 
 import argparse
 import multiprocessing
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -16,14 +15,12 @@ from pathlib import Path
 from resource import RUSAGE_SELF, getrusage
 
 import numpy as np
+from generated_floors import grid_floor, office_floor
 from scipy.sparse.csgraph import dijkstra
 from tabulate import tabulate
 
 from xar_ros import Atlas, Dialogue
 from xar_ros.worlds.steps import step_graph
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from generated_floors import grid_floor, office_floor
 
 TRIPS, QUESTIONS_A_TRIP = 30, 3
 

@@ -30,9 +30,9 @@ def main() -> None:
     if args.folder is None:
         print("The competition's benchmark needs a folder with its data; see docs/routes.md.")
         return
-    from _competition_cases import Case, cases
-    from _competition_judge import score
-    from _competition_leeway import fewest_edits
+    from benchmarks.quality._competition_cases import Case, cases
+    from benchmarks.quality._competition_judge import score
+    from benchmarks.quality._competition_leeway import fewest_edits
 
     for library in ("pyogrio.raw", "scipy.optimize"):  # or the first case would pay for them
         importlib.import_module(library)

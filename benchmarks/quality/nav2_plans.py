@@ -22,13 +22,10 @@ from typing import Any
 import numpy as np
 import shapely
 import yaml
+from nav2_setup import ABSENT, INSTALLED, Setup, share
 from PIL import Image
 from scipy import ndimage
 from tabulate import tabulate
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-
-from nav2_setup import ABSENT, INSTALLED, Setup, share
 
 from ros_fixtures import Graph, eventually
 from xar_ros import Atlas, Dialogue

@@ -10,12 +10,9 @@ from pathlib import Path
 
 import numpy as np
 from action_msgs.msg import GoalStatus, GoalStatusArray
-from tabulate import tabulate
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-
 from building_files import write_building
 from moody_method import with_moods
+from tabulate import tabulate
 
 from ros_fixtures import Graph, eventually
 from xar_ros.resources import resource_path

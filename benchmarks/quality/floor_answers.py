@@ -11,15 +11,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from floor_oracle import Oracle, faults
+from generated_floors import grid_floor, office_floor
 from tabulate import tabulate
+from visitors import LENIENT, STRICT, Visitor, calibration, draw_visitor, summarise, visit
 
 from xar_ros import Atlas, Dialogue
 from xar_ros.resources import resource_path
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from floor_oracle import Oracle, faults
-from generated_floors import grid_floor, office_floor
-from visitors import LENIENT, STRICT, Visitor, calibration, draw_visitor, summarise, visit
 
 TOLERANCE = 0.6
 """Metres by which `extra` may differ from the oracle's: a place's reach may end a cell apart."""

@@ -6,7 +6,6 @@ generated site of lanes. Times are processor time.
 """
 
 import argparse
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -14,6 +13,8 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+from generated_floors import office_floor
+from generated_lanes import nav_graph
 from scipy.ndimage import gaussian_filter1d
 from tabulate import tabulate
 
@@ -23,10 +24,6 @@ from xar_ros.policies import Way
 from xar_ros.resources import resource_path
 from xar_ros.worlds.building.polylines import resampled
 from xar_ros.worlds.lanes import Lanes
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-from generated_floors import office_floor
-from generated_lanes import nav_graph
 
 WANDER = 0.4
 """The standard deviation of the hand, in metres along each axis. It drifts over about 2 m."""

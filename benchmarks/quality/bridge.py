@@ -17,13 +17,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import yaml
 from action_msgs.msg import GoalStatus
-from scipy.ndimage import distance_transform_edt
-from tabulate import tabulate
-
-sys.path.append(str(Path(__file__).parents[1] / "test"))
-
 from nav2_robot import Robot, route
 from nav2_setup import ABSENT, INSTALLED, share
+from scipy.ndimage import distance_transform_edt
+from tabulate import tabulate
 
 from ros_fixtures import Graph, eventually
 from xar_ros import XarError

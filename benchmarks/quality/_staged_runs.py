@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from _staging import Stage, Stages
 from building_files import write_map
 from live_nav2 import LiveNav2
 from nav2_observed import Observed
@@ -16,6 +15,7 @@ from nav2_recorder import Recorder
 from nav2_setup import Setup
 from nav_msgs.msg import Path as Plan
 
+from benchmarks.quality._staging import Stage, Stages
 from ros_fixtures import Graph, eventually
 from xar_ros.worlds.building.occupancy import FREE, OCCUPIED
 

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks import ROOT
 from xar_ros.observation import Bag, Observer, why_not
 from xar_ros.observation.feed import COSTMAP, MAP, Feed
 from xar_ros.observation.frames import Frames
 
-CLINIC = Path(__file__).parent.parent / "test/observation/bags/dither"
+CLINIC = ROOT / "test/observation/bags/dither"
 
 
 def seconds(call: Callable[..., object], *args: object) -> float:
