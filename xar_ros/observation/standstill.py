@@ -9,7 +9,7 @@ from xar_ros.observation.behaviour import Behaviour
 from xar_ros.observation.causes import Cause, blocking
 from xar_ros.observation.floor_model import ObservedBuilding
 from xar_ros.observation.scene import Scene
-from xar_ros.policies.floor_planner import FloorPlanner
+from xar_ros.policies.floor import FloorPlanner
 from xar_ros.worlds.building.occupancy import OCCUPIED
 from xar_ros.worlds.building.polylines import resampled
 from xar_ros.worlds.wording import joined

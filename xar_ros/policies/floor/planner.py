@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from xar_ros.aliases import Bools, Goal, Ints, Point, Row
-from xar_ros.policies.door_routes import DoorRoutes
-from xar_ros.policies.floor_ways import FloorWays, exact_route
+from xar_ros.policies.floor.door_routes import DoorRoutes
+from xar_ros.policies.floor.ways import FloorWays, exact_route
 from xar_ros.policies.path_planner import DrawnWay, PathPlanner, Regrets, TooNarrow, Way
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building import Building
@@ -70,7 +70,7 @@ class FloorPlanner(PathPlanner):
         )
 
     def way_along(self, world: Row, start: int, line: Sequence[Point]) -> DrawnWay:
-        from xar_ros.policies.drawn_floor_way import DrawnFloorWay  # it loads Shapely
+        from xar_ros.policies.floor.drawn_way import DrawnFloorWay  # it loads Shapely
 
         return DrawnFloorWay(self, world, start, line)
 

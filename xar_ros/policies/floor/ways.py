@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Goal, Ints
-from xar_ros.policies.door_routes import Detours, DoorRoutes
+from xar_ros.policies.floor.door_routes import Detours, DoorRoutes
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building.floor import Floor
 
