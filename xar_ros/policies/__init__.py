@@ -17,7 +17,7 @@ POLICIES = {
     "own": "xar_ros.policies.expected_return:OwnPolicy",
 }
 PATH_PLANNERS = {
-    "building": "xar_ros.policies.floor_planner:FloorPlanner",
+    "building": "xar_ros.policies.floor:FloorPlanner",
     "lanes": "xar_ros.policies.lane_planner:LanePlanner",
 }
 """For each kind of world model that is not a listed family."""
