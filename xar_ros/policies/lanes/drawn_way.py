@@ -8,8 +8,8 @@ import numpy as np
 from xar_ros.aliases import Ints, Point, Row
 from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
-from xar_ros.policies.arc_changes import ArcChanges, within_reach
 from xar_ros.policies.change_search import Found, lightest_changes
+from xar_ros.policies.lanes.arc_changes import ArcChanges, within_reach
 from xar_ros.policies.line_matching import Mesh, match, spacing
 from xar_ros.policies.path_planner import Change, DrawnWay, PathPlanner, Regrets, Way, Weigh
 from xar_ros.worlds.building.occupancy import point_text

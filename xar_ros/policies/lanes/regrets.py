@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Ints
-from xar_ros.policies.lane_searches import Crossings, Searches, Trip, as_key, from_key
+from xar_ros.policies.lanes.searches import Crossings, Searches, Trip, as_key, from_key
 from xar_ros.policies.path_planner import TIE, Regrets
 from xar_ros.worlds.lanes.network import Network
 

@@ -11,8 +11,8 @@ from itertools import chain, combinations, islice
 import numpy as np
 
 from xar_ros.aliases import Bools, Ints
-from xar_ros.policies.lane_reopening import fewest_lifted
-from xar_ros.policies.lane_searches import Crossings, Searches, Trip
+from xar_ros.policies.lanes.reopening import fewest_lifted
+from xar_ros.policies.lanes.searches import Crossings, Searches, Trip
 from xar_ros.policies.path_planner import TIE
 from xar_ros.worlds.lanes.restrictions import Kind
 

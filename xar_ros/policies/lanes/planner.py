@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from xar_ros.aliases import Goal, Ints, Point, Row, Value
-from xar_ros.policies.drawn_lane_way import DrawnLaneWay, arcs_of_path
-from xar_ros.policies.lane_regrets import LaneRegrets
-from xar_ros.policies.lane_reopening import fewest_lifted
-from xar_ros.policies.lane_searches import Searches
-from xar_ros.policies.lane_ways import LaneWays
+from xar_ros.policies.lanes.drawn_way import DrawnLaneWay, arcs_of_path
+from xar_ros.policies.lanes.regrets import LaneRegrets
+from xar_ros.policies.lanes.reopening import fewest_lifted
+from xar_ros.policies.lanes.searches import Searches
+from xar_ros.policies.lanes.ways import LaneWays
 from xar_ros.policies.path_planner import DrawnWay, PathPlanner, Regrets, Way
 from xar_ros.policies.route import Route
 from xar_ros.worlds.lanes import Lanes

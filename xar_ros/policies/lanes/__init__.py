@@ -1,0 +1,1 @@
+"""The path planner of lane graphs, and its parts."""
