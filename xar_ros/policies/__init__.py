@@ -18,7 +18,7 @@ POLICIES = {
 }
 PATH_PLANNERS = {
     "building": "xar_ros.policies.floor:FloorPlanner",
-    "lanes": "xar_ros.policies.lane_planner:LanePlanner",
+    "lanes": "xar_ros.policies.lanes.planner:LanePlanner",
 }
 """For each kind of world model that is not a listed family."""
 
