@@ -8,7 +8,7 @@ from xar_ros.cooperation.agents import Learned
 from xar_ros.cooperation.game import STARTS, play
 from xar_ros.cooperation.paper_scheme import Boards, learn_together
 from xar_ros.cooperation.population import Population
-from xar_ros.policies.dqn import UNIT
+from xar_ros.policies.dqn.network import REWARD_SCALE
 from xar_ros.worlds.blocks import rules
 from xar_ros.worlds.blocks.env import FAMILY
 from xar_ros.worlds.blocks.pair_env import AGENTS, BlocksPairEnv
@@ -44,7 +44,7 @@ def test_the_learners_boards_follow_the_pettingzoo_environment():
 def test_each_network_begins_as_the_training_phase_left_it(policy):
     boards = np.arange(625)
     values = Population([policy.weights])(np.array([[2]]), boards, 1).detach().numpy()[0]
-    np.testing.assert_allclose(UNIT * values[:, :16], policy.logits(2, boards), atol=1e-3)
+    np.testing.assert_allclose(REWARD_SCALE * values[:, :16], policy.logits(2, boards), atol=1e-3)
 
 
 def test_learning_together_finishes_more_episodes(policy):

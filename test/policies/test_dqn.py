@@ -9,7 +9,7 @@ pytest.importorskip("stable_baselines3")
 import torch
 
 from xar_ros import Atlas, XarError
-from xar_ros.policies.dqn_training import RECIPES, make_model, train
+from xar_ros.policies.dqn.training import RECIPES, make_model, train
 from xar_ros.policies.networks import to_arrays
 from xar_ros.worlds.blocks import optimum, rules
 from xar_ros.worlds.blocks.env import BlocksEnv

@@ -14,9 +14,9 @@ import torch
 
 from xar_ros.aliases import Arrays, Bools, Floats, Ints
 from xar_ros.cooperation.population import Population
-from xar_ros.policies.double_dqn import huber
-from xar_ros.policies.dqn import UNIT
-from xar_ros.policies.networks import best_device, isolated_training
+from xar_ros.policies.dqn.double_dqn import huber
+from xar_ros.policies.dqn.network import REWARD_SCALE
+from xar_ros.policies.networks import isolated_training, training_device
 from xar_ros.worlds.blocks import rules
 from xar_ros.worlds.blocks.personality import Personality
 
@@ -134,7 +134,8 @@ def learn_together(
     stages: list[Stage] = []
     games, memory = Boards(pairs, rng), _Memory(len(pairs), rng)
     with isolated_training():
-        online = Population([n for n in networks for _ in pairs]).to(best_device(small=False))
+        device = training_device(convolutional=False)
+        online = Population([n for n in networks for _ in pairs]).to(device)
         optimizer = torch.optim.Adam(online.parameters(), fused=True)
         for done in range(rounds):
             left = 1 - done / rounds
@@ -174,7 +175,8 @@ def _loss(online: Population, target: Population, memory: _Memory) -> torch.Tens
     with torch.no_grad():
         ahead = _taken(target(next_goals, next_boards, ~other), answers)
         wanted = (
-            ahead.new_tensor(rewards / UNIT) + rules.DISCOUNT * ahead.new_tensor(1 - over) * ahead
+            ahead.new_tensor(rewards / REWARD_SCALE)
+            + rules.DISCOUNT * ahead.new_tensor(1 - over) * ahead
         )
     return len(goals) * huber(_taken(online(goals, boards, other), actions), wanted)
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from xar_ros.aliases import Arrays, Bools, Index, Ints
-from xar_ros.policies.dqn import LAYERS, features
+from xar_ros.policies.dqn.network import LAYERS, features
 
 _ALL = slice(None)
 

@@ -14,7 +14,7 @@ POLICIES = {
     "planner": "xar_ros.policies.optimal:OptimalPolicy",
     "ppo": "xar_ros.policies.ppo:Ppo",
     "dqn": "xar_ros.policies.dqn:Dqn",
-    "own": "xar_ros.policies.expected_return:OwnPolicy",
+    "own": "xar_ros.policies.sampled.own_policy:OwnPolicy",
 }
 PATH_PLANNERS = {
     "building": "xar_ros.policies.floor:FloorPlanner",

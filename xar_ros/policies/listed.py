@@ -14,7 +14,7 @@ def optimal_policy(family: Family) -> OptimalPolicy:
         return FormulaPolicy(family)
     if not family.is_sampled:
         return OptimalPolicy(family)
-    from xar_ros.policies.expected_return import BestReturn
+    from xar_ros.policies.sampled.best_return import BestReturn
 
     return BestReturn(family)
 
@@ -23,6 +23,6 @@ def table_planner(optimal: OptimalPolicy, robot: Policy) -> PathPlanner:
     """Return the planner for what `optimal_policy` gave, and for the robot's own policy."""
     if not optimal.family.is_sampled:
         return TablePlanner(optimal)
-    from xar_ros.policies.return_planner import ReturnPlanner
+    from xar_ros.policies.sampled.planner import ReturnPlanner
 
     return ReturnPlanner(optimal, robot)  # type: ignore[arg-type]

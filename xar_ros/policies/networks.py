@@ -29,14 +29,15 @@ def require_rl(policy: str) -> None:
         import_module("stable_baselines3")
 
 
-def best_device(*, small: bool) -> str:
-    """Name the device to train on: CUDA where it is present, unless the network is `small`.
+def training_device(*, convolutional: bool) -> str:
+    """Return "cuda" for a convolutional network if a GPU is present, and otherwise "cpu".
 
-    One dense network of ours was measured to train no faster on a GPU than on one core.
+    A GPU is used only where it was measured to be faster. The paper's convolutional DQN trained
+    nearly four times as fast on one; PPO and the dense DQN were no faster than on one core.
     """
     import torch
 
-    return "cuda" if not small and torch.cuda.is_available() else "cpu"
+    return "cuda" if convolutional and torch.cuda.is_available() else "cpu"
 
 
 @contextmanager

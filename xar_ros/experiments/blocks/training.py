@@ -10,7 +10,7 @@ from xar_ros.experiments.plots import panels
 from xar_ros.experiments.results import Plot, Record, Result, Table
 from xar_ros.extras import needing
 from xar_ros.io.files import write_atomically
-from xar_ros.policies.dqn_training import WINDOW, Training, train
+from xar_ros.policies.dqn.training import WINDOW, Training, train
 from xar_ros.worlds.blocks import optimum, rules
 
 with needing("rl", "the block task"):

@@ -13,7 +13,7 @@ from torch import nn
 
 from xar_ros.aliases import Arrays, Progress
 from xar_ros.errors import XarError
-from xar_ros.policies.networks import best_device, isolated_training, load_arrays, to_arrays
+from xar_ros.policies.networks import isolated_training, load_arrays, to_arrays, training_device
 from xar_ros.policies.ppo.checkpoint import Checkpoint
 from xar_ros.policies.ppo.env import FamilyEnv, starting_places
 from xar_ros.policies.ppo.recipe import Recipe
@@ -119,7 +119,7 @@ class Trainer:
 
 def train(experience: Experience, seed: int, progress: Progress) -> Arrays:
     """Run the rounds that the checkpoint lacks, and return the actor."""
-    family, device = experience.family, best_device(small=True)
+    family, device = experience.family, training_device(convolutional=False)
     with isolated_training():
         trainer = Trainer(experience, seed, device)
         kind, *stored = store_model(family)

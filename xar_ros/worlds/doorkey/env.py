@@ -1,26 +1,13 @@
-"""The paper's DoorKey environment, on MiniGrid."""
+"""The paper's DoorKey task as a Gymnasium environment."""
 
-from typing import Any, SupportsFloat
+from typing import Any
 
-import gymnasium
-import numpy as np
-from minigrid.core.actions import Actions
-from minigrid.core.grid import Grid
-from minigrid.core.mission import MissionSpace
-from minigrid.core.world_object import Door, Goal, Key
-from minigrid.minigrid_env import MiniGridEnv
-
-from xar_ros.aliases import Ints, Row
+from xar_ros.aliases import Row
 from xar_ros.worlds.doorkey.family import DoorKey
-
-_ACTIONS = (Actions.left, Actions.right, Actions.forward, Actions.pickup, Actions.toggle)
-
-
-def _mission() -> str:
-    return "use the key to open the door and then get to the goal"
+from xar_ros.worlds.doorkey.simulator import DoorKeySimulator
 
 
-class DoorKeyEnv(MiniGridEnv):
+class DoorKeyEnv(DoorKeySimulator):
     """Fetch the key, open the door and reach the goal; registered as `xar_ros/DoorKey-v0`.
 
     Actions: 0 left, 1 right, 2 forward, 3 pickup, 4 open (which never closes the door).
@@ -28,66 +15,13 @@ class DoorKeyEnv(MiniGridEnv):
     Reward: MiniGrid's, `1 - 0.9 * steps / max_steps` at the goal and otherwise 0.
     Termination: the goal is reached. Episodes are cut off after `10 * size**2` steps.
 
-    Each episode draws its world, unless `world` fixes it, and its start. `reset` also takes the
-    options `world` and `state`, and `info` holds both as mappings.
+    `reset` takes the options `world` and `state`, and `info` holds both as mappings.
+
+    Args:
+        size: the side of the grid in cells, outer walls included; from 5 to 16.
+        world: where the key and the door are. By default, each episode draws a world.
+        **kwargs: passed on to MiniGrid, such as `render_mode` and `max_steps`.
     """
 
     def __init__(self, size: int = 8, world: Row | None = None, **kwargs: Any) -> None:
-        self._family = DoorKey(size)
-        self._fixed = None if world is None else self._family.worlds.find(world)
-        kwargs.setdefault("max_steps", 10 * size**2)
-        super().__init__(MissionSpace(_mission), grid_size=size, highlight=False, **kwargs)
-        self.action_space = gymnasium.spaces.Discrete(len(_ACTIONS))
-        self.observation_space = gymnasium.spaces.MultiDiscrete([size] * 6 + [4, 2, 2])
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Any, dict[str, Any]]:
-        """Begin an episode."""
-        gymnasium.Env.reset(self, seed=seed)
-        family, options = self._family, options or {}
-        world = family.worlds.find(options["world"]) if options.get("world") else self._fixed
-        if world is None:
-            world = int(self.np_random.integers(len(family.worlds)))
-        if options.get("state"):
-            start = family.start_in(family.worlds[world], options["state"])
-        else:
-            starts = np.flatnonzero(family.is_start(world, family.all_states))
-            start = int(self.np_random.choice(starts))
-        self._world, self._start = world, start
-        super().reset()
-        if family.states[start]["has_key"]:
-            self.carrying = Key("yellow")
-        return self._report()
-
-    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
-        """Take one action."""
-        chosen = _ACTIONS[action]
-        if chosen == Actions.toggle and self._door.is_open:
-            chosen = Actions.done
-        _, reward, terminated, truncated, _ = super().step(chosen)
-        observation, info = self._report()
-        return observation, reward, terminated, truncated, info
-
-    def gen_obs(self) -> None:
-        """Skip MiniGrid's image of the view ahead, which the paper's agent does not see."""
-
-    def _gen_grid(self, width: int, height: int) -> None:
-        key_x, key_y, door_x, door_y = map(int, self._family.worlds.rows[self._world])
-        x, y, heading, has_key, door_open = map(int, self._family.states.rows[self._start])
-        self.grid = Grid(width, height)
-        self.grid.wall_rect(0, 0, width, height)
-        self.grid.vert_wall(door_x, 0)
-        self.put_obj(Goal(), width - 2, height - 2)
-        self._door = Door("yellow", is_open=bool(door_open), is_locked=not door_open)
-        self.put_obj(self._door, door_x, door_y)
-        if not has_key:
-            self.put_obj(Key("yellow"), key_x, key_y)
-        self.agent_pos, self.agent_dir = (x, y), heading
-
-    def _report(self) -> tuple[Ints, dict[str, Any]]:
-        x, y = self.agent_pos
-        values = [int(v) for v in (x, y, self.agent_dir, bool(self.carrying), self._door.is_open)]
-        world = self._family.worlds[self._world]
-        state = dict(zip(self._family.states.names, values, strict=True))
-        return np.array([*world.values(), *values]), {"world": world, "state": state}
+        super().__init__(DoorKey(size), size, world, **kwargs)

@@ -131,9 +131,9 @@ class DoorKey(Family):
 
     def make_env(self, world: Row) -> gymnasium.Env[Any, Any]:
         """Return the world as a MiniGrid environment."""
-        from xar_ros.worlds.doorkey.env import DoorKeyEnv
+        from xar_ros.worlds.doorkey.simulator import DoorKeySimulator  # loads MiniGrid
 
-        return DoorKeyEnv(self.size, world)
+        return DoorKeySimulator(self.with_experience(None), self.size, world)
 
     def render_text(self, world: Row, state: Row | None = None) -> str:
         """Draw walls (#), the key (K), the door (D, or / when open), the goal (G) and the robot."""

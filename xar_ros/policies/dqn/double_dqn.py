@@ -5,12 +5,12 @@ from typing import Any
 import torch
 from stable_baselines3 import DQN
 
-from xar_ros.policies.dqn import UNIT
+from xar_ros.policies.dqn.network import REWARD_SCALE
 
 
 def huber(values: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     """Return DQN's loss, which counts an error beyond one point of reward only linearly."""
-    return torch.nn.functional.smooth_l1_loss(values, targets, beta=1 / UNIT)
+    return torch.nn.functional.smooth_l1_loss(values, targets, beta=1 / REWARD_SCALE)
 
 
 class DoubleDqn(DQN):

@@ -8,12 +8,13 @@ from functools import lru_cache
 import numpy as np
 
 from xar_ros.aliases import Floats, Ints, Row
-from xar_ros.policies.chains import Chain
-from xar_ros.policies.expected_return import BestReturn, SampledPolicy
 from xar_ros.policies.path_planner import Regrets, Way
 from xar_ros.policies.policy import Policy
 from xar_ros.policies.prospect import SURE, Prospect
 from xar_ros.policies.route import NO_STEPS, Route
+from xar_ros.policies.sampled.best_return import BestReturn
+from xar_ros.policies.sampled.chains import Chain
+from xar_ros.policies.sampled.policy import SampledPolicy
 from xar_ros.policies.table_planner import TablePlanner
 
 _CHAINS_KEPT = 8

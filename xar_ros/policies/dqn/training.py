@@ -14,9 +14,9 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 from xar_ros.aliases import Arrays, Floats, Ints, Progress, silent
 from xar_ros.checks import known_name, whole_number
-from xar_ros.policies.double_dqn import DoubleDqn
-from xar_ros.policies.dqn import UNIT, features
-from xar_ros.policies.networks import best_device, isolated_training, to_arrays
+from xar_ros.policies.dqn.double_dqn import DoubleDqn
+from xar_ros.policies.dqn.network import REWARD_SCALE, features
+from xar_ros.policies.networks import isolated_training, to_arrays, training_device
 from xar_ros.worlds.blocks import optimum, rules, views
 from xar_ros.worlds.blocks.env import BlocksEnv
 from xar_ros.worlds.experience import Experience
@@ -112,7 +112,7 @@ class _Numbered(gymnasium.Wrapper[Any, Any, Any, Any]):
         self._rewards.append(reward)
         if done or late:
             self._totals.append((len(self._rewards), sum(self._rewards)))
-        return self._number(), reward / UNIT, done, late, {}
+        return self._number(), reward / REWARD_SCALE, done, late, {}
 
     def _number(self) -> Ints:
         return np.array([self._task.goal * _BOARDS + self._task.board], np.int32)
@@ -137,12 +137,12 @@ def make_model(
             "optimizer_kwargs": {"fused": True},
         },
         seed=seed,
-        device=best_device(small=recipe.extractor is Cells),
+        device=training_device(convolutional=recipe.extractor is Images),
     )
     for network in (model.q_net, model.q_net_target):
         # Starting from optimistic values keeps a shape learned early from drawing in the others.
         *_, bias = network.parameters()
-        torch.nn.init.constant_(bias, rules.COMPLETION / UNIT)
+        torch.nn.init.constant_(bias, rules.COMPLETION / REWARD_SCALE)
     model.set_logger(Logger(None, []))
     return model
 
