@@ -10,7 +10,8 @@ from xar_ros.aliases import Arrays, Floats, Progress
 from xar_ros.checks import number, quoted, whole_number
 from xar_ros.errors import XarError
 from xar_ros.policies import policy_class
-from xar_ros.policies.expected_return import BestReturn, OwnPolicy, answer_as_chances
+from xar_ros.policies.sampled.best_return import BestReturn
+from xar_ros.policies.sampled.own_policy import OwnPolicy, answer_as_chances
 from xar_ros.worlds import Family
 from xar_ros.worlds.environment import survey
 from xar_ros.worlds.environment.driver import observed

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.experiments.blocks.training import training_phase
     from xar_ros.experiments.report import section
     from xar_ros.io.files import write_atomically
-    from xar_ros.policies.dqn_training import RECIPES
+    from xar_ros.policies.dqn.training import RECIPES
 
     args.output.mkdir(parents=True, exist_ok=True)
     with progress_bar() as progress:
