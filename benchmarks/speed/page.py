@@ -89,7 +89,7 @@ def measure(page: Page, address: str, atlas: Atlas) -> dict[str, list[float]]:
     """Click through whole dialogues."""
     visit = Visit(page, address)
     for seed in range(DIALOGUES):
-        (ask_about_doors if atlas.model.from_map else object_to_steps)(visit, atlas, seed)
+        (ask_about_doors if atlas.model.place_names else object_to_steps)(visit, atlas, seed)
         visit.click("Undo", "[data-key=undo]")
         visit.click("Start again", "[data-key=restart]")
     return visit.times

@@ -70,7 +70,7 @@ def main() -> None:
             seconds = clocks() - begun
         steps = Recipe.sized(len(starting_places(family)), len(family.states)).steps
         shares = [f"{share:.2%}" for share in quality(Ppo.restore(family, weights))]
-        tried = "" if family.from_map else f"{experience.coverage():.1%}"
+        tried = "" if not family.needs_exploring else f"{experience.coverage():.1%}"
         rows.append([family.name, *timing(steps, seconds), *shares, tried])
     print(tabulate(rows, HEADERS, "github", disable_numparse=True))
 

@@ -193,7 +193,9 @@ class Atlas:
         if is_code(source) or callable(checked_embedding(embedding)[0]):  # the code may change
             return cls.learn(source, policy, embedding, seed, progress)
         model = load_model(source)
-        if model.from_map and policy == OptimalPolicy.name:  # there is nothing to learn or to keep
+        if (
+            model.is_factored and policy == OptimalPolicy.name
+        ):  # there is nothing to learn or to keep
             return cls.learn(model, policy, embedding, seed, progress)
         folder = cache_folder(model, policy, str(embedding), whole_number(seed, "seed"))
         try:
@@ -272,7 +274,7 @@ class Atlas:
     @property
     def extent(self) -> str:
         """Say how large it is, as in "300 worlds", without listing a map's candidates."""
-        if self.model.from_map:
+        if self.model.is_factored:
             return self.model.extent
         return f"{len(self.worlds)} worlds"
 
@@ -337,7 +339,7 @@ class Atlas:
 
     def around(self, robot: Row) -> Atlas:
         """Return an atlas whose listed worlds are the candidates for a robot in this world."""
-        if not self.model.from_map or robot == self.centre:
+        if not self.model.is_factored or robot == self.centre:
             return self
         atlas = self._related(self.model, dict(robot))
         atlas.path_planner = self.path_planner
@@ -365,7 +367,7 @@ class Atlas:
     def to_bytes(self) -> bytes:
         """Return the content of the atlas file."""
         header, arrays = self._stored
-        if self._given_vectors is None and self._vectors is not None and not self.model.from_map:
+        if self._given_vectors is None and self._vectors is not None and not self.model.is_factored:
             arrays = arrays | {storage.LATER_VECTORS: self._vectors}
         return storage.pack(header, arrays, self.hash)
 

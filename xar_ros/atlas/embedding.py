@@ -69,7 +69,7 @@ def _fitted(family: Family, name: str, seed: int, progress: Progress) -> Floats:
     """Apply one of `EMBEDDINGS`. Worlds with the same graph get the same vector."""
     method = import_module(f"xar_ros.atlas.{name}")
     bags = label_bags(
-        family, method.DEPTH, _COMMONEST_ON_MAPS if family.from_map else 1.0, progress
+        family, method.DEPTH, _COMMONEST_ON_MAPS if family.is_factored else 1.0, progress
     )
     first: dict[bytes, int] = {}
     twins = [

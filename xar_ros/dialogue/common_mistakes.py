@@ -66,7 +66,7 @@ def finding_of(dialogue: Dialogue) -> Finding | None:
     wrong = {name: value for name, (value, chance) in mistakes if chance >= _PROBABLY}
     mattering = {name for suspect in belief.suspects(()) for name, _, _ in suspect.differences}
     model = setting.atlas.model
-    at_stake = mattering | wrong.keys() if model.from_map else model.features.names
+    at_stake = mattering | wrong.keys() if model.is_factored else model.features.names
     return Finding(model.name, wrong, frozenset(at_stake))
 
 

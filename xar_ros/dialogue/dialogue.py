@@ -446,7 +446,7 @@ class Dialogue:
         options, first = self.options, atlas.model.start_in(world, start)
         setting = Setting(
             atlas,
-            0 if atlas.model.from_map else atlas.worlds.find(world),
+            0 if atlas.model.is_factored else atlas.worlds.find(world),
             first,
             options.seed,
             options.closeness,

@@ -33,7 +33,7 @@ class Reasoning:
         method, self._follow_ups = options.method, options.follow_ups
         self.facts = Facts(setting.atlas, setting.robot_world, setting.start, way)
         self.belief: Belief
-        if setting.atlas.model.from_map and method is Bayes and setting.prior is None:
+        if setting.atlas.model.is_factored and method is Bayes and setting.prior is None:
             self.belief = FactoredBelief(setting, history, way.route)
         else:
             self.belief = ListedBelief(setting, history, way.route, method)

@@ -127,7 +127,7 @@ class SimulatedUser:
         return dialogue.updates
 
     def _landmark(self, planned: Ints) -> str | None:
-        if not self._model.from_map:
+        if not self._model.is_factored:
             return None
         own = self._policy.route(self._number, int(planned[0]))
         return self._model.landmark(own.states, planned)

@@ -32,7 +32,7 @@ def draw_trial(
     """
     family = atlas.family
     for _ in range(_ATTEMPTS):
-        robot = family.default_robot if family.from_map else int(rng.integers(len(atlas.worlds)))
+        robot = family.default_robot if family.is_factored else int(rng.integers(len(atlas.worlds)))
         mistakes = family.differing(robot).sum(axis=1)
         weights = (mistakes == 1 if similar else mistakes > 0) * (1.0 if prior is None else prior)
         if not weights.any():
@@ -51,14 +51,14 @@ def draw_objector(atlas: Atlas, robot: Row, start: Row, rng: np.random.Generator
     model, first = atlas.model, atlas.model.state_number(start)
     own = model.features.encode(robot)
     route = atlas.way(robot, first).route
-    worlds = _single_mistakes(atlas, own, route) if model.from_map else atlas.worlds.codes
+    worlds = _single_mistakes(atlas, own, route) if model.is_factored else atlas.worlds.codes
     objects = np.zeros(len(worlds), bool)
     if len(route) and len(worlds):
         regrets = atlas.path_planner.route_regrets(worlds, route, own)
         objects = (regrets.extra > 0).any(axis=1) & np.isfinite(regrets.best[:, 0])
     if not objects.any():
         raise XarError("the robot's plan is optimal in every known world, so nobody would object")
-    if model.from_map:  # of the mistakes that matter, one of the likeliest kind
+    if model.is_factored:  # of the mistakes that matter, one of the likeliest kind
         weights = ((worlds != own) @ model.mistake_weights(own)) * objects
         objects = weights == weights.max()
     return model.features.decode(worlds[int(rng.choice(np.flatnonzero(objects)))])

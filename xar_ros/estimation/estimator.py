@@ -52,7 +52,7 @@ class Setting:
     def robot_world(self) -> dict[str, Value]:
         """The world that `robot` is the number of. On a map, this lists no candidates."""
         atlas = self.atlas
-        return atlas.centre if atlas.model.from_map and not self.robot else atlas.worlds[self.robot]
+        return atlas.centre if self.robot == atlas.model.default_robot else atlas.worlds[self.robot]
 
 
 class Estimator:

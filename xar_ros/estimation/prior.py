@@ -24,7 +24,7 @@ def log_odds(setting: Setting, person: Person) -> Floats:
     ):  # their goal owes nothing to ours, or giving way would confirm itself
         return np.zeros((2, 1))
     odds = np.array([person.mistake])
-    if model.from_map:
+    if model.is_factored:
         weights = model.mistake_weights(model.features.encode(setting.robot_world))
         odds = weights * person.door_mistake * min(1.0, person.familiar / max(weights.sum(), 1))
     return np.asarray(setting.closeness * (np.log(odds) + np.log([[_RARE], [1.0]])))
@@ -38,9 +38,9 @@ def listed_prior(setting: Setting, person: Person) -> Floats:
     for world in () if family.worlds_are_goals else setting.earlier:
         outdated |= wrong & ~family.differing(world)
     fresh = (wrong & ~outdated).T
-    logs = odds @ fresh if family.from_map else odds * fresh.sum(axis=0)
+    logs = odds @ fresh if family.is_factored else odds * fresh.sum(axis=0)
     logs = logs + _earlier(setting) * outdated.sum(axis=1)
-    if family.from_map:
+    if family.is_factored:
         prior = logsumexp(logs - logsumexp(logs, axis=1, keepdims=True) + _shares(person), axis=0)
     else:
         prior = logs[1] + np.where(

@@ -79,7 +79,7 @@ def contrasts(
 def mistakes(model: WorldModel, believed: Row, actual: Row) -> list[Difference]:
     """Return all that differs between two worlds, whether it matters or not."""
     features = model.features
-    if model.from_map:  # each of its many features is a group
+    if model.is_factored:  # each of its many features is a group
         unlike = np.flatnonzero(features.encode(believed) != features.encode(actual))
         names = [features.names[column] for column in unlike]
     else:
@@ -92,7 +92,7 @@ def alters_best_cost(setting: Setting, believed: Row) -> bool:
 
     The belief's own costs may be a little off, and "best either way" must be true.
     """
-    if not setting.atlas.model.from_map:
+    if not setting.atlas.model.is_factored:
         return False
     worlds = setting.robot_world, {**setting.robot_world, **believed}
     mine, theirs = (setting.atlas.path_planner.plan(w, setting.start).cost for w in worlds)

@@ -9,9 +9,6 @@ from xar_ros.policies import Way
 from xar_ros.policies.path_planner import TIE
 from xar_ros.worlds import WorldModel
 
-_ABOUT_AS_LONG = 0.5
-"""Metres. On a map, nobody notices less."""
-
 
 def gap(cost: float, other: float) -> float:
     """Return by how much one cost exceeds another; 0 for a tie, also of two infinite ones."""
@@ -60,7 +57,7 @@ class Phrases:
         if not self._wording.goes_by_length:
             return gap(way.cost, self._plan.cost)
         longer = gap(way.length, self._plan.length)
-        return 0.0 if self._model.from_map and abs(longer) < _ABOUT_AS_LONG else longer
+        return 0.0 if abs(longer) < self._wording.unnoticed else longer
 
     def compared(self, way: Way, than: str) -> str:
         """Set a way beside the plan, as in "15 m longer than my route"."""

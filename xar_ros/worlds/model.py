@@ -1,8 +1,9 @@
 """The world model: named features, and the steps that follow from any choice of their values.
 
-model = load_model("clinic.yaml")
-world = model.whole_world({"north door": "open"})
-model.world(world).successors(model.default_start)  # where each action leads
+Example:
+    model = load_model("clinic.yaml")
+    world = model.whole_world({"north door": "open"})
+    model.world(world).successors(model.default_start)  # where each action leads
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 import numpy as np
 
 from xar_ros import checks
-from xar_ros.aliases import Arrays, Floats, Goal, Ints, Row, Value
+from xar_ros.aliases import Arrays, Bools, Floats, Goal, Ints, Row, Value
 from xar_ros.checks import known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.worlds.space import Space, Variables
@@ -26,31 +27,40 @@ if TYPE_CHECKING:
 
 
 class WorldModel(ABC):
-    """Worlds that share states and actions, and differ in named features.
+    """A set of worlds that share their states and actions, and differ in named features.
 
-    A world is a mapping of each feature to a value. Many worlds at once are an array of `codes`,
-    worlds by features, that holds each value's position in `features.values`. A model never
-    changes: `with_goal` returns another.
+    A world is a mapping of each feature to a value. Many worlds at once are an array of `codes`
+    (worlds, features), which holds each value's position in `features.values`. States and actions
+    are numbered by their positions in `states` and `actions`. A model never changes: `with_goal`
+    returns another.
+
+    The defaults suit a map, where any mix of values is a world. `Family` lists its worlds instead.
 
     Attributes:
-        features: the names of what can differ, and the values of each.
-        default_world: the robot's world unless another is given.
-        default_start: the number of the robot's state unless another is given.
+        name: What the worlds are called in messages and memories.
+        actions: The names of the actions.
+        states: All states, each a mapping of variables to values.
+        default_start: The number of the robot's state unless another is given.
+        goal: The goal that all worlds share, or None if it cannot be chosen.
+        goal_state: The number of that goal's state.
+        place_names: The passages and places that a person can ask about; empty without a map.
+        drift: The chance per move that a person takes up another goal. It is above 0 only where
+            the worlds differ in nothing but their goal.
     """
 
     kind: ClassVar[str]
     """The name under which atlases store this model."""
-    from_map: ClassVar[bool] = False
-    """Whether the steps follow from a map. Then there is nothing to explore, the map has places
-    to ask about, and any mix of feature values is a world."""
+    is_factored: ClassVar[bool] = True
+    """Whether each feature has two values and any mix of them is a world. A belief can then weigh
+    the features one by one, without a list of worlds."""
+    needs_exploring: ClassVar[bool] = False
+    """Whether the robot has to try the steps to know them, rather than read them off a map."""
+    default_robot: int = 0
+    """The number of `default_world` among its `candidates`."""
     drift: float = 0.0
-    """The chance per move that a person takes up another goal, where the worlds are goals."""
     goal: Goal | None = None
-    """The goal that all worlds share, where it can be chosen."""
     goal_state: int
-    """The number of that goal's state."""
     place_names: tuple[str, ...] = ()
-    """The passages and places that a person can ask about."""
 
     name: str
     actions: tuple[str, ...]
@@ -69,19 +79,30 @@ class WorldModel(ABC):
 
     @abstractmethod
     def whole_world(self, world: Row, base: Row | None = None) -> dict[str, Value]:
-        """Check a user's world, and take the features that it leaves out from `base`."""
+        """Check a user's world, and complete it.
+
+        Args:
+            world: Values for some or all features, in any letter case.
+            base: Gives the features that `world` leaves out.
+
+        Returns:
+            Every feature with its value, spelt as the model spells them.
+
+        Raises:
+            XarError: A feature or a value is unknown, or no world has this mix.
+        """
 
     @abstractmethod
     def tables_of(self, codes: Ints) -> tuple[Tables, Ints]:
-        """Return the steps of some worlds, and each world's number in those tables."""
+        """Return the steps of some worlds (worlds, features), and their numbers in those tables."""
 
     @abstractmethod
     def candidates(self, robot: Row) -> Ints:
-        """Return the codes of the worlds to list, for the methods that score a list of worlds."""
+        """Return the worlds (worlds, features) that a listing method scores for this robot."""
 
     @abstractmethod
     def state_number(self, state: Row) -> int:
-        """Return the number of a user's state, which some world must have."""
+        """Return the number of a user's state, or raise `XarError` if no world has it."""
 
     @abstractmethod
     def stored(self) -> tuple[dict[str, Any], Arrays]:
@@ -117,19 +138,37 @@ class WorldModel(ABC):
 
     @property
     def wording(self) -> Wording:
-        """How to speak of these worlds."""
+        """The phrases with which explanations speak of these worlds."""
         return Wording(self)
 
     @property
+    def world_count(self) -> int:
+        """How many worlds the model lists itself; 0 if there are too many to list."""
+        return 0
+
+    @property
     def extent(self) -> str:
-        """Say how large a map is, as in "8 passages"."""
+        """How large the model is, in words, as in "8 passages" or "300 worlds"."""
+        if self.world_count:
+            return f"{self.world_count} worlds"
         return f"{len(self.features.names)} passages"
 
+    def centre_for(self, robot: Row) -> Row:
+        """Return the world around which the `candidates` for a robot in this world are listed."""
+        return robot
+
+    def are_worlds(self, codes: Ints) -> Bools:
+        """Say for each row of `codes` (rows, features) whether that mix of values is a world."""
+        return np.ones(len(codes), bool)
+
     def mistake_weights(self, robot: Ints) -> Floats:
-        """Return the odds of a mistake about each feature of a map, beside those about a door.
+        """Return how likely a mistake about each feature is, relative to one about a door.
 
         Args:
-            robot: the codes of the robot's world.
+            robot: The codes of the robot's world (features,).
+
+        Returns:
+            A factor on the odds for each feature (features,).
         """
         return np.ones(len(robot))
 
@@ -152,11 +191,11 @@ class WorldModel(ABC):
         return start
 
     def place(self, place: Goal) -> Goal:
-        """Check a name or a point that a person asks about, and return it as we spell it."""
+        """Check a name or a point that a person asks about, and return the model's spelling."""
         raise XarError(f"{self.name} has no places; name a state and an action instead")
 
     def region(self, place: Goal) -> Ints:
-        """Return the states at a `place`."""
+        """Return the numbers of the states at a passage, a place or a point."""
         raise XarError(f"{self.name} has no places, such as {quoted(place)}")
 
     def passes(self, place: Goal, visited: Ints, actions: Ints) -> bool:
@@ -173,7 +212,7 @@ class WorldModel(ABC):
         return []
 
     def landmark(self, taken: Ints, avoided: Ints) -> str | None:
-        """Name a place that the states `taken` pass and the states `avoided` do not, if any."""
+        """Return a place that the states `taken` pass and the states `avoided` do not, or None."""
         return None
 
     def passages_beside(self, route: Ints) -> dict[str, list[str]]:
@@ -185,26 +224,29 @@ class WorldModel(ABC):
         raise XarError(f"the goal of {self.name} is fixed, so it cannot be {quoted(goal)}")
 
     def aimed_at(self, world: Row, goal: Goal) -> tuple[dict[str, Value], Goal | None]:
-        """Return the world of a robot that is sent to a user's goal, and the goal for `with_goal`.
+        """Work out what it means to send a robot in `world` to a user's goal.
 
-        Where the worlds share no goal, a feature named `goal` takes it, and none is left.
+        Returns:
+            The robot's world, and the goal to pass to `with_goal`. Where the goal is a feature
+            named "goal", the world has the new value and the second item is None.
         """
         if self.goal is None and "goal" in self.features.names:
             return self.whole_world({"goal": cast(Value, goal)}, world), None
         return dict(world), checks.place(goal)
 
-    def make_env(self, world: Row) -> gymnasium.Env[Any, Any]:
-        """Return a simulator of one world.
+    def own_env(self, world: Row) -> gymnasium.Env[Any, Any] | None:
+        """Return the model's own simulator of one world, or None if it has only its tables.
 
-        `reset` takes the options `world` and `state`, actions are numbered as in `actions`, and
-        `info["state"]` is the state reached.
+        See `table_env.make_env` for what a simulator must do.
         """
-        from xar_ros.worlds.table_env import TableEnv
-
-        return TableEnv(self.with_experience(None), world)
+        return None
 
     def with_experience(self, table: Ints | None) -> WorldModel:
-        """Return the worlds as the successors in `table` know them or, given None, as they are."""
+        """Return the model as far as it has been explored.
+
+        Args:
+            table: The successors seen so far (worlds, states, actions), or None for the true ones.
+        """
         return self
 
     def render_text(self, world: Row, state: Row | None = None) -> str:

@@ -1,4 +1,4 @@
-"""A Gymnasium environment that plays any world model's steps."""
+"""A Gymnasium environment for any world of any world model."""
 
 from typing import Any
 
@@ -6,6 +6,15 @@ import gymnasium
 
 from xar_ros.aliases import Row
 from xar_ros.worlds.model import WorldModel
+
+
+def make_env(model: WorldModel, world: Row) -> gymnasium.Env[Any, Any]:
+    """Return a simulator of one world: the model's own, or else one that plays its tables.
+
+    Its `reset` takes the options `world` and `state`, its actions are numbered as in the model's
+    `actions`, and `info["state"]` is the state reached.
+    """
+    return model.own_env(world) or TableEnv(model.with_experience(None), world)
 
 
 class TableEnv(gymnasium.Env[int, int]):

@@ -5,14 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from xar_ros.aliases import Bools, Goal, Ints, Row, Value
-from xar_ros.worlds.space import Space
-from xar_ros.worlds.tables import UNTRIED
-
-if TYPE_CHECKING:
-    from xar_ros.worlds.model import WorldModel
+from xar_ros.worlds.space import Space, Variables
+from xar_ros.worlds.tables import UNTRIED, World
 
 Steps = tuple[Ints, Ints]
 """States, and the action taken in each."""
@@ -37,7 +34,7 @@ def with_article(name: str) -> str:
 
 
 def metres(length: float) -> str:
-    """Give metres to two or three figures."""
+    """Return a length in words, as in "4.5 m" or "31 m"."""
     return f"{length:.0f} m" if length >= 10 else f"{length:.2g} m"
 
 
@@ -61,19 +58,55 @@ class Refusal:
     """The groups of features that stand in the way."""
 
 
+class Described(Protocol):
+    """The part of a `WorldModel` that its wording reads."""
+
+    actions: tuple[str, ...]
+    states: Space
+    goal: Goal | None
+
+    @property
+    def features(self) -> Variables:
+        """The features and their values."""
+
+    @property
+    def groups(self) -> dict[str, tuple[str, ...]]:
+        """The things that a person can be wrong about, each with its features."""
+
+    @property
+    def worlds_are_goals(self) -> bool:
+        """Whether the worlds differ in their goal alone."""
+
+    def world(self, world: Row) -> World:
+        """Return the steps of one world."""
+
+
 class Wording:
-    """Plain phrases that suit any world model."""
+    """Plain phrases that suit any world model. Subclass it to say some of them better.
+
+    States and actions are numbers here. Unless a method says otherwise, it returns part of a
+    sentence, with no capital and no full stop.
+
+    Args:
+        model: The world model to speak of.
+
+    Attributes:
+        tells_mishaps: Whether a correction goes on to say what the person's own route would meet.
+        goes_by_length: Whether ways are compared by their length, rather than by their cost.
+        no_margin: What a way is to another of the same length, as in "just as good as".
+        unnoticed: A difference in length below this counts as none.
+        uses: What a route does with a passage, as in "goes through".
+        legend: Explains the characters of the model's `render_text`; empty if that needs none.
+    """
 
     tells_mishaps: bool = True
-    """Whether a correction goes on to say what the person's own route would meet."""
     goes_by_length: bool = True
-    """Whether ways are compared by the metres that a person would walk, rather than by cost."""
+    no_margin: str = "just as good as"
+    unnoticed: float = 0.0
     uses: str = "goes through"
-    """What a route does with a passage."""
-    legend: str = "R: the robot   G: its goal   X: a closed passage   /: an open one"
-    """For the characters of a map's `render_text`."""
+    legend: str = ""
 
-    def __init__(self, model: WorldModel) -> None:
+    def __init__(self, model: Described) -> None:
         self.model = model
 
     def row(self, row: Row) -> str:
@@ -102,30 +135,35 @@ class Wording:
         return "fail"
 
     def cost(self, cost: float) -> str:
-        """Give an amount of cost its unit, to stand before "longer" or "shorter"."""
+        """Return a cost with its unit, as in "3 steps", to stand before "longer"."""
         return f"{cost:g} step{'' if cost == 1 else 's'}"
 
     def extent(self, cost: float, length: float) -> str:
-        """Say how long a whole way is."""
+        """Say how long a whole way of this cost and length is, as in "31 m"."""
         return self.cost(length)
 
     def margin(self, longer: float, farther: float | None, than: str) -> str:
         """Word a difference between two ways, as in "15 m longer than my route".
 
         Args:
-            longer: in what ways are compared by; see `goes_by_length`.
-            farther: in metres, if that is known.
-            than: names the other way.
+            longer: The difference in length or, unless `goes_by_length`, in cost.
+            farther: The difference in metres, or None if that is not known.
+            than: The name of the other way.
         """
         if longer == 0:
-            return f"{'about as long as' if self.model.from_map else 'just as good as'} {than}"
+            return f"{self.no_margin} {than}"
         return f"{self.cost(abs(longer))} {'longer' if longer > 0 else 'shorter'} than {than}"
 
     def remarks(self, world: Row, way: Steps, plan: Steps) -> tuple[str, list[str]]:
-        """Say what makes a way cost more than the plan besides its length, if anything does.
+        """Say what makes a way cost more than the plan besides its length.
+
+        Args:
+            world: The robot's world.
+            way: The states and actions of the way asked about.
+            plan: Those of the robot's plan.
 
         Returns:
-            Whole sentences, and the features whose true values they give.
+            Whole sentences, which may be empty, and the features whose true values they give.
         """
         return "", []
 
@@ -150,7 +188,7 @@ class Wording:
         return f"I know of no way to {name}: my map shows it walled off."
 
     def step(self, action: int) -> str:
-        """Name an action as the subject of a sentence."""
+        """Name a numbered action as the subject of a sentence, as in "turning left"."""
         return f"choosing '{self.model.actions[action]}'"
 
     def thing(self, feature: str) -> str:
@@ -158,11 +196,11 @@ class Wording:
         return f"the {_spaced(feature)}"
 
     def condition(self, feature: str, value: Value) -> str:
-        """Say how that thing is, after "is", "was" or "were"."""
+        """Word a feature's value to follow "is", "was" or "were", as in "closed"."""
         return str(value)
 
     def truth(self, feature: str, value: Value) -> str:
-        """Say how that thing really is, after "is": its `condition`, and why if that is known."""
+        """Word a feature's true value to follow "is": its `condition`, and any reason for it."""
         return self.condition(feature, value)
 
     def statements(self, features: Row) -> str:
@@ -177,7 +215,7 @@ class Wording:
         return ", and ".join(clauses)
 
     def barriers(self, features: Row) -> str:
-        """Give the `statements` of some things that stand in a way."""
+        """Say how some things that bar a way are. By default these are their `statements`."""
         return self.statements(features)
 
     def supposition(self, changes: Row, *, just_named: bool = False) -> str:
@@ -199,7 +237,14 @@ class Wording:
     def contrast(
         self, group: str, features: Collection[str], believed: Row, actual: Row
     ) -> Contrast:
-        """Say what is wrong with some `features` of one of the model's groups."""
+        """Word one mistake and its correction.
+
+        Args:
+            group: The thing that the mistake is about: a key of the model's `groups`.
+            features: Those of its features that the person has wrong.
+            believed: The person's world.
+            actual: The robot's world.
+        """
         was = joined([self.condition(name, believed[name]) for name in features])
         now = joined([self.truth(name, actual[name]) for name in features])
         return Contrast(f"think {self.thing(group)} is {was}", f"It is {now}")
@@ -222,13 +267,30 @@ class Wording:
         return f"fail at '{self.model.actions[action]}' {self.where(state)}"
 
     def words(self, worlds: Space, believed: Ints, actual: Ints) -> Iterator[tuple[str, Bools]]:
-        """Yield each word of Eq. 7, and for which pairs of numbered `worlds` it is true."""
+        """Yield the phrases of the style "words" (Sakai and Nagai, Eq. 7).
+
+        Args:
+            worlds: The listed worlds.
+            believed: The number of the person's world in each pair (pairs,).
+            actual: The number of the robot's world in each pair (pairs,).
+
+        Yields:
+            A phrase, and for each pair whether the phrase describes its difference (pairs,).
+        """
         for features in self.model.groups.values():
             for name in features:
                 codes = worlds.codes[:, worlds.names.index(name)]
                 held, real = codes[believed], codes[actual]
                 for code, value in enumerate(worlds.values[name]):
                     yield f"the {name} is {value}", (held == code) & (real != code)
+
+
+class MapWording(Wording):
+    """The phrases that all maps share, where ways are compared in metres."""
+
+    no_margin = "about as long as"
+    unnoticed = 0.5
+    legend = "R: the robot   G: its goal   X: a closed passage   /: an open one"
 
 
 def _spaced(name: str) -> str:
