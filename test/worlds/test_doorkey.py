@@ -27,7 +27,7 @@ def test_tables_step_as_minigrid_does(size, rng, actions):
     w = rng.randrange(len(family.worlds))
     live = family.has(w, family.all_states) & ~family.is_goal(w, family.all_states)
     s = int(rng.choice(np.flatnonzero(live)))
-    env = family.make_env(family.worlds[w])
+    env = family.own_env(family.worlds[w])
     env.reset(options={"state": family.states[s]})
     for action in actions:
         observation, reward, done, _, info = env.step(action)
@@ -42,7 +42,7 @@ def test_tables_step_as_minigrid_does(size, rng, actions):
 def test_every_transition_of_the_small_family_is_minigrids():
     family = DoorKey(6)
     table = family.successors(family.all_worlds[:, None], family.all_states)
-    env = family.make_env(family.worlds[0])
+    env = family.own_env(family.worlds[0])
     for w, s, action in np.argwhere(table >= 0).tolist():
         env.reset(options={"world": family.worlds[w], "state": family.states[s]})
         assert env.step(action)[4]["state"] == family.states[table[w, s, action]]

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> None:
         raise NotADirectoryError(f"{args.output} is a file; an atlas needs a folder")
     with progress_bar() as progress:
         atlas = Atlas.learn(args.world, args.policy, args.embedding, args.seed, progress)
-        if not atlas.model.from_map:
+        if atlas.model.world_count:
             atlas.learn_vectors(progress)
     atlas.save(args.output)
     model, recipe = atlas.model, atlas.recipe
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
         reach = "can reach" if atlas.family.is_random else "reaches"
         above = "" if atlas.family.is_sampled else f", {excess:.1%} above the least cost"
         print(f"{recipe['policy']} {reach} the goal from {solved:.1%} of starts{above}")
-    if "policy_coverage" in recipe and not model.from_map:
+    if "policy_coverage" in recipe and model.needs_exploring:
         print(f"{recipe['policy']} tried {recipe['policy_coverage']:.1%} of the transitions")
     if "explored" in recipe:
         from xar_ros.atlas.environment import summary

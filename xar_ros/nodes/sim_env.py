@@ -24,6 +24,7 @@ from xar_ros.ros.run_folder import REQUESTS_KEPT
 from xar_ros.ros.runner import run
 from xar_ros.srv import ResetEnv
 from xar_ros.worlds import WorldModel
+from xar_ros.worlds.table_env import make_env
 
 _EXECUTOR_SECONDS = 1.0
 
@@ -157,7 +158,7 @@ class SimEnv(RobotNode):
             first = model.state_number(self._first_start)
             state = self._first_start if self._env is None or model.world(real).has(first) else {}
         start = model.states[model.start_in(real, state)]
-        env = model.make_env(real)
+        env = make_env(model, real)
         env.reset(seed=self._seeds.getrandbits(32), options={"state": start})
         self._env, self._world, self._goal, self._state = env, world, goal, start
 

@@ -142,7 +142,7 @@ class SimUser(XarNode):
         self._partner = self._visitor = None
         if atlas.model.worlds_are_goals:
             self._partner = SimPartner(atlas, world, robot, self._seed, self._slip, self._say)
-        elif atlas.model.from_map:
+        elif atlas.model.place_names:
             self._visitor = SimVisitor(atlas, world, self._seed, self._slip)
         self._timer.reset()
         self._say(narration.meeting(atlas.model, robot, world, situation.start))
@@ -318,7 +318,7 @@ def _wants_a_check(user: SimulatedUser, atlas: Atlas, estimate: Estimate) -> boo
     """
     settled_early = estimate.settled and not estimate.probabilities
     mistaken = settled_early and row_from_ros(estimate.situation.believed) != user.world
-    most = len(atlas.model.features.names if atlas.model.from_map else atlas.worlds)
+    most = atlas.model.world_count or len(atlas.model.features.names)
     return bool((mistaken or not estimate.finished) and estimate.updates < most)
 
 

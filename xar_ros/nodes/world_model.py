@@ -141,7 +141,7 @@ class WorldModel(XarNode):
         def work() -> None:
             try:
                 atlas = learn(progress=progress)
-                if self._vectors and not atlas.model.from_map:
+                if self._vectors and atlas.model.world_count:
                     atlas.learn_vectors(progress)
                 data = atlas.to_bytes()
                 progress("storing", 1.0)
@@ -182,11 +182,11 @@ class WorldModel(XarNode):
         self._data, self._source = data, source
         self._recipe = {name: atlas.recipe[name] for name in self._recipe}
         self._experience = Experience(atlas.model)
-        if not atlas.model.from_map and atlas.family.experience is None:
+        if atlas.model.needs_exploring and atlas.family.experience is None:
             self._experience.explore()  # such an atlas knows all the steps
         info = self._info
         info.hash, info.source = atlas.hash, source
-        info.worlds = 0 if atlas.model.from_map else len(atlas.worlds)
+        info.worlds = atlas.model.world_count
         info.steps_known = len(self._experience)
         self.get_logger().info(f"ready: {atlas}")
         self._end(Result())

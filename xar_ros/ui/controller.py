@@ -92,7 +92,7 @@ class Controller:
         talk, last, changes = facts.talk, self._transcript.last, self._changes
         if talk is None:
             return {"stop": self._stop}
-        now, on_map = phase(facts, talk), model_of(facts).from_map
+        now, on_map = phase(facts, talk), model_of(facts).goal is not None
         talking = now not in ("turns", "built")
         may_correct = talking and (operator or self._allow_set_world)
         may_send = on_map and (operator or self._allow_set_goal)
@@ -130,7 +130,7 @@ class Controller:
         stray click gets none.
         """
         atlas = self.link.facts().atlas
-        on_map = atlas is not None and atlas.model.from_map
+        on_map = atlas is not None and atlas.model.goal is not None
         return on_map or talk.finished or talk.fit == "few" or talk.follow_up is not None
 
     def _object(self, facts: Facts, command: Command) -> None:

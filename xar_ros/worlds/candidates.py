@@ -22,7 +22,8 @@ class Candidates(Family):
     """Chosen worlds of a model that has too many to list. The first is the robot's."""
 
     kind = "candidates"
-    from_map = True
+    is_factored = True
+    needs_exploring = False
     default_robot = 0
 
     def __init__(self, model: WorldModel, codes: Ints) -> None:

@@ -23,7 +23,7 @@ class Experience:
 
     def __init__(self, model: WorldModel) -> None:
         self.model = model.with_experience(None)
-        self._complete = model.from_map
+        self._complete = not model.needs_exploring
         if isinstance(model, Family) and model.experience is not None:
             self._table = model.experience.copy()
 

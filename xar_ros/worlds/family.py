@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Row, Value
 from xar_ros.checks import quoted
@@ -32,6 +33,8 @@ class Family(WorldModel, Tables):
     kind = "own"
     name = "your worlds"
     default_start = 0
+    is_factored = False
+    needs_exploring = True
     is_sampled: ClassVar[bool] = False
     """Whether the steps are known from samples, and plans go by their expected return."""
 
@@ -107,6 +110,19 @@ class Family(WorldModel, Tables):
 
     def candidates(self, robot: Row) -> Ints:
         return self.worlds.codes
+
+    @property
+    @override
+    def world_count(self) -> int:
+        return len(self.worlds)
+
+    @override
+    def centre_for(self, robot: Row) -> Row:
+        return self.default_world
+
+    @override
+    def are_worlds(self, codes: Ints) -> Bools:
+        return self.worlds.numbers_of(codes) >= 0
 
     def state_number(self, state: Row) -> int:
         number = self.states.find(state)

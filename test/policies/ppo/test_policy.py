@@ -9,6 +9,7 @@ from xar_ros.policies.ppo import Ppo, policy
 from xar_ros.policies.ppo.recipe import Recipe
 from xar_ros.policies.quality import quality
 from xar_ros.resources import resource_path
+from xar_ros.worlds.table_env import make_env
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def test_the_networks_route_reaches_the_goal_in_minigrid(atlas):
     family = atlas.family
     for number, world in enumerate(atlas.worlds):
         start = int(np.flatnonzero(family.is_start(number, family.all_states))[-1])
-        env = family.make_env(world)
+        env = make_env(family, world)
         env.reset(options={"state": family.states[start]})
         ended = [env.step(action)[2] for action in atlas.policy.route(number, start).actions]
         assert ended[-1]
@@ -52,6 +53,7 @@ def test_a_saved_atlas_gives_the_same_probabilities_and_a_dialogue_without_torch
     program = """
 import sys
 sys.modules["torch"] = sys.modules["stable_baselines3"] = None
+from xar_ros.worlds.table_env import make_env
 from xar_ros import Atlas, Dialogue
 atlas = Atlas.load(sys.argv[1])
 dialogue = Dialogue(atlas, method="probability")
@@ -78,7 +80,7 @@ def test_costs_decide_the_route_and_unavailable_actions_get_no_probability(detou
 def test_a_barely_trained_network_leaves_graphs_and_plans_whole(brief, source):
     learned, exact = (Atlas.learn(source, name, "spectral") for name in ("ppo", "planner"))
     assert learned.recipe["coverage"] == 1
-    assert learned.model.from_map or 0 < learned.recipe["policy_coverage"] < 0.1
+    assert not learned.model.needs_exploring or 0 < learned.recipe["policy_coverage"] < 0.1
     assert np.array_equal(learned.family.experience, exact.family.experience)
     assert learned.plan() == exact.plan()
 

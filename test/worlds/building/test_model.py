@@ -10,6 +10,7 @@ from xar_ros.dialogue import SimulatedUser
 from xar_ros.estimation import METHODS
 from xar_ros.resources import resource_path
 from xar_ros.worlds import load_model
+from xar_ros.worlds.table_env import make_env
 
 ROOMS = """
 #########
@@ -156,7 +157,7 @@ def test_a_building_without_passages_compares_ways(tmp_path):
 
 
 def test_the_simulator_follows_a_plan(clinic):
-    env = clinic.model.make_env({})
+    env = make_env(clinic.model, {})
     env.reset()
     arrived = [env.step(clinic.family.action_number(action))[2] for _, action in clinic.plan()]
     assert arrived.index(True) == len(arrived) - 1

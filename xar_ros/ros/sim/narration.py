@@ -24,14 +24,14 @@ def speech(speaker: str, text: str) -> str:
 def picture(model: WorldModel, title: str, world: Sequence[str], state: Sequence[str]) -> str:
     """Draw a world and the robot in it. A map's legend stands in for its list of passages."""
     drawing = model.render_text(row_from_ros(world), row_from_ros(state) or None)
-    if model.from_map:
+    if model.wording.legend:
         drawing = "\n".join([*drawing.splitlines()[:-1], model.wording.legend])
     return f"{title}\n{textwrap.indent(drawing, '  ')}\n"
 
 
 def meeting(model: WorldModel, robot: Row, user: Row, start: Sequence[str]) -> str:
     """Show both worlds; on a map, the robot's and what the user has wrong."""
-    if model.from_map:
+    if model.place_names:
         floor = picture(model, "The robot's world:", row_to_ros(robot), start)
         unlike = _unlike(model, user, robot)
         belief = f"wrongly thinks that {unlike}" if unlike else "has nothing wrong"
@@ -45,11 +45,11 @@ def meeting(model: WorldModel, robot: Row, user: Row, start: Sequence[str]) -> s
 
 def sharing(model: WorldModel, plan: Plan, estimate: Estimate) -> str:
     """Let the robot share its own plan, or a check plan."""
-    steps = _route(model, plan) if model.from_map else _runs(plan)
+    steps = _route(model, plan) if model.place_names else _runs(plan)
     if plan.kind == Plan.ROBOT:
         return speech("Robot", f"My plan: {steps}.")
     world = row_from_ros(plan.world)
-    if model.from_map:
+    if model.place_names:
         unlike = _unlike(model, world, row_from_ros(estimate.situation.robot_world))
         supposing = f"Suppose {unlike}. Then" if unlike else "From there"
     else:

@@ -56,7 +56,6 @@ class Building(WorldModel):
     """
 
     kind = "building"
-    from_map = True
     actions = tuple(COMPASS)
     goal: Goal
 

@@ -10,7 +10,7 @@ from xar_ros.worlds.building.occupancy import point_text
 from xar_ros.worlds.building.polylines import length
 from xar_ros.worlds.building.site import Site
 from xar_ros.worlds.model import WorldModel
-from xar_ros.worlds.wording import Refusal, Steps, Wording, metres, with_article
+from xar_ros.worlds.wording import MapWording, Refusal, Steps, metres, with_article
 
 _NEGLIGIBLE = 0.02
 """Metres of cost."""
@@ -19,7 +19,7 @@ _NEAR = 4.0
 _FOLLOWS_CLOSED = re.compile(r"(?i)(for|until|because|while|due|during|since|from|to|as|by|at)\b")
 
 
-class BuildingWording(Wording):
+class BuildingWording(MapWording):
     """Names and metres."""
 
     tells_mishaps = False

@@ -129,7 +129,7 @@ class DoorKey(Family):
         """Rebuild the family of a stored size."""
         return cls(spec["size"])
 
-    def make_env(self, world: Row) -> gymnasium.Env[Any, Any]:
+    def own_env(self, world: Row) -> gymnasium.Env[Any, Any]:
         """Return the world as a MiniGrid environment."""
         from xar_ros.worlds.doorkey.simulator import DoorKeySimulator  # loads MiniGrid
 

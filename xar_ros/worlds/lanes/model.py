@@ -82,7 +82,6 @@ class Lanes(WorldModel):
     """
 
     kind = "lanes"
-    from_map = True
     goal: str
 
     def __init__(

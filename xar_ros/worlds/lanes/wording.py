@@ -13,9 +13,9 @@ from xar_ros.worlds.lanes.restrictions import ONE_WAY, Kind, Restriction
 from xar_ros.worlds.lanes.text import LEGEND
 from xar_ros.worlds.model import WorldModel
 from xar_ros.worlds.wording import (
+    MapWording,
     Refusal,
     Steps,
-    Wording,
     capitalised,
     joined,
     metres,
@@ -44,7 +44,7 @@ _MOST_LISTED = 3
 """More numbered lanes than this in one clause become "lanes 1, 2, 3 and 4"."""
 
 
-class LanesWording(Wording):
+class LanesWording(MapWording):
     """A way is judged by its cost, which for RMF is seconds, and its metres are given beside it."""
 
     tells_mishaps = False
