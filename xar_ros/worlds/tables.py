@@ -13,6 +13,8 @@ UNAVAILABLE = -1
 """In a table: the action cannot be taken in this state."""
 UNTRIED = -2
 """In a table: nobody has tried the action in this state, so its outcome is unknown."""
+TIE = 1e-9
+"""Costs closer than this share of their size are equal."""
 
 
 class Tables(ABC):
