@@ -16,9 +16,11 @@ from xar_ros.worlds.tables import UNTRIED
 class Experience:
     """A growing record of where actions led, world by world.
 
-    It begins with what `model` already knows from experience. A map gives all its steps, so there
-    transitions are checked but not kept. So does a large family, once it is explored, if that is
-    known to find all its steps.
+    Where all steps are known beforehand, transitions are checked but not kept. That is so on a map,
+    and after `explore` in a large family whose steps can all be reached.
+
+    Args:
+        model: the worlds. The record begins with the experience that they already have.
     """
 
     def __init__(self, model: WorldModel) -> None:
@@ -29,7 +31,8 @@ class Experience:
 
     @cached_property
     def _table(self) -> Ints:
-        shape = len(self.family.worlds), len(self.model.states), len(self.model.actions)
+        """Where each step led, or UNTRIED: (worlds, states, actions)."""
+        shape = self.family.table_shape
         return np.full(shape, UNTRIED, np.int16 if shape[1] < 2**15 else np.int32)
 
     @cached_property
@@ -42,28 +45,35 @@ class Experience:
         return 0 if self._complete else int(np.count_nonzero(self._table >= 0))
 
     def record(self, worlds: Index, states: Index, actions: Index, reached: Index) -> None:
-        """Keep a batch of numbered transitions that came from the family's own tables."""
+        """Keep numbered transitions without checking them. The four arguments broadcast."""
         if not self._complete:
             self._table[worlds, states, actions] = reached
 
     def add(self, world: Row, state: Row, action: str, next_state: Row) -> bool:
-        """Check and keep one reported transition, and say whether it was new."""
+        """Check and keep one reported transition.
+
+        Returns:
+            Whether it was new.
+
+        Raises:
+            XarError: if the world has no such step, or the step is known to lead elsewhere.
+        """
         model = self.model
         real = model.world(model.whole_world(world))
-        s, reached = model.state_number(state), model.state_number(next_state)
-        w, a = real.number, model.action_number(action)
-        known = UNTRIED if self._complete else int(self._table[w, s, a])
-        expected = known if known >= 0 else int(real.successors(s)[a])
-        possible = expected == reached or real.tables.may_lead(w, s, a, reached)
+        here, reached = model.state_number(state), model.state_number(next_state)
+        taken = model.action_number(action)
+        known = UNTRIED if self._complete else int(self._table[real.number, here, taken])
+        expected = known if known >= 0 else int(real.successors(here)[taken])
+        possible = expected == reached or real.tables.may_lead(real.number, here, taken, reached)
         if not possible and (expected >= 0 or self._complete):
             outcome = quoted(model.states[expected]) if expected >= 0 else "nowhere"
             raise XarError(
                 f"in world {quoted(world)}, {action} from {quoted(state)} leads to {outcome}, "
                 f"not to {quoted(next_state)}"
             )
-        if real.is_goal(s) or not real.has(s):
+        if real.is_goal(here) or not real.has(here):
             raise XarError(f"no step begins at {quoted(state)} in world {quoted(world)}")
-        self.record(w, s, a, reached)
+        self.record(real.number, here, taken, reached)
         return not self._complete and known < 0
 
     def explore(self, progress: Progress = silent) -> None:
@@ -103,5 +113,5 @@ class Experience:
         return tried / possible if possible else 1.0
 
     def known(self) -> WorldModel:
-        """Return the worlds as this experience knows them now."""
+        """Return a world model whose steps are those recorded so far."""
         return self.model if self._complete else self.model.with_experience(self._table.copy())

@@ -1,4 +1,4 @@
-"""Which things hang together, given the links between them."""
+"""Connected components of a graph that is given as a list of edges."""
 
 import numpy as np
 from scipy.sparse import coo_array

@@ -38,7 +38,7 @@ def _model_class(kind: str) -> Any:
 
 
 def is_code(source: object) -> bool:
-    """Say whether a user's source is `module:function`."""
+    """Say whether a user's source names code, as `module:function`, rather than a file."""
     return names_code(source) and Path(source).suffix.lower() not in _SUFFIXES
 
 
@@ -60,7 +60,15 @@ def made_by(source: str) -> Any:
 
 
 def load_model(source: Source) -> WorldModel:
-    """Return the world model that a name, a file or `module:function` describes."""
+    """Return the world model that a source describes.
+
+    Args:
+        source: "doorkey", "doorkey-N" or "blocks"; the path of a building, of lanes or of recorded
+            transitions; `module:function`; or a world model, which is returned as it is.
+
+    Raises:
+        XarError: if the source is none of these, or its file cannot be read.
+    """
     if isinstance(source, WorldModel):
         return source
     if is_code(source):
@@ -86,7 +94,10 @@ def load_model(source: Source) -> WorldModel:
 
 
 def store_model(model: WorldModel) -> tuple[str, dict[str, Any], Arrays]:
-    """Return the arguments of `restore_model`. A researcher's own family becomes plain tables."""
+    """Return a model's kind, JSON data and arrays, which are the arguments of `restore_model`.
+
+    A family from outside the package becomes plain tables, since a file never names code to run.
+    """
     if not type(model).__module__.startswith("xar_ros."):
         if not isinstance(model, Family):
             raise XarError(f"{type(model).__name__} cannot be stored, since it is no Family")
@@ -95,6 +106,6 @@ def store_model(model: WorldModel) -> tuple[str, dict[str, Any], Arrays]:
 
 
 def restore_model(kind: str, spec: dict[str, Any], arrays: Arrays) -> WorldModel:
-    """Rebuild a model from what its `stored` method returned."""
+    """Rebuild a model from what `store_model` returned."""
     model: WorldModel = _model_class(kind).restore(spec, arrays)
     return model

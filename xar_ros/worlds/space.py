@@ -23,14 +23,21 @@ def _spelling(value: object) -> str:
 
 
 class Variables:
-    """Names, and the values that each can take. A value's position among those is its code."""
+    """Named variables, and the values that each can take.
+
+    A value's position in its variable's list is its code.
+
+    Args:
+        noun: what a full set of values is called in messages: "state" or "world".
+        values: each variable's name, with its values.
+    """
 
     def __init__(self, noun: str, values: dict[str, list[Value]]) -> None:
         self.noun, self.names, self.values = noun, tuple(values), values
         self._columns = {name: column for column, name in enumerate(values)}
 
     def columns(self, names: Iterable[str]) -> list[int]:
-        """Return where some names stand in an array of codes."""
+        """Return the column of each of these names in an array of codes."""
         return [self._columns[name] for name in names]
 
     def encode(self, row: Row) -> Ints:
@@ -38,12 +45,12 @@ class Variables:
         return np.array([values.index(row[n]) for n, values in self.values.items()], np.int32)
 
     def decode(self, codes: Ints) -> dict[str, Value]:
-        """Undo `encode`."""
+        """Return the names and values that one row of codes stands for."""
         pairs = zip(self.values.items(), codes.tolist(), strict=True)
         return {name: values[code] for (name, values), code in pairs}
 
     def named(self, row: object) -> dict[str, Any]:
-        """Return a user's mapping with its names spelt our way. Names may be missing."""
+        """Check the names in a user's mapping, and respell them as in `names`."""
         if not isinstance(row, Mapping):
             raise XarError(f"a {self.noun} maps {quoted(self.names)} to values; got {quoted(row)}")
         named = {known_name(n, self.values, f"{self.noun} variable"): v for n, v in row.items()}
@@ -52,7 +59,7 @@ class Variables:
         return named
 
     def cleaned(self, row: object) -> dict[str, Value]:
-        """Return a user's mapping with its names and values spelt our way."""
+        """Check the names and values in a user's mapping, and respell them as in `values`."""
         return {name: self._value(name, value) for name, value in self.named(row).items()}
 
     def _value(self, name: str, value: object) -> Value:
@@ -69,7 +76,17 @@ class Variables:
 
 
 class Space(Variables, Sequence[dict[str, Value]]):
-    """Distinct rows of named values. Users see the rows as mappings, arrays use their numbers."""
+    """A numbered list of worlds or of states. Each item is a mapping of names to values.
+
+        rooms = Space("state", ["room"], [("hall",), ("lab",)])
+        rooms[1]  # {"room": "lab"}
+        rooms.find({"room": "lab"})  # 1
+
+    Args:
+        noun: what an item is called in messages: "state" or "world".
+        names: the names of the variables or features.
+        rows: a tuple of values for each item, in the order of `names`. No two may be equal.
+    """
 
     def __init__(self, noun: str, names: Iterable[str], rows: Iterable[tuple[Value, ...]]) -> None:
         self.rows = tuple(rows)
@@ -79,7 +96,7 @@ class Space(Variables, Sequence[dict[str, Value]]):
 
     @classmethod
     def of_codes(cls, variables: Variables, codes: Ints) -> Self:
-        """Return the rows that an array of codes, rows by names, stands for."""
+        """Return the space whose rows are given as `codes` (rows, names) of some variables."""
         rows = np.empty(codes.shape, object)
         for column, values in enumerate(variables.values.values()):
             rows[:, column] = np.array(values, object)[codes[:, column]]
@@ -89,7 +106,7 @@ class Space(Variables, Sequence[dict[str, Value]]):
 
     @classmethod
     def restore(cls, noun: str, stored: Mapping[str, Any]) -> Self:
-        """Undo `stored`."""
+        """Rebuild a space from what `stored` returned."""
         return cls(noun, stored["names"], map(tuple, stored["rows"]))
 
     def stored(self) -> dict[str, Any]:
@@ -126,12 +143,12 @@ class Space(Variables, Sequence[dict[str, Value]]):
 
     @cached_property
     def numbers(self) -> dict[tuple[Value, ...], int]:
-        """The number of each row."""
+        """The number of each row, by its tuple of values."""
         return {row: number for number, row in enumerate(self.rows)}
 
     @cached_property
     def codes(self) -> Ints:
-        """The rows as positions in `values`: an array of rows by names."""
+        """The rows as positions in `values`: an array (rows, names)."""
         codes = np.empty((len(self), len(self.names)), np.int32)
         for i, name in enumerate(self.names):
             position = {value: code for code, value in enumerate(self.values[name])}
@@ -145,7 +162,7 @@ class Space(Variables, Sequence[dict[str, Value]]):
         return np.frombuffer(b"".join(digests), "<u8")
 
     def column(self, name: str) -> NDArray[Any]:
-        """Return one name's value in every row."""
+        """Return one name's value in every row, as an array."""
         if name not in self._arrays:
             i = self.names.index(name)
             mixed = len({isinstance(value, str) for value in self.values[name]}) > 1
@@ -153,20 +170,24 @@ class Space(Variables, Sequence[dict[str, Value]]):
         return self._arrays[name]
 
     def numbers_of(self, codes: Ints) -> Ints:
-        """Return the number of each row of codes; -1 where there is no such row."""
-        mixers, keys, order = self._keys
-        found = order[np.searchsorted(keys, codes @ mixers).clip(max=len(self) - 1)]
+        """Return the number of each row of `codes` (rows, names); -1 for one that is not listed."""
+        factors, keys, order = self._keys
+        found = order[np.searchsorted(keys, codes @ factors).clip(max=len(self) - 1)]
         return np.where((self.codes[found] == codes).all(axis=1), found, -1)
 
     @cached_property
     def _keys(self) -> tuple[Ints, Ints, Ints]:
-        """A random factor for each name; each row's sum with those, sorted; and their order."""
-        mixers = np.random.default_rng(0).integers(2**62, size=len(self.names))
-        order = np.argsort(self.codes @ mixers)
-        return mixers, (self.codes @ mixers)[order], order
+        """A random factor for each name, the rows' sorted hashes by those, and their order."""
+        factors = np.random.default_rng(0).integers(2**62, size=len(self.names))
+        order = np.argsort(self.codes @ factors)
+        return factors, (self.codes @ factors)[order], order
 
     def find(self, row: Row) -> int:
-        """Return a row's number, or raise an error that says what is wrong with the row."""
+        """Return the number of a mapping of names to values, which may be spelt loosely.
+
+        Raises:
+            XarError: if it is not listed. The message says what is wrong with it.
+        """
         try:
             if len(row) == len(self.names):
                 return self.numbers[tuple(row[name] for name in self.names)]

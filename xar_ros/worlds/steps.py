@@ -7,9 +7,15 @@ from xar_ros.aliases import Floats, Ints
 
 
 def step_graph(successors: Ints, costs: Floats | float = 1.0) -> csr_array:
-    """Join tables (worlds, states, actions) into one directed graph of worlds x states nodes.
+    """Join the tables of several worlds into one directed graph.
 
-    Two actions with the same outcome stay two entries, so their costs are never added up.
+    Args:
+        successors: where each action leads (worlds, states, actions); negative for nowhere.
+        costs: the edges' weights, which broadcast against `successors`.
+
+    Returns:
+        A square matrix in which a node's number is `world * states + state`. Two actions with the
+        same outcome stay two entries, so their costs are never added up.
     """
     worlds, states, actions = successors.shape
     possible = np.flatnonzero(successors >= 0)

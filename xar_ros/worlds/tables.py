@@ -46,9 +46,12 @@ class Tables(ABC):
         """Say whether each state is a goal of its world."""
 
     def reached(self, worlds: Index, states: Ints, actions: Ints) -> Ints:
-        """Return where each step of a route leads (the last axis).
+        """Return where each step of a route leads: an array (..., steps).
 
-        A random step leads to the route's next state, if it can.
+        Args:
+            worlds: world numbers, which broadcast against the steps.
+            states: the route's states (steps,). A random step leads to the next, if it can.
+            actions: the action taken in each (steps,).
         """
         return np.asarray(self.successors(worlds, states)[..., np.arange(len(states)), actions])
 
@@ -60,11 +63,11 @@ class Tables(ABC):
         return np.asarray(np.take_along_axis(successors, chosen, -1)[..., 0] == reached)
 
     def draw(self, world: int, state: int, action: int, rng: np.random.Generator) -> int:
-        """Return where one step leads this time, or what `successors` gives for none."""
+        """Return where one step leads, drawing its outcome if it is random; negative for nowhere."""
         return int(self.successors(world, state)[action])
 
     def links(self, worlds: Ints, states: Ints) -> csr_array:
-        """Return the directed graph of all moves between all `states`, as `step_graph` has it."""
+        """Return the moves of some worlds that change the state, as a `step_graph`."""
         table = self.successors(worlds[:, None], states)
         return step_graph(np.where(table == states[:, None], UNAVAILABLE, table))
 

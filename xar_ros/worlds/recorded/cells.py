@@ -66,10 +66,18 @@ def discrete(text: str) -> Value:
 def coded(
     table: Table, columns: Sequence[Column], read: Callable[[str], Value] = label
 ) -> tuple[list[Value], Ints]:
-    """Return the values of these columns, and each row's value by number, column after column.
+    """Read columns that share their values, such as `x` and `next_x`.
 
     Spellings that differ only in letter case, `_` for a space or a full stop take the commonest.
     Two names that a spreadsheet would turn into one integer are refused.
+
+    Args:
+        table: the file, for errors that name a line.
+        columns: the columns.
+        read: turns a cell's text into its value.
+
+    Returns:
+        The distinct values, and each cell's position among them, one column after the other.
     """
     converted = [table.converted(column, read) for column in columns]
     uses: dict[Value, int] = {}
@@ -119,6 +127,7 @@ def _refuse_one_number_twice(
 
 
 def _meaning(value: Value) -> Value:
+    """Return the form that all spellings of a value share."""
     if not isinstance(value, str):
         return value
     name = folded(unicodedata.normalize("NFKC", value))

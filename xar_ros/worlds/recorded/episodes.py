@@ -12,6 +12,7 @@ import numpy as np
 
 from xar_ros.aliases import Floats, Ints
 from xar_ros.errors import XarError
+from xar_ros.worlds.groups import linked_groups
 from xar_ros.worlds.recorded.transitions import MOST_ENTRIES, MOST_WORLDS, Transitions, numbered
 
 MOST_EPISODES = 200_000
@@ -41,11 +42,17 @@ class _Facts(NamedTuple):
 
 
 def merge_episodes(steps: Transitions, kinds: Ints) -> Ints:
-    """Return a world's number for each episode.
+    """Group episodes into worlds.
 
     No world contradicts itself, and any two worlds that share a state contradict each other.
-    `steps.world` numbers the episodes, and `kinds` their feature values. Where the features vary,
-    episodes with the same values need share no state to merge.
+
+    Args:
+        steps: the transitions, with each one's episode in `world`.
+        kinds: for each episode, a number for its feature values. If these vary, episodes with the
+            same values need share no state to merge.
+
+    Returns:
+        The number of each episode's world.
     """
     if len(kinds) > MOST_EPISODES:
         raise XarError(f"{len(kinds):,} episodes; the limit is {MOST_EPISODES:,}")
@@ -77,12 +84,10 @@ def _facts(steps: Transitions, kinds: Ints, states: int) -> _Facts:
 
 
 def _undisputed(facts: _Facts, linking: int) -> Ints:
-    """Number the graphs, with one number for all of a connected set in which none is disputed.
+    """Return a group for each graph: one for all of a connected set that disputes no fact.
 
     Joined one by one, the pieces of a large world could pass the limit on worlds before they meet.
     """
-    from xar_ros.worlds.groups import linked_groups
-
     count, links = int(facts.graph.max()) + 1, facts.question < linking
     ends = facts.graph[links], count + facts.question[links]
     sets = linked_groups(count + linking, *ends)[1][:count]

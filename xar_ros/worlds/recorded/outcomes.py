@@ -19,7 +19,7 @@ class Outcomes(NamedTuple):
     action: Ints
     reached: Ints
     times: Ints
-    """How often it has."""
+    """How often the action led there."""
     reward: Floats
     """The mean reward of those times."""
     variance: Floats
@@ -28,13 +28,15 @@ class Outcomes(NamedTuple):
     """The mean cost of those times; 1 where steps have no costs."""
 
     def only(self, rows: Ints | Bools | slice) -> Outcomes:
-        """Return some of the entries."""
+        """Return the entries that an index array, a mask or a slice selects."""
         return Outcomes._make(column[rows] for column in self)
 
 
 @dataclass(frozen=True, eq=False)
 class DecisionProblem:
-    """Some worlds as one Markov decision process, whose node is a world's place x states + state.
+    """Some worlds as one Markov decision process.
+
+    A node is a state of a world. The nodes of the first world come first, in the states' order.
 
     Attributes:
         source, action, target: for each outcome, the node it leaves, by what, and the node reached.
@@ -69,11 +71,11 @@ class DecisionProblem:
 
     @cached_property
     def tried(self) -> Bools:
-        """Which actions have outcomes: nodes by actions."""
+        """Which actions have been tried: (nodes, actions)."""
         return self.expected(np.ones(len(self.source))) > 0
 
     def expected(self, amounts: Floats) -> Floats:
-        """Average an amount for each outcome over each step's outcomes: nodes by actions."""
+        """Return each step's expected amount (nodes, actions), given an amount for each outcome."""
         sums = np.bincount(self._steps, self.chance * amounts, self.nodes * self.actions)
         return np.asarray(sums, float).reshape(self.nodes, self.actions)
 
@@ -81,8 +83,13 @@ class DecisionProblem:
         """Return each outcome's reward plus the discounted value of the node that it reaches."""
         return np.asarray(self.reward + self.discount * values[self.target])
 
-    def squared_errors(self, amounts: Floats, variance: Floats | float = 0.0) -> Floats:
-        """Return the squared standard error of `expected(amounts)`: nodes by actions."""
+    def squared_errors(self, amounts: Floats, variance: Floats) -> Floats:
+        """Return the squared standard error of `expected(amounts)`: (nodes, actions).
+
+        Args:
+            amounts: the mean amount of each outcome.
+            variance: how much the amount varies within each outcome.
+        """
         spread = (amounts - self.expected(amounts)[self.source, self.action]) ** 2
         return self.expected((spread + variance) / self.tries)
 

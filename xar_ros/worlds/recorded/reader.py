@@ -26,9 +26,10 @@ _Coded = dict[str, tuple[list[Value], Ints]]
 class _Layout:
     """Which column is what."""
 
-    owner: str
+    label: str
     """The column that says which rows belong together: "world" or "episode"."""
     variables: dict[str, tuple[Column, Column]]
+    """Each state variable's columns before and after the step."""
     features: dict[str, Column]
 
 
@@ -46,46 +47,50 @@ class Recording(NamedTuple):
 
 
 def read_transitions(path: Path) -> Recording:
-    """Read and check a transitions file."""
+    """Read and check a transitions file, and merge its episodes into worlds.
+
+    Raises:
+        XarError: if the file is malformed, contradicts itself or is past a limit.
+    """
     table = read_table(path, _RESERVED, size=SIZE_LIMIT, rows=MOST_ROWS)
     layout, column = _layout(table), table.columns
-    owner = cells.coded(table, [column[layout.owner]])
+    labels, label_codes = cells.coded(table, [column[layout.label]])
     names, codes = cells.coded(table, [column["action"]])
-    (world, first_rows), (action, first_uses) = numbered(owner[1]), numbered(codes)
+    (world, first_rows), (action, first_uses) = numbered(label_codes), numbered(codes)
     actions = tuple(str(names[code]) for code in codes[first_uses])
     variables = {
         name: cells.coded(table, pair, cells.discrete) for name, pair in layout.variables.items()
     }
     visited, first_visits = numbered(*(codes for _, codes in variables.values()))
-    goal, cost = _per_row(table)
+    goal, cost = _goals_and_costs(table)
     steps = Transitions(world, visited[: len(table)], action, visited[len(table) :], goal, cost)
     rewards = _rewards(table, layout, world)
     features = {name: cells.coded(table, [cell]) for name, cell in layout.features.items()}
     _check_features(table, layout, features, world)
     _check_goals(table, layout, steps)
-    by_chance = _two_outcomes(steps)
-    telling = any(len(values) > 1 for values, _ in features.values())
-    if by_chance and layout.owner == "episode" and not telling:
-        raise _unlabelled_chance(table, layout, by_chance)
+    random_rows = _two_outcomes(steps)
+    features_vary = any(len(values) > 1 for values, _ in features.values())
+    if random_rows and layout.label == "episode" and not features_vary:
+        raise _unlabelled_chance(table, layout, random_rows)
     try:
-        if layout.owner == "episode":
+        if layout.label == "episode":
             check_size(1, len(first_visits), len(actions))
             kinds, _ = numbered(world * 0, *(codes for _, codes in features.values()))
-            merged = kinds if by_chance else merge_episodes(steps, kinds[first_rows])[world]
+            merged = kinds if random_rows else merge_episodes(steps, kinds[first_rows])[world]
             world, first_rows = numbered(merged)
             order = _from_a_solved_start(steps, world)
-            steps = Transitions._make(column[order] for column in steps._replace(world=world))
+            steps = steps._replace(world=world).only(order)
             rewards = None if rewards is None else rewards[order]
         check_size(len(first_rows), len(first_visits), len(actions))
     except XarError as error:
         raise table.error(error) from error
-    worlds = _space("world", {"world": owner, **features}, first_rows)
+    worlds = _space("world", {"world": (labels, label_codes), **features}, first_rows)
     states = _space("state", variables, first_visits)
-    return Recording(worlds, states, actions, steps, rewards, bool(by_chance))
+    return Recording(worlds, states, actions, steps, rewards, bool(random_rows))
 
 
 def _from_a_solved_start(steps: Transitions, worlds: Ints) -> Ints:
-    """Order episodes' rows. If the first world has no goal, begin at an episode that arrives."""
+    """Return an order for the rows, so that the first is in a world that has a goal."""
     first = 0
     if not steps.goal[worlds == worlds[0]].any():
         first = int((steps.world == steps.world[steps.goal.argmax()]).argmax())
@@ -94,8 +99,8 @@ def _from_a_solved_start(steps: Transitions, worlds: Ints) -> Ints:
 
 def _layout(table: Table) -> _Layout:
     columns = table.columns
-    owner = "episode" if "episode" in columns and "world" not in columns else "world"
-    if missing := [n for n in (owner, "action", "reached_goal") if folded(n) not in columns]:
+    label = "episode" if "episode" in columns and "world" not in columns else "world"
+    if missing := [n for n in (label, "action", "reached_goal") if folded(n) not in columns]:
         found = ", ".join(column.name for column in columns.values())
         raise table.error(f"has no column {' and no '.join(missing)}; its columns are {found}")
     if not len(table):
@@ -116,7 +121,7 @@ def _layout(table: Table) -> _Layout:
     if not variables:
         raise table.error("has no state: each variable needs two columns, such as x and next_x")
     return _Layout(
-        owner, variables, {names[k]: cell for k, cell in free.items() if any(cell.texts)}
+        label, variables, {names[k]: cell for k, cell in free.items() if any(cell.texts)}
     )
 
 
@@ -126,7 +131,7 @@ def _unstyled(name: str, reached_goal: str) -> str:
     return name if "_" in reached_goal else name.replace(" ", "_")
 
 
-def _per_row(table: Table) -> tuple[Bools, Floats]:
+def _goals_and_costs(table: Table) -> tuple[Bools, Floats]:
     """Return whether each row reaches a goal, and its cost."""
     column = table.columns["reached goal"]
     goal = np.array(table.converted(column, cells.truth))[column.codes]
@@ -137,13 +142,14 @@ def _per_row(table: Table) -> tuple[Bools, Floats]:
     return goal, np.array(table.converted(costs, cells.cost))[costs.codes]
 
 
-def _check_features(table: Table, layout: _Layout, features: _Coded, owners: Ints) -> None:
-    earliest = _earliest(owners)
+def _check_features(table: Table, layout: _Layout, features: _Coded, worlds: Ints) -> None:
+    """Refuse a feature that has two values in one world or episode."""
+    earliest = _earliest(worlds)
     for name, (_, codes) in features.items():
         if rows := _clash(earliest, codes):
             column = layout.features[name]
             raise table.error(
-                f"{_owner(table, layout, rows[0])} has {name} = {_both(column, rows)}. A column "
+                f"{_label(table, layout, rows[0])} has {name} = {_both(column, rows)}. A column "
                 f"without a partner next_{name} is a feature of the world, and cannot change",
                 *rows,
             )
@@ -153,7 +159,7 @@ def _check_goals(table: Table, layout: _Layout, steps: Transitions) -> None:
     """Refuse two rows that disagree about whether a state is a goal."""
     if rows := _clash(_earliest(steps.world, steps.reached), steps.goal):
         raise table.error(
-            f"the rows contradict each other: in {_owner(table, layout, rows[0])}, "
+            f"the rows contradict each other: in {_label(table, layout, rows[0])}, "
             f"({_state(layout, rows[0], 1)}) is a goal by one row and not by the other",
             *rows,
         )
@@ -168,22 +174,23 @@ def _two_outcomes(steps: Transitions) -> tuple[int, ...]:
 def _unlabelled_chance(table: Table, layout: _Layout, rows: tuple[int, ...]) -> XarError:
     step = f"{table.columns['action'][rows[0]]} from ({_state(layout, rows[0], 0)})"
     return table.error(
-        f"{step} turns out in two ways in {_owner(table, layout, rows[0])}. Where steps are "
+        f"{step} turns out in two ways in {_label(table, layout, rows[0])}. Where steps are "
         "random, they cannot tell worlds apart: add a world column, or the features that differ",
         *rows,
     )
 
 
-def _rewards(table: Table, layout: _Layout, owners: Ints) -> Floats | None:
+def _rewards(table: Table, layout: _Layout, worlds: Ints) -> Floats | None:
     """Take the column `reward` out of the features and return it, if it varies in some world."""
     name = next((name for name in layout.features if folded(name) == "reward"), None)
-    if name is None or not _clash(_earliest(owners), (column := layout.features[name]).codes):
+    if name is None or not _clash(_earliest(worlds), (column := layout.features[name]).codes):
         return None
     del layout.features[name]
     return np.array(table.converted(column, cells.reward))[column.codes]
 
 
 def _state(layout: _Layout, row: int, side: int) -> str:
+    """Name a row's state before its step (`side` 0) or after it (1)."""
     return ", ".join(f"{name}={pair[side][row]}" for name, pair in layout.variables.items())
 
 
@@ -199,8 +206,8 @@ def _clash(earliest: Ints, values: Ints | Floats | Bools) -> tuple[int, ...]:
     return (int(earliest[unlike[0]]), int(unlike[0])) if len(unlike) else ()
 
 
-def _owner(table: Table, layout: _Layout, row: int) -> str:
-    return f"{layout.owner} {quoted(table.columns[layout.owner][row])}"
+def _label(table: Table, layout: _Layout, row: int) -> str:
+    return f"{layout.label} {quoted(table.columns[layout.label][row])}"
 
 
 def _both(column: Column, rows: tuple[int, ...]) -> str:
@@ -208,5 +215,6 @@ def _both(column: Column, rows: tuple[int, ...]) -> str:
 
 
 def _space(noun: str, columns: _Coded, rows: Ints) -> Space:
+    """Return the space that some rows of the coded columns make."""
     picked = ([values[code] for code in codes[rows].tolist()] for values, codes in columns.values())
     return Space(noun, columns, zip(*picked, strict=True))

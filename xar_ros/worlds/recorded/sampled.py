@@ -9,10 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
+from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Row
 from xar_ros.errors import XarError
-from xar_ros.worlds.family import Family
+from xar_ros.worlds.array_family import ArrayFamily, restored_names, stored_names
 from xar_ros.worlds.recorded.outcomes import DecisionProblem, Outcomes
 from xar_ros.worlds.recorded.pictures import Pictures
 from xar_ros.worlds.recorded.transitions import Transitions, check_size, labelled_groups, numbered
@@ -43,21 +44,20 @@ class Task:
     truths: Sequence[str] = ()
 
 
-class Sampled(Family):
-    """Worlds whose steps have the outcomes, and those as often, as were seen.
+class Sampled(ArrayFamily):
+    """Worlds in which each step has the outcomes that were seen, as often as they were seen.
 
-    `successors` gives each step's hoped-for outcome: a goal if it can reach one, and otherwise the
+    `successors` gives one outcome of each step: a goal if the step can reach one, and otherwise the
     commonest that leaves the state. `problem` gives them all.
 
     Args:
-        name: what to call the worlds.
-        worlds, states, actions: what the numbers in the arrays stand for.
+        name, worlds, states, actions: as for `ArrayFamily`.
         outcomes: all that was seen.
-        goals: which states are goals: worlds by states.
-        ends: the same for all states in which an episode is known to end.
-        starts: each world's usual start.
-        robot: the number of the robot's usual world.
+        goals: which states are goals: (worlds, states).
+        ends: in which states an episode is known to end, goals included: (worlds, states).
+        starts: the number of each world's usual start.
         task: what the robot plans for.
+        robot: the number of the robot's usual world.
         pictures: what the states look like, if that is known.
     """
 
@@ -79,33 +79,35 @@ class Sampled(Family):
         robot: int = 0,
         pictures: Pictures | None = None,
     ) -> None:
-        self._shape = len(worlds), len(states), len(actions)
-        check_size(*self._shape)
-        self.name, self.worlds, self.states, self.actions = name, worlds, states, actions
+        super().__init__(name, worlds, states, actions)
+        check_size(*self.table_shape)
         self.task, self.pictures = task, pictures
         self.default_robot, self.default_start = robot, int(starts[robot])
         self._goals, self._ends, self._starts = goals, ends, starts
         outcomes = outcomes.only(~goals[outcomes.world, outcomes.state])
-        self.outcomes = seen = outcomes.only(np.lexsort(outcomes[3::-1]))
+        order = np.lexsort((outcomes.reached, outcomes.action, outcomes.state, outcomes.world))
+        self.outcomes = seen = outcomes.only(order)
         self._steps = self._step_number(seen.world, seen.state, seen.action)
         self._keys = self._steps * len(states) + seen.reached
-        _, step, widths = np.unique(self._steps, return_inverse=True, return_counts=True)
+        """A number for each outcome. Like `_steps`, they are sorted, and so can be searched."""
+        _, step, outcome_counts = np.unique(self._steps, return_inverse=True, return_counts=True)
         self._tries = np.bincount(step, seen.times).astype(np.int64)[step]
-        self.is_random = bool(widths.max() > 1)
-        self._present = np.zeros(self._shape[:2], bool)
+        self.is_random = bool(outcome_counts.max() > 1)
+        self._present = np.zeros(self.table_shape[:2], bool)
         self._present[seen.world, seen.state] = self._present[seen.world, seen.reached] = True
         at_goal, moves = goals[seen.world, seen.reached], seen.reached != seen.state
-        hoped = np.lexsort((seen.times, moves, at_goal, step))[np.cumsum(widths) - 1]
-        self._table = np.full(self._shape, UNAVAILABLE, np.int32)
-        self._table.flat[self._steps[hoped]] = seen.reached[hoped]
-        self._costs = np.broadcast_to(1.0, self._shape)
+        # Sort each step's outcomes so that the one for `successors` comes last.
+        shown = np.lexsort((seen.times, moves, at_goal, step))[np.cumsum(outcome_counts) - 1]
+        self._table = np.full(self.table_shape, UNAVAILABLE, np.int32)
+        self._table.flat[self._steps[shown]] = seen.reached[shown]
+        self._costs = np.broadcast_to(1.0, self.table_shape)
         if (seen.cost != 1).any():
-            self._costs = np.ones(self._shape)
+            self._costs = np.ones(self.table_shape)
             shares = seen.cost * seen.times / self._tries
-            self._costs.flat[self._steps[hoped]] = np.bincount(step, shares)
+            self._costs.flat[self._steps[shown]] = np.bincount(step, shares)
 
     @classmethod
-    def counted(
+    def from_transitions(
         cls,
         name: str,
         worlds: Space,
@@ -114,7 +116,7 @@ class Sampled(Family):
         steps: Transitions,
         rewards: Floats | None,
     ) -> Sampled:
-        """Take each recorded step, with its reward if there are any, for one sample."""
+        """Return the worlds in which each recorded step, with its reward if any, is one sample."""
         outcome, firsts = numbered(*steps[:4])
         times, earned = np.bincount(outcome), np.zeros(len(outcome)) if rewards is None else rewards
 
@@ -135,17 +137,28 @@ class Sampled(Family):
         starts = np.zeros(len(worlds), int)
         starts[begun] = steps.state[live[first_live]]
         task, robot = Task(by_cost=rewards is None), int(steps.world[live[0]])
-        marks: dict[str, Any] = {"goals": goals, "ends": goals, "starts": starts}
-        return cls(name, worlds, states, actions, outcomes, **marks, task=task, robot=robot)
+        return cls(
+            name,
+            worlds,
+            states,
+            actions,
+            outcomes,
+            goals=goals,
+            ends=goals,
+            starts=starts,
+            task=task,
+            robot=robot,
+        )
 
     @cached_property
+    @override
     def groups(self) -> dict[str, tuple[str, ...]]:
-        """Each feature, and a `world` label only if the features leave two worlds alike."""
         return labelled_groups(self.worlds)
 
     @cached_property
+    @override
     def wording(self) -> SampledWording:
-        """How to speak of these worlds. If all dead ends are one named state, failing names it."""
+        """How to speak of these worlds. A single dead end gives failing its name."""
         failure, failed = self.task.failure, self._ends & ~self._goals
         stuck = self._present & ~self._goals & (self._table < 0).all(axis=-1)
         names = [
@@ -158,7 +171,7 @@ class Sampled(Family):
 
     @cached_property
     def discount(self) -> float:
-        """The discount of a usual step."""
+        """The discount of a step of the usual cost, kept just below 1."""
         return min(self.task.discount, _MOST_PATIENT)
 
     @cached_property
@@ -168,14 +181,14 @@ class Sampled(Family):
 
     @cached_property
     def usual_reward(self) -> float:
-        """The commonest reward of a step after which others follow, such as 0 or -1."""
+        """The commonest reward of a step that does not end the episode, such as 0 or -1."""
         seen = self.outcomes
         rewards = seen.reward[self.is_start(seen.world, seen.reached)]
         values, counts = np.unique(rewards if len(rewards) else [0.0], return_counts=True)
         return float(values[counts.argmax()] if counts.max() > 1 else np.median(values))
 
     def problem(self, worlds: Ints) -> DecisionProblem:
-        """Return the decision problem of some distinct worlds."""
+        """Return some distinct worlds, given by their numbers, as one Markov decision process."""
         spans = np.searchsorted(self.outcomes.world, [worlds, worlds + 1]).T
         rows = np.concatenate([np.arange(*span) for span in spans])
         seen, tries = self.outcomes.only(rows), self._tries[rows]
@@ -185,20 +198,21 @@ class Sampled(Family):
         stuck = min(0.0, self.usual_reward) / (1 - self.discount)
         ended = self._ends[worlds].ravel()
         final = np.where(ended, 0.0, stuck) + goal * self.task.by_cost
+        durations = seen.cost / self.usual_cost if self.task.by_cost else np.ones(len(rows))
         return DecisionProblem(
-            first + seen.state,
-            seen.action,
-            first + seen.reached,
-            seen.times / tries,
-            tries,
-            seen.reward,
-            seen.variance,
-            seen.cost,
-            self.discount ** (seen.cost / self.usual_cost if self.task.by_cost else seen.cost**0),
-            goal,
-            ended,
-            final,
-            len(self.actions),
+            source=first + seen.state,
+            action=seen.action,
+            target=first + seen.reached,
+            chance=seen.times / tries,
+            tries=tries,
+            reward=seen.reward,
+            variance=seen.variance,
+            cost=seen.cost,
+            discount=self.discount**durations,
+            goal=goal,
+            ended=ended,
+            final_value=final,
+            actions=len(self.actions),
         )
 
     def as_cost(self, returns: Floats) -> Floats:
@@ -212,36 +226,29 @@ class Sampled(Family):
         with np.errstate(divide="ignore"):
             return np.asarray(self.usual_cost * np.log(returns.clip(0)) / np.log(self.discount))
 
-    def _successors(self, worlds: Index, states: Index) -> Ints:
-        return np.asarray(self._table[worlds, states])
-
-    def _has(self, worlds: Index, states: Index) -> Bools:
-        return np.asarray(self._present[worlds, states])
-
-    def is_goal(self, worlds: Index, states: Index) -> Bools:
-        return np.asarray(self._goals[worlds, states])
-
+    @override
     def is_start(self, worlds: Index, states: Index) -> Bools:
         return np.asarray((self._table[worlds, states] >= 0).any(axis=-1))
 
-    def costs(self, worlds: Index, states: Index) -> Floats:
-        return np.asarray(self._costs[worlds, states])
-
+    @override
     def reached(self, worlds: Index, states: Ints, actions: Ints) -> Ints:
-        hoped, following = super().reached(worlds, states, actions), np.append(states, -1)[1:]
-        return np.where(self.may_lead(worlds, states, actions, following), following, hoped)
+        usual, following = super().reached(worlds, states, actions), np.append(states, -1)[1:]
+        return np.where(self.may_lead(worlds, states, actions, following), following, usual)
 
+    @override
     def may_lead(self, worlds: Index, states: Index, actions: Index, reached: Index) -> Bools:
         keys = self._step_number(worlds, states, actions) * len(self.states) + reached
         found = self._keys[self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)]
         return np.asarray((found == keys) & (np.asarray(reached) >= 0))
 
+    @override
     def links(self, worlds: Ints, states: Ints) -> csr_array:
         problem = self.problem(worlds)
         moves = problem.source != problem.target
         ends = problem.source[moves], problem.target[moves]
         return csr_array((np.ones(moves.sum()), ends), shape=(problem.nodes,) * 2)
 
+    @override
     def draw(self, world: int, state: int, action: int, rng: np.random.Generator) -> int:
         step = self._step_number(world, state, action)
         seen = self.outcomes.only(slice(*self._steps.searchsorted([step, step + 1])))
@@ -249,34 +256,33 @@ class Sampled(Family):
             return UNAVAILABLE
         return int(rng.choice(seen.reached, p=seen.times / seen.times.sum()))
 
+    @override
     def picture(self, world: Row, state: int) -> bytes | None:
         return self.pictures.of(self.worlds.find(world), state) if self.pictures else None
 
+    @override
     def start_in(self, world: Row, state: Row | None = None) -> int:
-        """Each world has a usual start of its own."""
+        """Return the number of `state`, or of the usual start of this very world."""
         return super().start_in(world, state or self.states[self._starts[self.worlds.find(world)]])
 
+    @override
     def with_experience(self, table: Ints | None) -> Self:
-        """The samples are all the experience that there is."""
+        """Return the family itself: its samples are all the experience that there is."""
         return self
 
+    @override
     def stored(self) -> tuple[dict[str, Any], Arrays]:
-        """Return the names, the outcomes and the pictures, which need no code to be read."""
-        spaces = {space.noun: space.stored() for space in (self.worlds, self.states)}
-        spec: dict[str, Any] = {"name": self.name, "actions": self.actions, **spaces}
-        spec |= {"task": asdict(self.task), "robot": self.default_robot}
+        spec = stored_names(self) | {"task": asdict(self.task), "robot": self.default_robot}
         marks: Arrays = {"goals": self._goals, "ends": self._ends, "starts": self._starts}
         pictures = self.pictures._asdict() if self.pictures else {}
         return spec, self.outcomes._asdict() | marks | pictures
 
     @classmethod
+    @override
     def restore(cls, spec: dict[str, Any], arrays: Arrays) -> Sampled:
         pictures = [arrays[name] for name in Pictures._fields if name in arrays]
         return cls(
-            spec["name"],
-            Space.restore("world", spec["world"]),
-            Space.restore("state", spec["state"]),
-            tuple(spec["actions"]),
+            *restored_names(spec),
             Outcomes._make(arrays[name] for name in Outcomes._fields),
             goals=arrays["goals"],
             ends=arrays["ends"],
@@ -287,5 +293,5 @@ class Sampled(Family):
         )
 
     def _step_number(self, worlds: Index, states: Index, actions: Index) -> Ints:
-        nodes = np.asarray(worlds, np.int64) * self._shape[1] + states
-        return np.asarray(nodes * self._shape[2] + actions)
+        nodes = np.asarray(worlds, np.int64) * len(self.states) + states
+        return np.asarray(nodes * len(self.actions) + actions)

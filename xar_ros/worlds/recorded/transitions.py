@@ -25,6 +25,10 @@ class Transitions(NamedTuple):
     """Whether the state reached is a goal."""
     cost: Floats
 
+    def only(self, rows: Ints | Bools) -> "Transitions":
+        """Return the entries that an index array or a mask selects."""
+        return Transitions._make(column[rows] for column in self)
+
 
 def check_size(worlds: int, states: int, actions: int) -> None:
     """Refuse a family whose table is too large to keep."""
@@ -37,7 +41,10 @@ def check_size(worlds: int, states: int, actions: int) -> None:
 
 
 def labelled_groups(worlds: Space) -> dict[str, tuple[str, ...]]:
-    """Make each feature a group; a `world` label only if the others leave two worlds alike."""
+    """Return the things that a person can be wrong about, as `WorldModel.groups` does.
+
+    Each feature is one. A `world` label counts only if two worlds agree in all other features.
+    """
     names = worlds.names
     labelled = len(names) > 1 and names[0] == "world"
     needless = labelled and len({row[1:] for row in worlds.rows}) == len(worlds)
@@ -45,7 +52,11 @@ def labelled_groups(worlds: Space) -> dict[str, tuple[str, ...]]:
 
 
 def numbered(*columns: Ints) -> tuple[Ints, Ints]:
-    """Number the distinct rows of these columns as they first appear. Also return where that is."""
+    """Number the distinct rows of some columns of codes, in the order of their first appearance.
+
+    Returns:
+        Each row's number (rows,), and the first row that has each number (distinct rows,).
+    """
     import pandas as pd
 
     key, span = np.zeros(len(columns[0]), np.int64), 1

@@ -1,8 +1,9 @@
 """Phrases for worlds of which only labels and feature names are known."""
 
 from collections.abc import Collection
+from itertools import compress
 
-import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Bools, Row, Value
 from xar_ros.worlds.family import Family
@@ -10,7 +11,12 @@ from xar_ros.worlds.wording import Refusal, Wording
 
 
 class RecordedWording(Wording):
-    """Speaks of costs as steps only if each is 1. A step that no row records was never tried."""
+    """Phrases for recorded worlds, in which a step that no row records was never tried.
+
+    Args:
+        model: the worlds.
+        unit_costs: whether each step costs 1, so that costs can be called steps.
+    """
 
     model: Family
 
@@ -18,20 +24,21 @@ class RecordedWording(Wording):
         super().__init__(model)
         self._unit_costs = unit_costs
 
+    @override
     def cost(self, cost: float) -> str:
-        return (
-            super().cost(cost)
-            if self._unit_costs
-            else f"{cost:g} cost unit{'' if cost == 1 else 's'}"
-        )
+        if self._unit_costs:
+            return super().cost(cost)
+        return f"{cost:g} cost unit{'' if cost == 1 else 's'}"
 
+    @override
     def thing(self, feature: str) -> str:
         if feature != "world":
             return super().thing(feature)
         return "the goal" if self.model.worlds_are_goals else "the situation"
 
+    @override
     def refusal(self, world: Row, state: int, action: int) -> Refusal:
-        """Blame the fewest features in which a world differs where the step does lead on."""
+        """Say why a step fails, blaming the fewest features whose change would let it work."""
         family, plain = self.model, super().refusal(world, state, action)
         if family.world(world).successors(state)[action] < 0:
             return self.never_tried(action)
@@ -39,12 +46,11 @@ class RecordedWording(Wording):
         unlike = family.differing(world)[(reached >= 0) & (reached != state)]
         if not len(unlike) or "world" in family.groups:
             return plain
-        blockers = tuple(
-            np.array(list(family.groups))[unlike[unlike.sum(axis=1).argmin()]].tolist()
-        )
+        blockers = tuple(compress(family.groups, unlike[unlike.sum(axis=1).argmin()]))
         cause = self.statements({name: world[name] for name in blockers})
         return Refusal(f"{plain.sentence}, because {cause}", blockers)
 
+    @override
     def mishap(self, believed: Row, actual: Row, state: int, action: int) -> str:
         reached = int(self.model.world(actual).successors(state)[action])
         if reached < 0:
@@ -55,7 +61,7 @@ class RecordedWording(Wording):
 
 
 class SampledWording(RecordedWording):
-    """Also speaks of failure. Where steps are random, no one route can be said to go wrong.
+    """Phrases for sampled worlds, in which an episode may fail and costs are means.
 
     Args:
         model: the worlds.
@@ -75,26 +81,31 @@ class SampledWording(RecordedWording):
         unit_costs: bool,
     ) -> None:
         super().__init__(model, unit_costs=unit_costs)
-        self.tells_mishaps = not model.is_random
+        self.tells_mishaps = not model.is_random  # by chance, any route may go wrong
         self._failure, self._failed, self._truths = failure, failed, truths
 
+    @override
     def condition(self, feature: str, value: Value) -> str:
         return str(bool(value)).lower() if feature in self._truths else str(value)
 
+    @override
     def cost(self, cost: float) -> str:
-        """Round a mean over random runs."""
+        """Give an amount of cost its unit. A mean over random runs is rounded."""
         rough = round(cost) if self._unit_costs else float(f"{cost:.3g}")
         inexact = self.model.is_random and rough != cost
         return f"about {super().cost(rough)}" if inexact else super().cost(cost)
 
+    @override
     def failure(self) -> str:
         return self._failure or super().failure()
 
+    @override
     def refusal(self, world: Row, state: int, action: int) -> Refusal:
         if self._failed[self.model.worlds.find(world), state]:
             return Refusal(f"I would {self.failure()} just by getting there")
         return super().refusal(world, state, action)
 
+    @override
     def mishap(self, believed: Row, actual: Row, state: int, action: int) -> str:
         reached = int(self.model.world(actual).successors(state)[action])
         last = state if reached < 0 else reached
