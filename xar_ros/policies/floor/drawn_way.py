@@ -17,12 +17,13 @@ from xar_ros.errors import XarError
 from xar_ros.policies.change_search import Condition, Found, Problem, lightest_changes
 from xar_ros.policies.floor.ways import exact_route
 from xar_ros.policies.line_matching import Match, Mesh, match
-from xar_ros.policies.path_planner import TIE, Change, DrawnWay, PathPlanner, Regrets, Way, Weigh
+from xar_ros.policies.path_planner import Change, DrawnWay, PathPlanner, Regrets, Way, Weigh
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.area import distances
 from xar_ros.worlds.building.description import CLOSED, OPEN
 from xar_ros.worlds.building.polylines import length, resampled
+from xar_ros.worlds.tables import TIE
 
 _WOBBLE = 0.6
 """Metres by which a hand misses a straight line without meaning to."""

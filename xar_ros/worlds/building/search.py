@@ -7,10 +7,9 @@ from scipy.sparse.csgraph import dijkstra
 from xar_ros.aliases import Floats, Index, Ints
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.strides import SINGLE_MOVES, STRIDES, stride_table
+from xar_ros.worlds.tables import TIE
 
 _RUNS_KEPT = 4
-_TIE = 1e-9
-"""Costs closer than this share of their size are equal."""
 
 
 class CellSearch:
@@ -68,7 +67,7 @@ class CellSearch:
         Of several equally good moves, the first is taken.
         """
         path = [int(self.positions(cell))]
-        while (limit := found.item(path[-1]) * (1 + _TIE)) > 0:
+        while (limit := found.item(path[-1]) * (1 + TIE)) > 0:
             totals = found.take(self._targets[path[-1]]) + self._costs[path[-1]]
             for move in self._strides[(totals <= limit).argmax()]:
                 path.append(self._targets.item(path[-1], move))
