@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from xar_ros.aliases import Row
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.policies import Way
-from xar_ros.policies.path_planner import TIE
 from xar_ros.worlds import WorldModel
+from xar_ros.worlds.tables import TIE
 
 
 def gap(cost: float, other: float) -> float:

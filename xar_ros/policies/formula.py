@@ -4,8 +4,8 @@ import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Index, Ints
 from xar_ros.policies.optimal import OptimalPolicy
-from xar_ros.policies.path_planner import TIE
 from xar_ros.policies.policy import Policy
+from xar_ros.worlds.tables import TIE
 
 
 class FormulaPolicy(OptimalPolicy):

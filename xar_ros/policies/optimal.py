@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Progress
-from xar_ros.policies.path_planner import TIE
 from xar_ros.policies.policy import Policy
 from xar_ros.worlds import Family
 from xar_ros.worlds.experience import Experience
 from xar_ros.worlds.steps import step_graph
+from xar_ros.worlds.tables import TIE
 
 
 class OptimalPolicy(Policy):

@@ -21,9 +21,6 @@ from xar_ros.policies.prospect import Prospect
 from xar_ros.policies.route import NO_STEPS, Route
 from xar_ros.worlds import WorldModel
 
-TIE = 1e-9
-"""Costs closer than this share of their size are equal."""
-
 Change = tuple[str, Value]
 """A feature, and another value for it."""
 Weigh = Callable[[str, Value], float]

@@ -6,7 +6,8 @@ import numpy as np
 
 from xar_ros.aliases import Ints, Row
 from xar_ros.policies.optimal import OptimalPolicy
-from xar_ros.policies.path_planner import TIE, PathPlanner, Regrets, Way
+from xar_ros.policies.path_planner import PathPlanner, Regrets, Way
+from xar_ros.worlds.tables import TIE
 
 
 class TablePlanner(PathPlanner):

@@ -11,8 +11,9 @@ import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.policies.lanes.searches import Crossings, Searches, Trip, as_key, from_key
-from xar_ros.policies.path_planner import TIE, Regrets
+from xar_ros.policies.path_planner import Regrets
 from xar_ros.worlds.lanes.network import Network
+from xar_ros.worlds.tables import TIE
 
 _NEAR_ARCS = 2_000
 """A graph with more arcs than twice this is large, and about so many count as near."""

@@ -13,8 +13,8 @@ import numpy as np
 from xar_ros.aliases import Bools, Ints
 from xar_ros.policies.lanes.reopening import fewest_lifted
 from xar_ros.policies.lanes.searches import Crossings, Searches, Trip
-from xar_ros.policies.path_planner import TIE
 from xar_ros.worlds.lanes.restrictions import Kind
+from xar_ros.worlds.tables import TIE
 
 _TOLL = 1e-7
 """On each arc that is supposed open, so that of two equal ways the open one is meant."""

@@ -6,11 +6,11 @@ import numpy as np
 
 from xar_ros.aliases import Floats, Index, Ints
 from xar_ros.policies.optimal import OptimalPolicy
-from xar_ros.policies.path_planner import TIE
 from xar_ros.policies.prospect import SURE
 from xar_ros.policies.sampled.chains import action_values, best_values, likeliest_runs
 from xar_ros.policies.sampled.policy import SampledPolicy
 from xar_ros.worlds import Family
+from xar_ros.worlds.tables import TIE
 
 
 class BestReturn(SampledPolicy, OptimalPolicy):

@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import SuperLU, splu
 
 from xar_ros.aliases import Bools, Floats, Ints
-from xar_ros.policies.path_planner import TIE
 from xar_ros.worlds.recorded.outcomes import DecisionProblem
+from xar_ros.worlds.tables import TIE
 
 _SHORTNESS = 1e-3
 """What a step weighs beside the logarithm of its chance: of two sure runs, the shorter wins."""
