@@ -18,7 +18,7 @@ BIN := $(abspath $(VENV))/bin
 COLCON := PATH="$(BIN):$$PATH" "$(BIN)/python" -m colcon
 IN_WORKSPACE := source install/local_setup.bash &&
 
-.PHONY: demo ui build test lint bench clean
+.PHONY: demo ui build test lint bench docs clean
 
 demo: build
 	@$(IN_WORKSPACE) xar demo $(ARGS)
@@ -40,6 +40,9 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.dev build
 	@$(IN_WORKSPACE) "$(BIN)/python" -m benchmarks $(ARGS)
+
+docs: $(VENV)/.dev
+	"$(BIN)/python" docs/make_api.py
 
 clean:
 	rm -rf build install log _skbuild dist *.egg-info

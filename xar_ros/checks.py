@@ -16,6 +16,7 @@ _LISTED = 20
 _QUOTER = reprlib.Repr()
 _QUOTER.maxstring = _QUOTER.maxother = 80
 _QUOTER.maxdict = 12
+_QUOTER.maxlevel = 2
 
 
 def quoted(value: object) -> str:

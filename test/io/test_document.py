@@ -31,6 +31,16 @@ def test_a_code_page_is_refused_and_named_as_the_cause(read, name, encoding):
         read(f"doors: {{{name}: []}}", encoding)
 
 
+def test_a_mapping_may_take_keys_from_others(read):
+    text = "doors: {a: [own], <<: [{a: [first], b: [first]}, {b: [second], c: [second]}]}\n---\n"
+    assert read(text) == {"a": ["own"], "b": ["first"], "c": ["second"]}
+
+
+def chain(value, count):
+    """Return lines of YAML, each of which repeats the one before."""
+    return "".join(f"a{n + 1}: &a{n + 1} {value.format(n)}\n" for n in range(count))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -39,8 +49,12 @@ def test_a_code_page_is_refused_and_named_as_the_cause(read, name, encoding):
         ("doors: &loop [*loop]", "line 1: .*recursive"),
         ("doors: {[a]: []}", "line 1: .*unhashable"),
         ("doors: \0", "not valid YAML"),
+        ("a0: &a0 x\n" + chain("[*a{0}]", 20), "line 17: .*nested more than 16 deep"),
+        ("a0: &a0 x\n" + chain("[" + "*a{0}, " * 9 + "]", 12), "line 6: .*aliases make it"),
+        ("doors: {}\n---\ndoors: {}", "line 3: .*a second document"),
+        ("doors: {<<: x}", "<< takes mappings"),
     ],
-    ids=["twice", "deep", "loop", "list as key", "control code"],
+    ids=range(9),
 )
 def test_faulty_yaml_is_refused(read, text, message):
     with pytest.raises(XarError, match=message):

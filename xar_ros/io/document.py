@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NoReturn, Self, cast
+from typing import Annotated, Any, ClassVar, NoReturn, Self
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -16,6 +16,7 @@ from xar_ros.io.files import read_text
 SIZE_LIMIT = 2**19
 """Bytes of a YAML file."""
 _DEEPEST = 16
+_MOST_GROWTH = 20
 
 Metres = Annotated[float, Field(ge=-1e7, le=1e7)]
 
@@ -56,7 +57,7 @@ def read_yaml(path: Path, limit: int = SIZE_LIMIT) -> object:
     All scalars stay text, so a room called 007 keeps its name, and no key is taken twice.
     """
     with _events(path, limit) as next_event:
-        return _built(next_event)
+        return _Builder(next_event).document()
 
 
 def top_level_keys(path: Path, limit: int, *until: str) -> set[str]:
@@ -90,50 +91,93 @@ def _events(path: Path, limit: int) -> Iterator[Callable[[], Any]]:
             raise XarError(f"not valid YAML: {quoted(str(error))}") from error
 
 
-def _built(next_event: Callable[[], Any]) -> object:
-    """Build a document from the parser's events.
+class _Builder:
+    """Builds a document from the parser's events.
 
     PyYAML's own loader takes several times as long on a large building, and deep nesting would
-    overflow its C stack.
+    overflow its C stack. An alias counts as the text that it repeats, in depth and in length, so
+    that a small file cannot stand for a vast document.
     """
-    anchors: dict[str, object] = {}
 
-    def node(event: Any, depth: int) -> object:
-        kind, built = type(event), cast(Any, None)
-        if kind is yaml.ScalarEvent:
-            built = event.value
-        elif kind is yaml.AliasEvent:
-            if event.anchor not in anchors:
-                _refuse("an undefined or recursive alias", event)
-            return anchors[event.anchor]
-        elif depth >= _DEEPEST:
-            _refuse(f"nested more than {_DEEPEST} deep", event)
-        elif kind is yaml.SequenceStartEvent:
-            built = []
-            while type(item := next_event()) is not yaml.SequenceEndEvent:
-                built.append(node(item, depth + 1))
-        else:
-            built = {}
-            while type(item := next_event()) is not yaml.MappingEndEvent:
-                if not isinstance(key := node(item, depth + 1), str) or key in built:
-                    fault = "duplicate" if isinstance(key, str) else "unhashable"
-                    _refuse(f"{fault} key {quoted(key)}", item)
-                built[key] = node(next_event(), depth + 1)
-        if event.anchor:
-            anchors[event.anchor] = built
-        return built
+    def __init__(self, next_event: Callable[[], Any]) -> None:
+        self._next_event = next_event
+        self._anchors: dict[str, tuple[object, int, int]] = {}
+        """Each anchor's value, its length in characters, and how many levels it has."""
+        self._repeated = 0
+        """The characters that the aliases so far stand for."""
+        self._reached = 0
+        """The greatest depth within the anchored node that is being built."""
+        self._end: Any = None
+        """The event that ended the last list or mapping."""
 
-    return _only_document(next_event, node)
+    def document(self) -> object:
+        """Return the stream's only document, or None if it has none."""
+        self._next_event()  # the stream starts
+        if type(self._next_event()) is yaml.StreamEndEvent:
+            return None
+        document = self._node(self._next_event(), 0)
+        self._next_event()  # the document ends
+        while type(event := self._next_event()) is not yaml.StreamEndEvent:
+            if isinstance(event, yaml.NodeEvent) and getattr(event, "value", None) != "":
+                _refuse("a second document begins", event)
+        return document
 
+    def _node(self, event: Any, depth: int) -> object:
+        if event.anchor is None:
+            return (
+                event.value if type(event) is yaml.ScalarEvent else self._collection(event, depth)
+            )
+        return (self._alias if type(event) is yaml.AliasEvent else self._anchored)(event, depth)
 
-def _only_document(next_event: Callable[[], Any], node: Callable[[Any, int], object]) -> object:
-    next_event()  # the stream starts
-    if type(next_event()) is yaml.StreamEndEvent:
-        return None
-    document, _, following = node(next_event(), 0), next_event(), next_event()
-    if type(following) is not yaml.StreamEndEvent:
-        _refuse("a second document begins", following)
-    return document
+    def _collection(self, event: Any, depth: int) -> object:
+        self._descend(depth + 1, event)
+        if type(event) is not yaml.SequenceStartEvent:
+            return self._mapping(depth + 1)
+        items = []
+        while type(item := self._next_event()) is not yaml.SequenceEndEvent:
+            items.append(self._node(item, depth + 1))
+        self._end = item
+        return items
+
+    def _mapping(self, depth: int) -> dict[str, object]:
+        own: dict[str, object] = {}
+        while type(item := self._next_event()) is not yaml.MappingEndEvent:
+            if not isinstance(key := self._node(item, depth), str) or key in own:
+                fault = "duplicate" if isinstance(key, str) else "unhashable"
+                _refuse(f"{fault} key {quoted(key)}", item)
+            own[key] = self._node(self._next_event(), depth)
+        self._end = item
+        merged = own.pop("<<", [])
+        for other in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(other, dict):
+                _refuse(f"<< takes mappings; got {quoted(other)}", item)
+            own |= {key: value for key, value in other.items() if key not in own}
+        return own
+
+    def _anchored(self, event: Any, depth: int) -> object:
+        repeated, reached, self._reached = self._repeated, self._reached, depth
+        is_text = type(event) is yaml.ScalarEvent
+        value = event.value if is_text else self._collection(event, depth)
+        length = (event if is_text else self._end).end_mark.index - event.start_mark.index
+        levels, self._reached = self._reached - depth, max(reached, self._reached)
+        self._anchors[event.anchor] = value, length + self._repeated - repeated, levels
+        return value
+
+    def _alias(self, event: Any, depth: int) -> object:
+        if event.anchor not in self._anchors:
+            _refuse("an undefined or recursive alias", event)
+        value, length, levels = self._anchors[event.anchor]
+        self._descend(depth + levels, event)
+        self._repeated += length
+        if self._repeated > max(SIZE_LIMIT, _MOST_GROWTH * event.end_mark.index):
+            _refuse(f"its aliases make it more than {_MOST_GROWTH} times as long", event)
+        return value
+
+    def _descend(self, depth: int, event: Any) -> None:
+        if depth > self._reached:
+            if depth > _DEEPEST:
+                _refuse(f"nested more than {_DEEPEST} deep", event)
+            self._reached = depth
 
 
 def _refuse(problem: str, event: Any) -> NoReturn:

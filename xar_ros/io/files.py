@@ -5,6 +5,7 @@ import os
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from xar_ros.errors import XarError
 
@@ -50,6 +51,20 @@ def read_text(path: Path, limit: int, encodings: Mapping[str, str] = UNICODE) ->
         known = " or ".join(encodings.values())
         raise XarError(f"{path}: its encoding is not {known}; save it as UTF-8")
     return str(readings[0])
+
+
+def read_json(path: Path, limit: int) -> Any:
+    """Return the data in a JSON file of at most `limit` bytes.
+
+    Raises:
+        XarError: the file is no JSON, is nested too deeply, or holds text that is no Unicode.
+    """
+    from pydantic_core import from_json
+
+    try:
+        return from_json(read_text(path, limit))
+    except ValueError as error:
+        raise XarError(f"{path}: not valid JSON: {error}") from error
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
