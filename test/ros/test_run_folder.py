@@ -18,7 +18,7 @@ def test_orders_come_back_as_they_were_saved(tmp_path):
         ('"version": 1', '"version": 2', "upgrade xar_ros"),
         ('"world": {}', '"world": 3', "world is no dict"),
         ('"goal": null,', "", "goal"),
-        ("{", "", "is damaged"),
+        ("{", "", "not valid JSON"),
         ("xar_ros", "other", "not in the format"),
     ],
 )

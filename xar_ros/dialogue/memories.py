@@ -10,7 +10,7 @@ from platformdirs import user_state_path
 
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
-from xar_ros.io.files import read_text, write_atomically
+from xar_ros.io.files import read_json, write_atomically
 
 SIZE_LIMIT = 64 * 2**20
 LONGEST_ID = 200
@@ -18,10 +18,7 @@ LONGEST_ID = 200
 
 def read_memory(path: Path) -> dict[str, Any]:
     """Return the JSON data of a memory's file, for `Dialogue(memory=...)` to check."""
-    try:
-        content = json.loads(read_text(path, SIZE_LIMIT))
-    except (ValueError, RecursionError) as error:
-        raise XarError(f"{path}: not valid JSON: {error}") from error
+    content = read_json(path, SIZE_LIMIT)
     if not isinstance(content, dict):
         raise XarError(f"{path}: holds no memory; got {quoted(content)}")
     return content

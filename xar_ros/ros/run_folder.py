@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
-from xar_ros.io.files import read_text, write_atomically
+from xar_ros.io.files import read_json, write_atomically
 from xar_ros.io.locks import open_alone
 from xar_ros.ros.folders import fresh_name
 
@@ -49,10 +49,7 @@ class NodeFile:
         """Return the fields, which are given as name=type; None if there is no file yet."""
         if not self.path.exists():
             return None
-        try:
-            content = json.loads(read_text(self.path, _SIZE_LIMIT))
-        except (ValueError, RecursionError) as error:
-            raise XarError(f"{self.path}: is damaged: {error}") from error
+        content = read_json(self.path, _SIZE_LIMIT)
         if not isinstance(content, dict) or content.get("format") != self._format:
             raise XarError(f"{self.path}: is not in the format {quoted(self._format)}")
         if content.get("version") != _VERSION:

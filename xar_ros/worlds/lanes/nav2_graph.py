@@ -1,6 +1,5 @@
 """The route graphs of Nav2's route server, in GeoJSON."""
 
-import json
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
-from xar_ros.io.files import GRAPH_LIMIT, read_text
+from xar_ros.io.files import GRAPH_LIMIT, read_json
 from xar_ros.worlds.lanes import fields
 from xar_ros.worlds.lanes.graph import Lane, LaneGraph, Vertex, check_size
 from xar_ros.worlds.lanes.nav2_scorers import DISTANCE_AND_PENALTY, Scorer
@@ -20,12 +19,8 @@ _Feature = tuple[int, dict[str, Any], dict[str, Any]]
 
 def read_route_graph(path: Path, scorers: Sequence[Scorer] = DISTANCE_AND_PENALTY) -> LaneGraph:
     """Read a `.geojson` file, and cost its edges as the route server would with these scorers."""
-    text = read_text(path, GRAPH_LIMIT)
+    content = read_json(path, GRAPH_LIMIT)
     with naming(path):
-        try:
-            content = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise XarError(f"not valid JSON: {str(error)[:200]}") from None
         nodes, edges = _nodes_and_edges(content)
         costing = _Costing(scorers, nodes)
         lanes = []
