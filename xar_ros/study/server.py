@@ -18,8 +18,8 @@ from xar_ros.study.records import RecordsError
 from xar_ros.study.views import participant_view
 from xar_ros.study.worker import Worker
 from xar_ros.ui.access import Access
+from xar_ros.ui.drawings import drawing_of
 from xar_ros.ui.hosting import HEADERS, admitted
-from xar_ros.ui.scene import scene
 from xar_ros.ui.tabs import Tab
 from xar_ros.ui.views import View
 from xar_ros.ui.web_server import WebServer
@@ -159,7 +159,7 @@ class StudyServer(WebServer):
     def _view(self, tab: _Tab) -> View:
         flow = self._flow
         if flow.atlas and flow.atlas.hash != self._scene[0]:
-            self._scene = flow.atlas.hash, json.dumps(scene(flow.atlas.model))
+            self._scene = flow.atlas.hash, json.dumps(drawing_of(flow.atlas.model).scene())
         if tab.who is True:
             return self._experimenter.view()
         return participant_view(flow, flow.standing(self._visitor(tab)))

@@ -8,8 +8,8 @@ from xar_ros.errors import XarError
 from xar_ros.extras import needing
 from xar_ros.io.document import Document
 from xar_ros.ui.access import Access
+from xar_ros.ui.drawings import drawing_of
 from xar_ros.ui.hosting import admitted, listen, static_file
-from xar_ros.ui.scene import scene
 from xar_ros.worlds.building.description import Point
 from xar_ros.worlds.building.editor import Editor
 
@@ -69,7 +69,7 @@ def _view(editor: Editor) -> dict[str, Any]:
     building = editor.building
     return {
         "file": editor.path.name,
-        "scene": scene(building),
+        "scene": drawing_of(building).scene(),
         "world": building.default_world,
         "saved": editor.is_saved,
         "undoable": editor.can_undo,

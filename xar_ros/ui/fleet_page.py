@@ -10,9 +10,9 @@ from xar_ros.observation.fleet import FleetConversation, FleetEvent, FleetObserv
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.robot import Robot
 from xar_ros.observation.fleet.waiting import Site
-from xar_ros.ui.lanes_scene import lanes_scene
+from xar_ros.ui.drawings.lanes.scene import lanes_scene
+from xar_ros.ui.map_picture import map_picture
 from xar_ros.ui.observer_page import MOST_VISITORS, Reply, Request
-from xar_ros.ui.scene import map_picture
 from xar_ros.worlds.building.occupancy import OccupancyMap
 from xar_ros.worlds.lanes.restrictions import CLOSED
 

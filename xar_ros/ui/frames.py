@@ -7,8 +7,9 @@ import json
 
 from xar_ros.errors import XarError
 from xar_ros.extras import needing
+from xar_ros.ui.drawings import drawing_of
 from xar_ros.ui.hosting import HEADERS, static_file
-from xar_ros.worlds import Family, WorldModel
+from xar_ros.worlds import WorldModel
 
 with needing("ui", "the web page"):
     from aiohttp import web
@@ -19,12 +20,11 @@ def frame(model: WorldModel | None, request: web.Request) -> web.StreamResponse:
 
     Without a state, it is the world's start.
     """
-    if not isinstance(model, Family):
+    if model is None:
         raise web.HTTPNotFound(headers=HEADERS)
     try:
         world, state = (json.loads(request.query.get(name, "{}")) for name in ("world", "state"))
-        world = model.whole_world(world)
-        picture = model.picture(world, model.states.find(state) if state else model.start_in(world))
+        picture = drawing_of(model).frame(world, state)
     except (XarError, ValueError, RecursionError):
         raise web.HTTPBadRequest(text="There is no such world or state.", headers=HEADERS) from None
     if picture is None:

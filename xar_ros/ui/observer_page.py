@@ -20,8 +20,8 @@ from xar_ros.observation.conversation import Conversation
 from xar_ros.observation.scene import Scene
 from xar_ros.ui.access import Access
 from xar_ros.ui.commands import plain_refusal
+from xar_ros.ui.map_picture import map_picture
 from xar_ros.ui.mentions import SpokenNames
-from xar_ros.ui.scene import map_picture
 from xar_ros.ui.web_server import WebServer
 from xar_ros.worlds.wording import with_article
 

@@ -11,8 +11,8 @@ from xar_ros.extras import needing
 from xar_ros.ui.access import Access
 from xar_ros.ui.commands import Command
 from xar_ros.ui.controller import Controller
+from xar_ros.ui.drawings import drawing_of
 from xar_ros.ui.facts import Facts
-from xar_ros.ui.scene import scene
 from xar_ros.ui.tabs import Tab
 from xar_ros.ui.views import View
 from xar_ros.ui.web_server import WebServer
@@ -104,7 +104,7 @@ class PageServer(WebServer):
     async def _show(self, tab: _Tab) -> None:
         facts = await self._settled()
         while facts.atlas and facts.atlas.hash != self._scene[0]:
-            drawn = await asyncio.to_thread(scene, facts.atlas.model)  # no stop waits for a map
+            drawn = await asyncio.to_thread(drawing_of(facts.atlas.model).scene)
             self._scene = facts.atlas.hash, json.dumps(drawn)
             facts = await self._settled()
         if facts.talk is None and self._moving.locked():

@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -14,9 +13,9 @@ from matplotlib.figure import Figure
 from xar_ros.io.files import write_atomically
 from xar_ros.observation import Event
 from xar_ros.observation.lines import NOWHERE
-from xar_ros.ui.drawing import paint_goal, paint_map, sheet
+from xar_ros.ui.plotting import CLOSED_COLOUR, PLAN_COLOUR, new_figure, paint_goal, paint_map
 
-_ROUTE, _OBSTACLE, _KEEPOUT = "#0b5cad", "#c43d00", "#c9a0dc"
+_ROUTE, _OBSTACLE, _KEEPOUT = PLAN_COLOUR, CLOSED_COLOUR, "#c9a0dc"
 _STYLE = "body{font-family:sans-serif;max-width:60em;margin:auto;padding:1em}img{max-width:100%}"
 
 
@@ -24,7 +23,7 @@ def draw_event(event: Event) -> Figure:
     """Draw the map at an event: the robot, its routes, the obstacles and zones, and the cause."""
     scene = event.scene
     obstacles = np.vstack([NOWHERE, *(each.points for each in scene.obstacles)])
-    with sheet("") as axes:
+    with new_figure("") as (figure, axes):
         paint_map(axes, scene.map, scene.names.labels, {}, {})
         if scene.keepout:
             axes.plot(*np.vstack(scene.keepout).T, "s", color=_KEEPOUT, ms=2, label="keepout zone")
@@ -40,7 +39,7 @@ def draw_event(event: Event) -> Figure:
         if pose := scene.pose:
             axes.plot(pose.x, pose.y, "o", color=_ROUTE, ms=10, label="robot")
             axes.arrow(pose.x, pose.y, math.cos(pose.yaw) / 2, math.sin(pose.yaw) / 2, width=0.04)
-    return cast(Figure, axes.figure)
+    return figure
 
 
 def write_timeline(path: Path, title: str, events: Sequence[Event]) -> None:

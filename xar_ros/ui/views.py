@@ -6,15 +6,13 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from xar_ros.aliases import Row
 from xar_ros.explanation import Explanation
-from xar_ros.ui.facts import Facts, SharedPlan, Talk
+from xar_ros.ui.drawings import drawing_of
+from xar_ros.ui.facts import Facts, SharedPlan, Talk, model_of
 from xar_ros.ui.mentions import named_in
-from xar_ros.ui.scene import has_board
 from xar_ros.ui.transcript import Transcript
-from xar_ros.worlds import Family, WorldModel
+from xar_ros.worlds import WorldModel
 
 View = dict[str, Any]
 
@@ -111,10 +109,9 @@ def phase(facts: Facts, talk: Talk) -> str:
         return "no_route"
     if talk.objecting:
         return "explained"
-    if facts.atlas and has_board(facts.atlas.model) and facts.state:
-        family = facts.atlas.family
-        goals = np.array([family.worlds.find(w) for w in (talk.plan.world, talk.believed)])
-        return "built" if family.is_goal(goals, family.states.find(facts.state)).any() else "turns"
+    drawing, worlds = drawing_of(model_of(facts)), (talk.plan.world, talk.believed)
+    if facts.state and (game := drawing.game_phase(facts.state, worlds)):
+        return game
     if facts.driving:
         return "driving"
     if facts.state == talk.plan.states[-1]:
@@ -185,10 +182,5 @@ def _ways(model: WorldModel, names: tuple[str, ...], talk: Talk) -> Iterator[tup
         for value in model.features.values[names[0]]:
             if value != talk.plan.world[names[0]]:
                 yield {names[0]: value}, talk.chances.get((names[0], value), 0.0)
-    elif talk.probabilities and isinstance(model, Family):
-        worlds = model.worlds
-        sizes = [len(worlds.values[name]) for name in names]
-        ways = np.ravel_multi_index(tuple(worlds.codes[:, worlds.columns(names)].T), sizes)
-        for way, chance in enumerate(np.bincount(ways, np.asarray(talk.scores)).tolist()):
-            where = zip(names, np.unravel_index(way, sizes), strict=True)
-            yield {name: worlds.values[name][code] for name, code in where}, chance
+    elif talk.probabilities:
+        yield from drawing_of(model).joint_chances(names, talk.scores)

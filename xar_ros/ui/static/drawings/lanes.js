@@ -1,5 +1,5 @@
 // Lanes on one or more levels, with doors, lifts and places. The large map shows one level, and
-// beside it each level is a button with its part of the route. ui/lanes_scene.py makes the scene.
+// beside it each level is a button with its part of the route. ui/drawings/lanes/scene.py makes the scene.
 //
 // An observer's picture may also have the robot's `pose` and the other `robots`, each with a
 // `name`, a `level` and the point that it is `at`.

@@ -68,7 +68,7 @@ function look(wish) {
   changeSoon();
 }
 
-/** Draw a map's picture, as made by ui/scene.py. */
+/** Draw a map's picture, as made by ui/map_picture.py. */
 export const floor = ({ url, corner, size: [width, height], degrees, resolution }, pixel) =>
   layer("floor", resolution > 2 * pixel ? `coarse ${url}` : url, () => [
     svg("image", { href: url, width, height, y: -height, preserveAspectRatio: "none", class: resolution > 2 * pixel && "coarse", transform: `translate(${corner[0]} ${-corner[1]}) rotate(${-degrees})` }),

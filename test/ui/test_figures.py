@@ -2,7 +2,7 @@ import io
 
 from building_files import write_building
 
-from xar_ros.ui.drawing import draw
+from xar_ros.ui.figures import draw
 from xar_ros.worlds import load_model
 
 

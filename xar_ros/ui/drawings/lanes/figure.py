@@ -10,14 +10,25 @@ from matplotlib.patches import Polygon
 
 from xar_ros.aliases import Bools, Ints, Row
 from xar_ros.policies import Way
+from xar_ros.ui.plotting import (
+    CLOSED_COLOUR,
+    OPEN_COLOUR,
+    PLAN_COLOUR,
+    paint_goal,
+    paint_map,
+    paint_name,
+    paint_start,
+    plain_text,
+    way_label,
+)
 from xar_ros.worlds.lanes import Lanes
 
-_PLAN, _BARRED, _DOOR, _LIFT = "#0b5cad", "#c43d00", "#00806a", "#7a3fa0"
+_LIFT_COLOUR = "#7a3fa0"
 _LOOKS: dict[str, dict[str, Any]] = {
     "another fleet's": {"color": "0.75", "linestyle": ":"},
     "lane": {"color": "0.5"},
     "speed limit": {"color": "#b8860b", "linewidth": 2.5},
-    "closed": {"color": _BARRED, "linewidth": 2.5, "linestyle": "--"},
+    "closed": {"color": CLOSED_COLOUR, "linewidth": 2.5, "linestyle": "--"},
 }
 _ARROW: dict[str, Any] = {
     "units": "inches",
@@ -31,7 +42,21 @@ _MOST_NAMED = 60
 _COLUMNS, _INCHES = 2, 8.0
 
 
-def paint_levels(figure: Figure, lanes: Lanes, world: Row, start: int, way: Way) -> list[Axes]:
+def lanes_figure(lanes: Lanes, world: Row, start: int, way: Way) -> Figure:
+    """Return a figure of a whole world, with a way from a numbered vertex."""
+    with plain_text():
+        figure = Figure(layout="compressed")
+        plots = _paint_levels(figure, lanes, world, start, way)
+        if lanes.map is not None:
+            paint_map(plots[0], lanes.map, {}, {}, {})
+        pairs = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in plots)
+        keys = {label: handle for each in pairs for handle, label in each}
+        figure.suptitle(lanes.name)
+        figure.legend(keys.values(), keys, loc="outside lower center", ncols=5, frameon=False)
+    return figure
+
+
+def _paint_levels(figure: Figure, lanes: Lanes, world: Row, start: int, way: Way) -> list[Axes]:
     """Give a figure one plot for each level that has lanes, and return the plots."""
     graph, codes = lanes.layout.supposed, lanes.features.encode(world)[None]
     real = np.arange(len(graph.lanes)) < len(lanes.graph.lanes)
@@ -60,12 +85,9 @@ def paint_levels(figure: Figure, lanes: Lanes, world: Row, start: int, way: Way)
         _paint_fittings(axes, lanes, graph.level_names[level], world)
         _paint_names(axes, lanes, here, real & flat)
         _paint_route(axes, lanes, route[flat[route]], way)
-        for vertex, mark, size, label in (
-            (start, "o", 10, "start"),
-            (lanes.goal_state, "*", 16, "goal"),
-        ):
+        for vertex, paint in ((start, paint_start), (lanes.goal_state, paint_goal)):
             if here[vertex]:
-                axes.plot(*graph.points[vertex], mark, color=_PLAN, markersize=size, label=label)
+                paint(axes, graph.points[vertex])
         axes.set(title=graph.level_names[level], aspect="equal", xlabel="x (m)", ylabel="y (m)")
         axes.autoscale()
     width, height = np.ptp(graph.points, axis=0) + 4
@@ -91,14 +113,16 @@ def _paint_fittings(axes: Axes, lanes: Lanes, level: str, world: Row) -> None:
         LineCollection([(wall[:2], wall[2:]) for wall in walls], color="0.1", linewidth=0.6)
     )
     for door in (door for door in graph.doors if door.level == level):
-        colour, label = (_DOOR, "door") if world[door.name] == "open" else (_BARRED, "closed door")
+        colour, label = (
+            (OPEN_COLOUR, "door") if world[door.name] == "open" else (CLOSED_COLOUR, "closed door")
+        )
         axes.plot(door.ends[::2], door.ends[1::2], color=colour, linewidth=3, label=label)
     stopping = {vertex.lift for vertex in graph.vertices if vertex.level == level}
     for name, lift in lanes.layout.lifts.items():
         if name in stopping:
-            colour = _LIFT if world[name] == "open" else _BARRED
+            colour = _LIFT_COLOUR if world[name] == "open" else CLOSED_COLOUR
             axes.add_patch(Polygon(lift.corners(), edgecolor=colour, facecolor=f"{colour}30"))
-            _name(axes, name, (lift.x, lift.y), colour)
+            paint_name(axes, name, (lift.x, lift.y), colour)
 
 
 def _paint_names(axes: Axes, lanes: Lanes, vertices: Bools, arcs: Bools) -> None:
@@ -109,23 +133,18 @@ def _paint_names(axes: Axes, lanes: Lanes, vertices: Bools, arcs: Bools) -> None
         axes.plot(*lanes.points[shown].T, ".", color="black", zorder=3)
         for vertex in shown.tolist():
             text = graph.vertices[vertex].name or str(graph.vertex_id(vertex))
-            _name(axes, text, graph.vertices[vertex][:2], "black")
+            paint_name(axes, text, graph.vertices[vertex][:2], "black")
     middles = {
         graph.lanes[arc].name: arc for arc in np.flatnonzero(arcs).tolist() if graph.lanes[arc].name
     }
     for name, arc in middles.items() if len(middles) <= _MOST_NAMED else ():
         x, y = lanes.points[graph.ends[arc]].mean(axis=0)
-        _name(axes, name, (x, y), "0.35")
+        paint_name(axes, name, (x, y), "0.35")
 
 
 def _paint_route(axes: Axes, lanes: Lanes, arcs: Ints, way: Way) -> None:
-    extent = lanes.wording.extent(way.cost, way.length)
-    label = f"plan: {extent}" if way.exists else "the goal cannot be reached"
+    label = way_label(lanes, way)
     segments = lanes.points[lanes.layout.supposed.ends[arcs]].tolist()
-    axes.add_collection(LineCollection(segments, color=_PLAN, linewidth=3, label=label, zorder=2.5))
-
-
-def _name(axes: Axes, name: str, point: tuple[float, float], colour: str) -> None:
-    box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5}
-    above: dict[str, Any] = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
-    axes.annotate(name, point, color=colour, fontsize=8, bbox=box, **above)
+    axes.add_collection(
+        LineCollection(segments, color=PLAN_COLOUR, linewidth=3, label=label, zorder=2.5)
+    )
