@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from xar_ros.io.document import naming
     from xar_ros.io.files import write_atomically
-    from xar_ros.ui.drawing import draw, save
+    from xar_ros.ui.figures import draw, save
     from xar_ros.worlds.building import Building
     from xar_ros.worlds.building.annotation import annotate
     from xar_ros.worlds.building.layers import Layers

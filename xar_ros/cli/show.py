@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
         print(model.render_text(world, model.states[model.default_start]))
         return
 
-    from xar_ros.ui.drawing import draw, draw_draft, save
+    from xar_ros.ui.figures import draw, draw_draft, save
 
     save(draw_draft(Path(args.world)) if args.draft else draw(*_chosen(args)), args.output)
     print(f"saved {args.output}")

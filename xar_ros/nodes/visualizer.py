@@ -19,7 +19,8 @@ from xar_ros.ros.base import XarNode
 from xar_ros.ros.conversions import row_from_ros, value_from_ros
 from xar_ros.ros.geometry import grid_to_ros, pose_to_ros
 from xar_ros.ros.runner import run
-from xar_ros.ui.rviz_layout import RvizLayout, Thing, rviz_layout
+from xar_ros.ui.drawings import drawing_of
+from xar_ros.ui.rviz_layout import RvizLayout, Thing
 
 _HEARD = {"plan": Plan, "check_plan": Plan, "explanation": Explanation, "state": RobotState}
 _SHOWN = {
@@ -71,7 +72,7 @@ class Visualizer(XarNode):
         return "the atlas" if self._feed.atlas is None else ""
 
     def _on_atlas(self, atlas: Atlas) -> None:
-        self._layout, self._mapped = rviz_layout(atlas.model), None
+        self._layout, self._mapped = drawing_of(atlas.model).rviz_layout(), None
         self._hear("plan", self._latest["plan"])
 
     def _hear(self, topic: str, message: Any) -> None:
