@@ -1,6 +1,8 @@
 """Sentences through `Dialogue.ask`: the tuning set, values, context, and what words never do."""
 
 import csv
+import gc
+import weakref
 from functools import cache
 from pathlib import Path
 
@@ -12,10 +14,11 @@ from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.language import Context, Meaning, Vocabulary, understand
 from xar_ros.language.lexicon import SENSES
 from xar_ros.resources import resource_path
+from xar_ros.worlds import load_model
 from xar_ros.worlds.lanes.graph import Door, Lane, LaneGraph, Level, Vertex
 from xar_ros.worlds.lanes.model import Lanes
 
-SENTENCES = Path(__file__).parents[2] / "benchmarks" / "sentences"
+SENTENCES = Path(__file__).parents[2] / "benchmarks" / "quality" / "sentences"
 WORLDS = {"clinic": resource_path("clinic.yaml"), "doorkey": "doorkey-6"}
 WORLDS["hospital.building"] = resource_path("hospital.building.yaml")
 
@@ -181,7 +184,7 @@ def test_what_whisper_made_of_some_names(heard, subject):
 
 @pytest.mark.parametrize("name", ["back door", "back store"])
 def test_the_same_consonants_do_not_make_a_name(name):
-    words = Vocabulary([name], [], dict, {})
+    words = Vocabulary([name], {}, {}, {})
     assert understand("take a picture", words, Context()).intent == "order"
 
 
@@ -290,8 +293,7 @@ def test_listed_worlds_have_steps_and_values():
 
 
 def test_other_values_than_open_and_closed():
-    floor = {"floor_state": {"wet": "wet", "dry": "dry"}}
-    words = Vocabulary([], ["floor_state"], lambda _: floor, {})
+    words = Vocabulary([], {"floor_state": ["floor_state"]}, {"floor_state": ["wet", "dry"]}, {})
     context = Context(Meaning("status", "floor_state"))
     for sentence in ("I thought the floor state was dry", "I thought it wasn't wet"):
         assert understand(sentence, words, context).values == {"floor_state": "dry"}
@@ -324,3 +326,27 @@ def test_no_talk_fails_or_changes_the_world_or_the_goal(sentences, world):
     for sentence in sentences:
         assert dialogue.ask(sentence).text.endswith((".", "?"))
     assert (dialogue.robot, dialogue.goal, dialogue.start) == before
+
+
+def test_only_the_kind_that_is_named_is_listed_as_open():
+    said = answer("which lifts are working?", world="hospital.building")
+    assert set(said.told) == {"lift_1", "lift_2"}
+
+
+def test_what_is_kept_for_other_fleets_is_not_listed_as_closed():
+    said = answer("which doors are closed?", world="hospital.building")
+    assert said.text == "I know of nothing that is closed."
+
+
+def test_the_other_one_of_a_kind_that_the_world_lacks_is_unknown():
+    assert answer("why not the other lift?").text.startswith("I know of nothing by that name.")
+
+
+def test_all_goals_of_a_model_share_its_names_until_it_is_dropped():
+    model = load_model(WORLDS["hospital.building"])
+    things = Vocabulary.of(model).things
+    assert Vocabulary.of(model.with_goal("lab")).things is things
+    features = weakref.ref(model.features)
+    del model
+    gc.collect()
+    assert features() is None

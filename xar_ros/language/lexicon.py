@@ -153,6 +153,7 @@ _PHRASES = {
     r"no idea": "not know",
     r"(am|was|were) (so |quite |pretty )?(sure|certain|convinced)": "thought",
 }
+"""Phrases, as regular expressions, each with the plainer words that are read in its place."""
 
 
 def outline(words: Iterable[str]) -> str:

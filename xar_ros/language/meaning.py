@@ -1,4 +1,4 @@
-"""What a sentence comes to, and what the next one may lean on."""
+"""What a sentence means, and what the next one may refer back to."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from xar_ros.explanation import Explanation
 QUESTIONS = {
     "why_not": "why_not",
     "why": "why",
-    "why_before": "why",
+    "why_before": "why",  # "why the lab before the ward?"
     "why_turned": "why",
     "what_if": "what_if",
     "status": "status",
-    "why_so": "status",
-    "believed": "belief",
-    "claimed": "belief",
-    "changed": "belief",
+    "why_so": "status",  # "why is it closed?"
+    "believed": "belief",  # "I thought it was open"
+    "claimed": "belief",  # "it is open"
+    "changed": "belief",  # "I opened it"
     "why_stopped": "why_stopped",
     "why_slow": "why_slow",
     "where": "where",
@@ -28,21 +28,20 @@ QUESTIONS = {
 
 @dataclass(frozen=True)
 class Meaning:
-    """A sentence, understood.
+    """What a sentence asks or says, in the world's own names.
 
     Attributes:
-        intent: one of `QUESTIONS`, where "believed" is "I thought it was open", "claimed" is "it is
-            open" and "changed" is "I opened it", "why_so" is "why is it closed?", and
-            "why_before" is "why the lab before the ward?". Or else "go_to", "order", "confirm",
-            "thanks", "help" or "unclear".
-        subject: the passage, place or other thing that it is about, as the world spells it.
-        values: the values that it supposes or claims for some features.
-        step: for "why not turn left?", the plan's step, from 0, and the action.
-        is_open: whether it speaks of things as open or as closed, if either.
-        doubt: what keeps it from being answered, or empty: "which" of several things is meant,
+        intent: One of `QUESTIONS`, or else "go_to", "order", "confirm", "thanks", "help" or
+            "unclear".
+        subject: The passage, place or other thing that it is about, as the world spells it.
+        values: The values that it supposes or claims for some features.
+        step: For "why not turn left?", the plan's step, from 0, and the action.
+        is_open: Whether it speaks of things as open or as closed, if either.
+        doubt: What keeps it from being answered, or empty: "which" of several things is meant,
             a thing that is "unknown", or one that has "no_value" such as the sentence gives it.
-        choices: with a doubt, the names that may be meant.
-        stops: for "why_before", the two places as they were named. The first is the subject.
+        choices: With a doubt, the names that may be meant.
+        stops: For "why_before", the two places in the order named. The first is the subject.
+        among: For "which doors are open?", all the things of that kind.
     """
 
     intent: str
@@ -53,6 +52,7 @@ class Meaning:
     doubt: str = ""
     choices: tuple[str, ...] = ()
     stops: tuple[str, ...] = ()
+    among: tuple[str, ...] = ()
 
     @property
     def question(self) -> str:
@@ -81,7 +81,7 @@ class Context:
     beside: Callable[[], Mapping[str, Sequence[str]]] = dict
 
     def after(self, meaning: Meaning, said: Explanation) -> Context:
-        """Return the context once a sentence is answered. One not understood can be said again."""
+        """Return the context for the next sentence. One that was not understood changes nothing."""
         if meaning.intent == "unclear":
             return self
         return Context(meaning, said.blockers, [*said.blockers, *said.told], said.follow_up)

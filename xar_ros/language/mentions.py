@@ -46,6 +46,14 @@ class Mention:
     side: str = ""
     nth: int = 0
 
+    @property
+    def could_be_known(self) -> bool:
+        """Whether it may mean something that the world has, even where no name is left for it.
+
+        That holds for "that one", and for "the other lift" only if there are lifts.
+        """
+        return bool(self.side or (self.pointer and (self.partly or not self.end)))
+
 
 def mentions_in(words: list[str], names: NameIndex, *, is_reply: bool) -> list[Mention]:
     """Return the mentions among a sentence's words, in order.

@@ -57,7 +57,7 @@ def reply_to(meaning: Meaning, vocabulary: Vocabulary, spoken: Callable[[str], s
 def _without_value(subject: str, vocabulary: Vocabulary, spoken: Callable[[str], str]) -> str:
     if subject not in vocabulary.things:
         return f"My map shows where {spoken(subject)} is, but not whether it is open."
-    phrases = [p for each in vocabulary.conditions(subject).values() for p in each.values()]
+    phrases = vocabulary.phrases(subject)
     some = ", for example," * (len(phrases) > _MOST_CHOICES)
     options = joined(phrases[:_MOST_CHOICES], "or")
     return f"I did not understand that. On my map, {spoken(subject)} can be{some} {options}."
@@ -70,6 +70,6 @@ def _what_can_be_asked(vocabulary: Vocabulary, spoken: Callable[[str], str]) -> 
     elif action := next(iter(vocabulary.actions), None):
         examples.append(f"why I do not choose '{action}' at step 1")
     if thing := next(iter(vocabulary.things), None):
-        *_, phrase = next(iter(vocabulary.conditions(thing).values())).values()
+        phrase = vocabulary.last_phrase(thing)
         examples.append(f"what I would do if {spoken(thing)} were {phrase}")
     return f"You can ask me {joined(examples, 'or')}."

@@ -20,7 +20,7 @@ def meaning_of_reply(is_yes: bool, vocabulary: Vocabulary, context: Context) -> 
     if context.follow_up:
         feature, value = context.follow_up
         thing = vocabulary.thing_of(feature)
-        values = {feature: value} if is_yes else vocabulary.opposite(thing, feature, value)
+        values = {feature: value} if is_yes else vocabulary.opposite(feature, value)
         return Meaning("believed", thing, values) if values else Meaning("thanks")
     if is_yes and len(last.choices) == 1:
         return _about(Form(last.intent, is_open=last.is_open), last.choices[0], {}, vocabulary)
@@ -86,11 +86,13 @@ def _settled(
     vocabulary: Vocabulary,
     context: Context,
 ) -> Meaning:
-    """Return the meaning of one clause."""
+    """Return the meaning of one clause, or the doubt about which thing it speaks of."""
     is_short, form = form.intent == "again", _completed(form, bool(values), context.last)
     meant = [mentions[i] for i in form.mentions if i < len(mentions)]
     if form.pointer:
         meant = [Mention(0, 0, pointer=form.pointer)]
+    if form.intent == "status" and mentions and not meant:  # "which doors are open?"
+        return Meaning("status", is_open=form.is_open, among=mentions[0].partly)
     if not meant or form.intent not in (*QUESTIONS, "go_to", "suggested", "remark"):
         return Meaning(form.intent, is_open=form.is_open)
     options = [referents(m, form.intent, vocabulary, context, is_short=is_short) for m in meant]
@@ -102,7 +104,7 @@ def _settled(
         form = replace(form, intent="why_not")
     unsure = Meaning(form.intent, is_open=form.is_open)
     for mention, names in zip(meant, options, strict=True):
-        if mention.doubtful or not (names or mention.pointer or mention.side):
+        if mention.doubtful or not (names or mention.could_be_known):
             return replace(unsure, doubt="unknown", choices=tuple(names))
         if len(names) != 1:
             return replace(unsure, doubt="which", choices=tuple(names))
@@ -136,5 +138,5 @@ def _about(form: Form, subject: str, values: dict[str, Value], vocabulary: Vocab
     if form.is_open is not None:
         values = vocabulary.as_open(subject, form.is_open)
     elif form.is_denied:
-        values = vocabulary.opposite(subject, *next(iter(values.items()))) if values else {}
+        values = vocabulary.opposite(*next(iter(values.items()))) if values else {}
     return replace(meaning, values=values, doubt="" if values else "no_value")

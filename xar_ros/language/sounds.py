@@ -1,9 +1,12 @@
 """Mending what a speech recogniser makes of a name, by how it sounds."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
+
+from xar_ros.aliases import Floats
 from xar_ros.language.lexicon import DIRECTIONS, DOORS
 from xar_ros.language.names import NameIndex
 from xar_ros.language.words import is_number, stem
@@ -31,7 +34,7 @@ _FEWEST_LETTERS = 0.4
 _FEWEST_LETTERS_OF_TWO = 0.5
 """The same, where one word would stand for two: "picture" is not "back store" either."""
 _ALIKE, _ALIKE_DOOR = 0.55, 0.4
-"""The least `_likeness` for a misheard word in a name, and for one that only says "door"."""
+"""The least likeness, from 0 to 1, of a misheard word to one of a name, and to one for "door"."""
 
 
 def by_sound(words: list[str], known: Collection[str], names: NameIndex) -> list[str]:
@@ -62,9 +65,14 @@ def by_neighbours(words: list[str], known: Collection[str], names: NameIndex) ->
 
 def alike_in_sound(word: str, others: Iterable[str]) -> list[str]:
     """Return the words that could be misheard as this one, the likeliest first."""
-    scores = {other: _likeness(word, other) for other in sorted(filter(str.isalpha, others))}
-    alike = [o for o, score in scores.items() if score >= (_ALIKE_DOOR if o in DOORS else _ALIKE)]
-    return sorted(alike, key=scores.__getitem__, reverse=True)
+    from jellyfish import metaphone
+
+    if not (others := sorted(filter(str.isalpha, others))):
+        return []
+    sounds = list(map(metaphone, others))
+    likeness = (_shares_alike(word, others) + _shares_alike(metaphone(word), sounds)) / 2
+    likeliest = np.argsort(-likeness, kind="stable")[: np.count_nonzero(likeness >= _ALIKE_DOOR)]
+    return [others[i] for i in likeliest if likeness[i] >= _ALIKE or others[i] in DOORS]
 
 
 def _is_unknown(word: str, known: Collection[str], names: NameIndex) -> bool:
@@ -75,31 +83,34 @@ def _is_unknown(word: str, known: Collection[str], names: NameIndex) -> bool:
 
 def _sounding_like(run: list[str], names: NameIndex) -> list[str]:
     """Return the word or two of a name that alone sound most like a run of words, if any."""
-    from jellyfish import levenshtein_distance
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import extract
 
-    heard = _consonants("".join(run))
-    if len(heard) < _FEWEST_SOUNDS or not all(map(str.isalpha, run)):
+    letters, heard = "".join(run), _consonants("".join(run))
+    if len(heard) < _FEWEST_SOUNDS or not letters.isalpha():
         return []
+    parts, sounds = _parts_of(names)
+    most = len(heard) // (_SOUNDS_PER_ERROR - 1)  # what the longest that could fit is allowed
+    close = extract(heard, sounds, scorer=Levenshtein.distance, score_cutoff=most, limit=None)
     near = sorted(
-        (errors, part)
-        for part, sounds in _parts_of(names)
-        if abs(len(sounds) - len(heard)) <= (most := len(sounds) // _SOUNDS_PER_ERROR)
-        and (errors := levenshtein_distance(heard, sounds)) <= most
-        and _share_alike("".join(run), "".join(part))
-        >= (_FEWEST_LETTERS_OF_TWO if len(part) > len(run) else _FEWEST_LETTERS)
+        (errors, parts[i])
+        for own, errors, i in close
+        if errors <= len(own) // _SOUNDS_PER_ERROR
+        and _shares_alike(letters, ["".join(parts[i])])[0]
+        >= (_FEWEST_LETTERS_OF_TWO if len(parts[i]) > len(run) else _FEWEST_LETTERS)
     )
     is_clear = len(near) == 1 or (len(near) > 1 and near[0][0] < near[1][0])
     return list(near[0][1]) if is_clear else []
 
 
 @lru_cache(maxsize=4)
-def _parts_of(names: NameIndex) -> list[tuple[tuple[str, ...], str]]:
-    """Return each word of the names, and each pair in a row, with its consonants."""
+def _parts_of(names: NameIndex) -> tuple[list[tuple[str, ...]], list[str]]:
+    """Return each word of the names and each pair in a row, and the consonants of each."""
     parts: list[tuple[str, ...]] = [(word,) for word in names.spelt]
     parts += [
         (w, then) for w in names.spelt for then in names.following.get(w, ()) if then.isalpha()
     ]
-    return [(part, _consonants("".join(part))) for part in parts]
+    return parts, [_consonants("".join(part)) for part in parts]
 
 
 def _consonants(letters: str) -> str:
@@ -110,17 +121,13 @@ def _consonants(letters: str) -> str:
     return re.sub(r"(.)\1+", r"\1", sounds)
 
 
-def _likeness(word: str, other: str) -> float:
-    """Return how alike two words sound, from 0 to 1, by their consonants and by their letters."""
-    from jellyfish import metaphone
+def _shares_alike(text: str, others: Sequence[str]) -> Floats:
+    """Return the share of letters, from 0 to 1, in which a text agrees with each of some others."""
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
 
-    return (_share_alike(word, other) + _share_alike(metaphone(word), metaphone(other))) / 2
-
-
-def _share_alike(text: str, other: str) -> float:
-    from jellyfish import levenshtein_distance
-
-    return 1 - levenshtein_distance(text, other) / max(len(text), len(other), 1)
+    shares: Floats = cdist([text], others, scorer=Levenshtein.normalized_similarity, dtype=float)[0]
+    return shares
 
 
 def _without_homophones(words: list[str], names: NameIndex) -> list[str]:

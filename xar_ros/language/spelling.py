@@ -5,14 +5,9 @@ is not taken for one that it has.
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 
-from xar_ros.language.lexicon import (
-    BUILDING_WORDS,
-    PHRASE_WORDS,
-    PLACE_WORDS,
-    SENSES,
-)
+from xar_ros.language.lexicon import BUILDING_WORDS, PHRASE_WORDS, PLACE_WORDS, SENSES
 from xar_ros.language.names import NameIndex
 from xar_ros.language.sounds import by_neighbours, by_sound
 from xar_ros.language.words import stem, words_of_sentence
@@ -23,9 +18,12 @@ _KEYS = {
     for column, letter in enumerate(letters)
 }
 _NUMBER_WORDS = (
-    "three four five seven eight nine eleven twelve thirteen fourteen fifteen sixteen seventeen"
-    " eighteen nineteen twenty first second third fourth fifth"
+    *("three", "four", "five", "seven", "eight", "nine", "eleven", "twelve", "thirteen"),
+    *("fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
+    *("first", "second", "third", "fourth", "fifth"),
 )
+_THINGS = BUILDING_WORDS | PLACE_WORDS
+_KNOWN = frozenset({*SENSES, *PHRASE_WORDS, *_THINGS})
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _LONG_WORD = 7
 """From this many letters, a word may have two slips."""
@@ -41,18 +39,21 @@ def mended(words: list[str], names: NameIndex, others: Collection[str] = ()) -> 
         names: the world's names.
         others: further words of the world, such as those of its actions.
     """
-    known = {*SENSES, *PHRASE_WORDS, *BUILDING_WORDS, *PLACE_WORDS, *others}
-    spelt, numbers = names.spelt, _NUMBER_WORDS.split()
-    result: list[str] = []
+    known = _KNOWN.union(others)
     words = [word if stem(word) in names.words else _unstretched(word, known) for word in words]
+    result: list[str] = []
     for word in by_sound(_joined(words, names), known, names):
-        is_thing = stem(word) in names.words or stem(word) in BUILDING_WORDS | PLACE_WORDS
-        if is_thing or word in known or not word.isalpha():
-            result.append(word)
-        elif near := _nearest(word, [*spelt, *sorted(known - PLACE_WORDS), *numbers]) or _completed(
-            word, spelt
+        if (
+            word in known
+            or stem(word) in names.words
+            or stem(word) in _THINGS
+            or not word.isalpha()
         ):
-            result += words_of_sentence(near) if near in numbers else [near]
+            result.append(word)
+            continue
+        targets = [*names.spelt, *sorted(known - PLACE_WORDS), *_NUMBER_WORDS]
+        if near := _nearest(word, targets) or _completed(word, names.spelt):
+            result += words_of_sentence(near) if near in _NUMBER_WORDS else [near]
         else:
             result += _parted(word, known, names.words)
     return by_neighbours(result, known, names)
@@ -87,18 +88,17 @@ def _parted(word: str, known: Collection[str], named: Collection[str]) -> list[s
     return [word]
 
 
-def _nearest(word: str, known: Iterable[str]) -> str | None:
-    """Return the known word that this is the likeliest slip for, if any."""
-    from jellyfish import damerau_levenshtein_distance as distance
+def _nearest(word: str, known: Sequence[str]) -> str | None:
+    """Return the known word that this is the likeliest slip for, if any; of equals, the first."""
+    from rapidfuzz.distance import DamerauLevenshtein
+    from rapidfuzz.process import extract
 
     most = 2 if len(word) >= _LONG_WORD else 1
+    close = extract(word, known, scorer=DamerauLevenshtein.distance, score_cutoff=most, limit=None)
     near = [
-        (slips, sorted(word) != sorted(other), place, other)
-        for place, other in enumerate(known)
-        if abs(len(other) - len(word)) <= most
-        and len(other) > 2
-        and (slips := distance(word, other)) <= most
-        and _is_likely_slip(word, other, slips)
+        (slips, sorted(word) != sorted(other), position, other)
+        for other, slips, position in close
+        if len(other) > 2 and _is_likely_slip(word, other, slips)
     ]
     return min(near)[-1] if near else None
 
@@ -123,5 +123,6 @@ def _are_neighbours(key: str, other: str) -> bool:
 
 
 def _completed(word: str, spelt: list[str]) -> str | None:
+    """Give "pharmacy" for "pharm", if no other word of a name begins so."""
     longer = [other for other in spelt if other.startswith(word)]
     return longer[0] if len(word) >= _SHORTEST_PART and len(longer) == 1 else None

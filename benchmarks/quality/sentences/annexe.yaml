@@ -1,5 +1,5 @@
 # The example clinic under other names, with numbers and letters, for the tuning sentences.
-map: ../../resource/clinic_map.yaml
+map: ../../../resource/clinic_map.yaml
 robot_radius: 0.25
 places:
   entrance: [2.5, 5.5]

@@ -1,5 +1,5 @@
 # The example clinic under names that are easy to mishear, for the tuning sentences.
-map: ../../resource/clinic_map.yaml
+map: ../../../resource/clinic_map.yaml
 robot_radius: 0.25
 places:
   porch: [2.5, 5.5]
