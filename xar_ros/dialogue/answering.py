@@ -132,7 +132,8 @@ class Answering:
             return self._state(subject, meaning)
         if meaning.intent == "status":
             is_open = bool(meaning.is_open)
-            return facts.listing(vocabulary.all_as_open(is_open), "open" if is_open else "closed")
+            wanted = vocabulary.asked_to_list(is_open, meaning.among)
+            return facts.listing(wanted, "open" if is_open else "closed")
         if subject is None:
             return facts.why(vocabulary.all_as_open(True))
         closed = vocabulary.as_open(subject, False) if subject in vocabulary.things else {}

@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from xar_ros.aliases import Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Dialogue
 from xar_ros.dialogue.answering import Answering
@@ -71,10 +70,10 @@ class Conversation:
 
 def _vocabulary(scene: Scene) -> Vocabulary:
     passages = scene.names.passages
-    values: dict[Value, str] = {OPEN: OPEN, CLOSED: CLOSED}
+    things, values = {name: [name] for name in passages}, dict.fromkeys(passages, (OPEN, CLOSED))
     aliases = {alias: name for name, passage in passages.items() for alias in passage.aliases}
     places = [*passages, *scene.names.places]
-    return Vocabulary(places, passages, lambda name: {name: values}, aliases)
+    return Vocabulary(places, things, values, aliases)
 
 
 def _beside(scene: Scene) -> dict[str, list[str]]:
