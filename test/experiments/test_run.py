@@ -12,7 +12,7 @@ from PIL import Image
 import xar_ros
 from xar_ros import Atlas, Estimator, XarError
 from xar_ros.cli.main import main
-from xar_ros.experiments import EXPERIMENTS, reproduce, targets
+from xar_ros.experiments import EXPERIMENTS, beyond_paper, reproduce
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -49,7 +49,7 @@ def test_the_command_runs_the_papers_seven_by_default(saved, tmp_path, capsys):
 
 
 def test_the_further_experiments_run(small_atlas, tmp_path, monkeypatch):
-    monkeypatch.setattr(targets, "SIZES", range(6, 8))
+    monkeypatch.setattr(beyond_paper, "SIZES", range(6, 8))
     results = reproduce(tmp_path, range(8, 14), atlas=small_atlas, trials=4)
     assert sections(tmp_path) == list(results) == list(EXPERIMENTS)[7:]
     assert [row["worlds"] for row in results[10].tables["updates"].rows] == [36, 120]

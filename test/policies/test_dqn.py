@@ -10,7 +10,7 @@ import torch
 
 from xar_ros import Atlas, XarError
 from xar_ros.policies.dqn.training import RECIPES, make_model, train
-from xar_ros.policies.networks import to_arrays
+from xar_ros.policies.networks import to_arrays, training_device
 from xar_ros.worlds.blocks import optimum, rules
 from xar_ros.worlds.blocks.env import BlocksEnv
 
@@ -62,11 +62,18 @@ def test_the_loss_is_plain_double_q_learning_across_target_updates():
     assert model.loss(batch).item() == pytest.approx(plain.item(), rel=1e-4)
 
 
-def test_the_same_seed_gives_the_same_weights():
-    first, again = (train("dense", 1, episodes=100) for _ in range(2))
+def test_the_same_seed_gives_the_same_weights_which_are_tested_last():
+    first, again = (train("dense", 1, episodes=120) for _ in range(2))
+    assert len(first.solved) == 2  # the last test is of the final weights, not of episode 100's
     assert all(np.array_equal(first.weights[name], again.weights[name]) for name in first.weights)
 
 
 def test_another_family_is_refused():
     with pytest.raises(XarError, match="use the policy planner or ppo"):
         Atlas.learn("doorkey-5", policy="dqn")
+
+
+def test_only_a_convolutional_network_trains_on_a_gpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    assert training_device(convolutional=True) == "cuda"
+    assert training_device(convolutional=False) == "cpu"

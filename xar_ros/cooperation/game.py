@@ -50,7 +50,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Game:
-    """How an episode went."""
+    """An episode that was played: its start, its moves, the last board, and if a shape stands."""
 
     start: Start
     moves: list[Move]
@@ -59,7 +59,7 @@ class Game:
 
     @property
     def wasted(self) -> int:
-        """The moves beyond the fewest that lead to the last board; all, if it is no one's shape."""
+        """The moves beyond the fewest that lead to the last board; all, if no shape stands."""
         needed = np.abs(rules.HEIGHTS[self.board] - rules.HEIGHTS[self.start.board]).sum()
         return len(self.moves) - self.finished * int(needed)
 
@@ -80,7 +80,15 @@ def play(
     rng: np.random.Generator,
     quirks: Quirks = Quirks(),
 ) -> Game:
-    """Let two fresh agents play an episode."""
+    """Let two agents play an episode.
+
+    Args:
+        env: the environment, which is reset.
+        agents: two that have not played before.
+        start: the goals, the first board and the first mover.
+        rng: makes the agents' random choices and the partner's quirks.
+        quirks: how the second agent departs from what it chooses.
+    """
     worlds = [FAMILY.worlds[goal] for goal in start.goals]
     state, first = FAMILY.states[start.board], AGENTS[start.first]
     env.reset(options={"worlds": worlds, "state": state, "first": first})

@@ -23,11 +23,15 @@ def patience(personality: Personality) -> float:
 
 
 class GivingWay:
-    """Counts the partner's moves against the agent's goal.
+    """Decides when an agent takes up its partner's goal, by counting their moves against its own.
 
     Only such a move can make the agent switch, and never a pass. A partner who has just given way
     passes and then builds the agent's shape, so two accommodating agents cannot keep swapping.
     Nor does the agent take up one goal twice without a move in between, so it never just dithers.
+
+    Args:
+        atlas: its planner says which moves are against a goal.
+        personality: the agent's, from which its `patience` follows.
     """
 
     def __init__(self, atlas: Atlas, personality: Personality) -> None:
@@ -41,7 +45,7 @@ class GivingWay:
         self._clashes += self._provoked
 
     def decide(self, own: int, believed: int) -> bool:
-        """Say whether to spend this turn on taking up the world `believed`."""
+        """Say whether an agent in world `own` spends this turn on taking up world `believed`."""
         switch = self._provoked and self._clashes >= self._patience and believed != own
         switch &= believed not in self._tried
         self._provoked, self._tried = False, self._tried | {believed} if switch else set()

@@ -10,16 +10,20 @@ from xar_ros.dialogue import Dialogue
 class ModelOfOthers:
     """Predicts a partner's goal and next move from their moves alone.
 
+    Args:
+        atlas: the agent's own, whose policy stands in for the partner's.
+        method: the estimator's name.
+
     Attributes:
         dialogue: takes the partner's moves through `observe`, and holds the estimate.
     """
 
-    def __init__(self, atlas: Atlas, method: str = "bayes", seed: int = 0) -> None:
+    def __init__(self, atlas: Atlas, method: str = "bayes") -> None:
         self._atlas = atlas
-        self.dialogue = Dialogue(atlas, method=method, seed=seed, closeness=0)
+        self.dialogue = Dialogue(atlas, method=method, closeness=0)
 
     def see(self, state: int, action: int) -> None:
-        """Note a move of the partner's."""
+        """Note that the partner took an action in a state, both given by number."""
         family = self._atlas.family
         self.dialogue.observe(family.states[state], family.actions[action])
 

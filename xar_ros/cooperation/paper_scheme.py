@@ -23,9 +23,9 @@ from xar_ros.worlds.blocks.personality import Personality
 BOARDS = 16
 """How many episodes a pair plays at once. Each round on them all is followed by one update."""
 BATCH = 32
-"""Half of it is the agent's own moves, and half its partner's."""
-REMEMBERED = 400
-"""Turns; an older partner behaved differently."""
+"""The size of a batch. Half of it is the agent's own moves, and half its partner's."""
+REPLAY_TURNS = 400
+"""How many turns are replayed. They are few, since the partner keeps changing as it learns."""
 LEARNING_RATE = 1e-3
 EXPLORATION = 0.3
 """The first exploration rate. Like the learning rate, it then falls."""
@@ -72,7 +72,7 @@ class Boards:
         self._renew(self.boards == 0)
 
     def step(self, mover: int, actions: Ints) -> Turn:
-        """Take one agent's action on every board."""
+        """Take the actions (pairs, boards) of agent `mover`, and return the turn as both saw it."""
         goals, boards, other = self.goals.copy(), self.boards, 1 - mover
         self.goals[mover], self.boards, own, built = rules.move(
             goals[mover], boards, actions, self._penalties[mover]
@@ -82,7 +82,7 @@ class Boards:
         self._steps += 1
         done = built | also_built
         late = (self._steps >= rules.STEP_LIMIT) & ~done
-        rewards = np.where(late, rules.TIME_OUT, rules.mixed(self._alphas, raw, raw[::-1]))
+        rewards = np.where(late, rules.TIME_OUT, rules.mixed_reward(self._alphas, raw, raw[::-1]))
         seen = np.stack([actions, actions])
         seen[other] = np.where(
             actions < rules.FIRST_CHANGE, actions, rules.FIRST_CHANGE + goals[other]
@@ -98,11 +98,11 @@ class Boards:
         self.boards[over], self._steps[over] = self._rng.choice(rules.STARTS, count), 0
 
 
-class _Memory:
+class _ReplayBuffer:
     """The last turns, from which each agent replays its own side."""
 
     def __init__(self, pairs: int, rng: np.random.Generator) -> None:
-        self._turns = np.zeros((REMEMBERED, 2 * pairs, BOARDS, 5), np.float32)
+        self._turns = np.zeros((REPLAY_TURNS, 2 * pairs, BOARDS, 5), np.float32)
         self._rng, self._count = rng, 0
         self._agents = np.arange(2 * pairs)[:, None]
         self.other = np.arange(BATCH) >= BATCH // 2
@@ -111,16 +111,21 @@ class _Memory:
 
     def add(self, turn: Turn) -> None:
         fields = np.broadcast_arrays(turn.goals, turn.boards, turn.actions, turn.over, turn.rewards)
-        self._turns[self._count % REMEMBERED] = np.stack(fields, axis=-1).reshape(-1, BOARDS, 5)
+        self._turns[self._count % REPLAY_TURNS] = np.stack(fields, axis=-1).reshape(-1, BOARDS, 5)
         self._count += 1
 
     def sample(self) -> tuple[Ints, Floats, Ints]:
-        """Return the goal, board, action and end of some turns, their rewards, and the next."""
-        oldest, shape = max(0, self._count - REMEMBERED), self._movers.shape
+        """Draw a batch for each agent. Each array ends in (agents, batch).
+
+        Returns:
+            The turns' goals, boards, actions and whether they ended an episode; their rewards; and
+            the goals, boards and actions of the turns that followed.
+        """
+        oldest, shape = max(0, self._count - REPLAY_TURNS), self._movers.shape
         times = 2 * self._rng.integers(oldest // 2, self._count // 2 - 1, shape) + self._movers
         boards = self._rng.integers(BOARDS, size=shape)
         now, after = (
-            np.moveaxis(self._turns[t % REMEMBERED, self._agents, boards], -1, 0)
+            np.moveaxis(self._turns[t % REPLAY_TURNS, self._agents, boards], -1, 0)
             for t in (times, times + 1)
         )
         return now[:4].astype(int), now[4], after[:3].astype(int)
@@ -129,10 +134,20 @@ class _Memory:
 def learn_together(
     networks: Sequence[Arrays], pairs: Sequence[Pair], rounds: int, seed: int
 ) -> list[Stage]:
-    """Let a copy of two trained networks learn together, for each pair of personalities."""
+    """Let copies of two trained networks learn together, once for each pair of personalities.
+
+    Args:
+        networks: the weights of the first and the second agent's dense network.
+        pairs: the personalities of both agents.
+        rounds: in each, both agents move on every board, and then learn from one batch.
+        seed: decides the episodes, the exploration and the batches.
+
+    Returns:
+        What the pairs had learned at `STAGES` evenly spaced moments; the last is the end.
+    """
     rng = np.random.default_rng(seed)
     stages: list[Stage] = []
-    games, memory = Boards(pairs, rng), _Memory(len(pairs), rng)
+    games, replay = Boards(pairs, rng), _ReplayBuffer(len(pairs), rng)
     with isolated_training():
         device = training_device(convolutional=False)
         online = Population([n for n in networks for _ in pairs]).to(device)
@@ -144,13 +159,13 @@ def learn_together(
                 greedy = online.greedy(games.goals[mover], games.boards, side)
                 explores = rng.random(greedy.shape) < EXPLORATION * left
                 random = rng.integers(len(rules.ACTIONS), size=greedy.shape)
-                memory.add(games.step(mover, np.where(explores, random, greedy)))
+                replay.add(games.step(mover, np.where(explores, random, greedy)))
             if done % ROUNDS_PER_TARGET == 0:
                 target = copy.deepcopy(online)
             if done:
                 optimizer.param_groups[0]["lr"] = LEARNING_RATE * min(1.0, 2 * left)
                 optimizer.zero_grad()
-                torch.autograd.backward(_loss(online, target, memory))
+                torch.autograd.backward(_loss(online, target, replay))
                 optimizer.step()
             if (done + 1) * STAGES // rounds > len(stages):
                 stages.append(Stage(done + 1, games.episodes.copy(), _choices(online, len(pairs))))
@@ -158,19 +173,20 @@ def learn_together(
 
 
 def _choices(online: Population, pairs: int) -> Ints:
+    """Return the greedy actions: (pairs, agents, goals, boards)."""
     boards = np.arange(len(rules.HEIGHTS))
     choices = [online.greedy(np.full((2 * pairs, 1), g), boards) for g in range(len(rules.SHAPES))]
     return np.stack(choices, axis=1).reshape(2, pairs, -1, len(boards)).swapaxes(0, 1)
 
 
-def _loss(online: Population, target: Population, memory: _Memory) -> torch.Tensor:
+def _loss(online: Population, target: Population, replay: _ReplayBuffer) -> torch.Tensor:
     """Double Q-learning over both agents' moves.
 
     An agent cannot choose its partner's move. So its own move is worth what followed from the
     partner's actual answer, and the partner's move what follows from its own best answer.
     """
-    (goals, boards, actions, over), rewards, (next_goals, next_boards, answers) = memory.sample()
-    other = memory.other
+    (goals, boards, actions, over), rewards, (next_goals, next_boards, answers) = replay.sample()
+    other = replay.other
     answers[:, other] = online.greedy(next_goals[:, other], next_boards[:, other])
     with torch.no_grad():
         ahead = _taken(target(next_goals, next_boards, ~other), answers)

@@ -15,6 +15,9 @@ class Population(torch.nn.Module):
     """Trained networks that share no weights, each with one more input: self (0) or other (1).
 
     That input's weights begin at 0, so each network starts out as the training phase left it.
+
+    Args:
+        networks: the weights of each dense network.
     """
 
     def __init__(self, networks: Sequence[Arrays]) -> None:
@@ -28,7 +31,14 @@ class Population(torch.nn.Module):
     def forward(
         self, goals: Index, boards: Index, other: Index | Bools, part: slice = _ALL
     ) -> torch.Tensor:
-        """Return the 20 values. The arguments broadcast to the networks in `part`, by rows."""
+        """Return the action values (networks, rows, 20).
+
+        Args:
+            goals: the goals. Like the next two, they broadcast to (networks, rows).
+            boards: the boards.
+            other: 1 where the partner is to move, and 0 where the agent is.
+            part: the networks to run; by default all.
+        """
         cells = features(goals, boards)
         flags = np.broadcast_to(np.asarray(other, np.float32), cells.shape[:-1])[..., None]
         layer = torch.from_numpy(np.concatenate([cells, flags], axis=-1)).to(self.biases[0].device)
@@ -37,6 +47,6 @@ class Population(torch.nn.Module):
         return layer
 
     def greedy(self, goals: Index, boards: Index, part: slice = _ALL) -> Ints:
-        """Return the best actions for the agents' own turns."""
+        """Return the best actions (networks, rows) for the agents' own turns."""
         with torch.no_grad():
             return np.asarray(self(goals, boards, 0, part).cpu().numpy().argmax(axis=-1))

@@ -12,14 +12,14 @@ from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Dialogue, SimulatedUser
 from xar_ros.dialogue.trials import Trial, draw_trial
 from xar_ros.experiments import statistics
+from xar_ros.experiments.beyond_paper import ARMS
 from xar_ros.experiments.brute_force import examine
-from xar_ros.experiments.results import Record, Result, Table
-from xar_ros.experiments.study import Study, trial_rng
-from xar_ros.experiments.targets import ARMS
-from xar_ros.experiments.updates import Arms, with_own
+from xar_ros.experiments.results import Record, Result, Table, as_text
+from xar_ros.experiments.trial_runner import Arms, TrialRunner, trial_rng
 from xar_ros.explanation import Explanation
 
 STARTS = {"at the beginning": False, "later in the task": True}
+"""For each label, whether the robot is already under way."""
 MOST_UPDATES = 15
 """Once the key is taken, no answer tells where it was, and showing each such world takes long."""
 
@@ -30,13 +30,13 @@ _MOMENTS = {
 }
 
 
-def explanations(study: Study) -> Result:
-    """Run Experiment 12."""
-    arms, atlas = with_own(study, ARMS), study.planned()
+def explanations(runner: TrialRunner) -> Result:
+    """Run Experiment 12: check each method's explanations by brute force."""
+    arms, atlas = runner.with_own_methods(ARMS), runner.atlas_with_planner()
     records = [
         {"starts": starts, "trial": i, **record}
         for starts, later in STARTS.items()
-        for i, trial in enumerate(study.run(partial(_trial, arms, later), atlas))
+        for i, trial in enumerate(runner.run(partial(_trial, arms, later), atlas))
         for record in trial
     ]
     groups: dict[str, dict[tuple[str, str], list[Record]]] = {moment: {} for moment in _MOMENTS}
@@ -59,6 +59,7 @@ def explanations(study: Study) -> Result:
 
 
 def _summary(group: list[Record]) -> Record:
+    """Return a table's row for the records of one method and one kind of start."""
     row = {name: group[0][name] for name in ("starts", "method")}
     row["harmless"] = sum(record["needed"] < record["mistakes"] for record in group)
     row |= {f"not {name}": sum(not record[name] for record in group) for name in _PROPERTIES}
@@ -68,7 +69,7 @@ def _summary(group: list[Record]) -> Record:
     return row | {"updates": float(np.mean([record["updates"] for record in group]))}
 
 
-def _later(atlas: Atlas, rng: np.random.Generator) -> Trial:
+def _draw_later_trial(atlas: Atlas, rng: np.random.Generator) -> Trial:
     """Draw a trial whose robot is already under way, at a state that the user's world has too."""
     family = atlas.family
     while True:
@@ -81,8 +82,9 @@ def _later(atlas: Atlas, rng: np.random.Generator) -> Trial:
 
 
 def _trial(arms: Arms, later: bool, atlas: Atlas, seed: int) -> list[Record]:
-    trial = (_later if later else draw_trial)(atlas, trial_rng(seed))
-    setting: Record = {role: str(row) for role, row in vars(trial).items()}
+    """Return a record for each arm and each moment of explaining."""
+    trial = (_draw_later_trial if later else draw_trial)(atlas, trial_rng(seed))
+    setting = as_text(trial)
     setting["mistakes"] = sum(trial.user[name] != value for name, value in trial.robot.items())
     actions = [action for _, action in atlas.plan(trial.robot, trial.start)]
     judge = cache(partial(examine, atlas.family, trial, actions))
@@ -97,6 +99,7 @@ def _trial(arms: Arms, later: bool, atlas: Atlas, seed: int) -> list[Record]:
 def _explained(
     atlas: Atlas, trial: Trial, seed: int, options: Mapping[str, Any], moment: str
 ) -> tuple[Record, Explanation]:
+    """Hold a dialogue up to a moment of `_MOMENTS`; return how it went, and its explanation."""
     dialogue = Dialogue(
         atlas, trial.robot, trial.start, seed=seed, max_updates=MOST_UPDATES, **options
     )

@@ -55,7 +55,14 @@ def examine(
     actions: Sequence[str],
     differences: Sequence[tuple[str, Value, Value]],
 ) -> Findings:
-    """Judge the corrections that were offered for a shortest plan of the robot's."""
+    """Judge the corrections that an explanation made.
+
+    Args:
+        family: the worlds.
+        trial: the robot's world, the user's, and the start.
+        actions: the robot's plan, which is a shortest one in its world.
+        differences: each corrected feature, with the user's value and the robot's.
+    """
     family = family.with_experience(None)
     user, robot = trial.user, trial.robot
     mistakes = [name for name in robot if user[name] != robot[name]]

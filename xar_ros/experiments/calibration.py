@@ -13,10 +13,10 @@ from xar_ros.estimation import Setting, estimator_class
 from xar_ros.experiments import statistics
 from xar_ros.experiments.plots import draw_intervals, panels
 from xar_ros.experiments.results import Plot, Record, Result, Table
-from xar_ros.experiments.study import Study, trial_rng
-from xar_ros.experiments.updates import with_own
+from xar_ros.experiments.trial_runner import TrialRunner, trial_rng
 
 EDGES = (0.0, 0.2, 0.4, 0.6, 0.75, 0.85, 0.95, 1.0)
+"""The bounds of the ranges of probability."""
 USERS = {
     "never errs": ({}, True),
     "slips in 10% of objections": ({"slip": 0.1}, True),
@@ -26,9 +26,9 @@ USERS = {
 _MOST_ANSWERS = 10
 
 
-def calibration(study: Study) -> Result:
-    """Run Experiment 11."""
-    arms = with_own(study, {"bayes": {"method": "bayes"}})
+def calibration(runner: TrialRunner) -> Result:
+    """Run Experiment 11: compare the probability of each estimate with how often it is right."""
+    arms = runner.with_own_methods({"bayes": {"method": "bayes"}})
     figure, (axes,) = panels(size=(5.2, 4.6))
     axes.plot((0, 1), (0, 1), "--", color="grey", label="perfect")
     rows, records = [], []
@@ -36,7 +36,7 @@ def calibration(study: Study) -> Result:
         if not estimator_class(options["method"]).probabilistic:
             continue
         for name, user in USERS.items():
-            trials = study.run(partial(_trial, options, *user))
+            trials = runner.run(partial(_trial, options, *user))
             names = {"method": label, "user": name}
             bins = reliability(trials)
             rows += [names | row for row in bins]
@@ -63,7 +63,11 @@ def calibration(study: Study) -> Result:
 
 
 def reliability(trials: list[list[tuple[float, bool]]]) -> list[Record]:
-    """Return a row for each range of probability that some trial's estimates reach."""
+    """Return a row for each range of probability that some trial's estimates reach.
+
+    Args:
+        trials: for each trial, the probability of each estimate and whether it was right.
+    """
     rows = []
     for low, high in pairwise(EDGES):
         within = ([e for e in trial if low < min(e[0], 1) <= high] for trial in trials)
@@ -79,6 +83,7 @@ def reliability(trials: list[list[tuple[float, bool]]]) -> list[Record]:
 def _trial(
     options: Mapping[str, Any], habits: Mapping[str, Any], has_start: bool, atlas: Atlas, seed: int
 ) -> list[tuple[float, bool]]:
+    """Return the probability of the likeliest world after each answer, and if it was right."""
     family, rng = atlas.family, trial_rng(seed)
     robot = int(rng.integers(len(family.worlds)))
     start = int(rng.choice(np.flatnonzero(family.is_start(robot, family.all_states))))

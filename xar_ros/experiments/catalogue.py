@@ -7,67 +7,70 @@ from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.experiments import (
     audit,
+    beyond_paper,
     calibration,
-    causes,
     comparisons,
-    language,
+    differences,
     latent,
-    priors,
     ranks,
-    targets,
+    user_vectors,
+    words,
 )
+from xar_ros.experiments.published import PAPER_TRIALS
 from xar_ros.experiments.results import Result
-from xar_ros.experiments.study import PAPER_TRIALS, Study
+from xar_ros.experiments.trial_runner import TrialRunner
 from xar_ros.worlds import Family
+from xar_ros.worlds.doorkey import DoorKey
 
 _MANY = 1_000
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """An entry of the catalogue."""
+    """One of the numbered experiments.
+
+    Attributes:
+        title: its heading in the report.
+        run: runs it.
+        trials: how many trials it runs by default; 0 if it has none.
+        runs_on: the kind of worlds that it needs.
+    """
 
     title: str
-    run: Callable[[Study], Result]
+    run: Callable[[TrialRunner], Result]
     trials: int = PAPER_TRIALS
-    """How many it runs by default."""
-    any_family: bool = False
-    """Whether it also runs on worlds without a key and a door."""
-
-    def suits(self, family: Family) -> bool:
-        """Say whether it can run on these worlds."""
-        return self.any_family or family.kind == "doorkey"
+    runs_on: type[Family] = DoorKey
 
 
 EXPERIMENTS = {
     1: Experiment("the world graph and the latent space", latent.latent_space, trials=0),
     2: Experiment("the optimal world after one query", ranks.optimal_world),
-    3: Experiment("updates against AND searches", comparisons.and_searches, any_family=True),
-    4: Experiment("lambda and Eq. 9", comparisons.probabilities, any_family=True),
+    3: Experiment("updates against AND searches", comparisons.and_searches, runs_on=Family),
+    4: Experiment("lambda and Eq. 9", comparisons.probabilities, runs_on=Family),
     5: Experiment("samples for the query vector", ranks.samples),
-    6: Experiment("user vectors", priors.user_vectors),
-    7: Experiment("explanation in words", language.words, any_family=True),
-    8: Experiment("bayes against the paper's methods", targets.beyond_the_paper, _MANY),
-    9: Experiment("users unlike the model", targets.other_users, _MANY, any_family=True),
-    10: Experiment("DoorKey sizes 6 to 12", targets.sizes, _MANY),
-    11: Experiment("calibration", calibration.calibration, _MANY, any_family=True),
+    6: Experiment("user vectors", user_vectors.user_vectors),
+    7: Experiment("explanation in words", words.words, runs_on=Family),
+    8: Experiment("bayes against the paper's methods", beyond_paper.beyond_the_paper, _MANY),
+    9: Experiment("users unlike the model", beyond_paper.other_users, _MANY, runs_on=Family),
+    10: Experiment("DoorKey sizes 6 to 12", beyond_paper.sizes, _MANY),
+    11: Experiment("calibration", calibration.calibration, _MANY, runs_on=Family),
     12: Experiment("explanations checked by brute force", audit.explanations, _MANY),
-    13: Experiment("why we differ from the paper", causes.differences, _MANY),
+    13: Experiment("why we differ from the paper", differences.differences, _MANY),
 }
 PAPER = range(1, 8)
 
 
-def chosen(names: Iterable[int | str]) -> tuple[list[int], list[int]]:
-    """Return the experiments to run, and those of them that were asked for by number."""
+def chosen_numbers(names: Iterable[int | str]) -> tuple[list[int], list[int]]:
+    """Return the experiments that a user's choice stands for, and those given by number."""
     known = [*map(str, EXPERIMENTS), "all"]
     given = {known_name(str(name), known, "experiment") for name in names}
     numbered = sorted(int(name) for name in given - {"all"})
     return list(EXPERIMENTS if "all" in given else numbered or PAPER), numbered
 
 
-def suited(numbers: list[int], required: list[int], family: Family) -> list[int]:
+def runnable_numbers(numbers: list[int], required: list[int], family: Family) -> list[int]:
     """Leave out the experiments that cannot run on a family, and refuse if one is required."""
-    possible = [number for number, entry in EXPERIMENTS.items() if entry.suits(family)]
+    possible = [n for n, entry in EXPERIMENTS.items() if isinstance(family, entry.runs_on)]
     if impossible := [number for number in required if number not in possible]:
         raise XarError(
             f"Experiment {impossible[0]} needs DoorKey worlds; on {family.name} you can run "

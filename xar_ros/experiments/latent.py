@@ -12,7 +12,7 @@ from xar_ros.experiments import statistics
 from xar_ros.experiments.plots import panels
 from xar_ros.experiments.results import Plot, Result, Table
 from xar_ros.experiments.statistics import Interval
-from xar_ros.experiments.study import Study
+from xar_ros.experiments.trial_runner import TrialRunner
 from xar_ros.extras import needing
 
 COMPONENTS = 8  # Sakai and Nagai, Fig. 7
@@ -21,11 +21,11 @@ _PHASES = ("before the key", "with the key", "door open")
 _FOLDS = 5
 
 
-def latent_space(study: Study) -> Result:
-    """Run Experiment 1."""
-    atlas, seed = study.atlas, study.seed % 2**32
+def latent_space(runner: TrialRunner) -> Result:
+    """Run Experiment 1: draw a world's graph, and read the features back from the vectors."""
+    atlas, seed = runner.atlas, runner.seed % 2**32
     worlds, vectors = atlas.worlds, atlas.vectors
-    components = _independent(vectors, seed)
+    components = _independent_components(vectors, seed)
     features = {n: worlds.column(n) for n, values in worlds.values.items() if len(values) > 1}
     rows = [
         {
@@ -48,7 +48,13 @@ def latent_space(study: Study) -> Result:
 
 
 def readability(points: Floats, values: NDArray[Any], seed: int) -> Interval:
-    """Return how often a linear classifier names the value of a point that it has not seen."""
+    """Return how often a linear classifier names the value of a point that it has not seen.
+
+    Args:
+        points: the inputs (worlds, dimensions).
+        values: the value to name for each.
+        seed: decides the folds of the cross-validation.
+    """
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import KFold, cross_val_predict
 
@@ -59,7 +65,7 @@ def readability(points: Floats, values: NDArray[Any], seed: int) -> Interval:
     return statistics.share(guesses == values)
 
 
-def _independent(vectors: Floats, seed: int) -> Floats:
+def _independent_components(vectors: Floats, seed: int) -> Floats:
     with needing("experiments", "Experiment 1"):
         from sklearn.decomposition import FastICA
         from sklearn.exceptions import ConvergenceWarning

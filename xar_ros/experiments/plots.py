@@ -32,7 +32,7 @@ def draw_intervals(axes: Axes, x: Sequence[float], y: Sequence[Interval], label:
 
 
 def draw_cumulative(axes: Axes, counts: Mapping[str, Ints], unit: str, most: int = 15) -> None:
-    """Draw, for each method, the share of trials that needed at most so many."""
+    """Draw a line for each label: the share of its counts that are at most 1, 2, ..., `most`."""
     limits = np.arange(1, most + 1)
     for label, values in counts.items():
         axes.plot(limits, (values[:, None] <= limits).mean(axis=0), marker=".", label=label)

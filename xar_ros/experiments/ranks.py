@@ -18,11 +18,12 @@ from xar_ros.estimation.cav import Cav
 from xar_ros.estimation.ranking import Ranking
 from xar_ros.experiments import statistics
 from xar_ros.experiments.comparisons import SIMILAR
-from xar_ros.experiments.grid import draw_scores
 from xar_ros.experiments.plots import draw_cumulative, draw_intervals, panels
-from xar_ros.experiments.results import Plot, Record, Result, Table
-from xar_ros.experiments.study import PAPER_FAMILY, Study, trial_rng
-from xar_ros.experiments.updates import Arms, count_updates, with_own
+from xar_ros.experiments.published import PAPER_FAMILY, TABLE_1, TABLE_1_MEANS, TABLE_4
+from xar_ros.experiments.results import Plot, Record, Result, Table, as_text
+from xar_ros.experiments.score_map import draw_scores
+from xar_ros.experiments.trial_runner import Arms, TrialRunner, trial_rng
+from xar_ros.experiments.updates import count_updates
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,22 +31,19 @@ if TYPE_CHECKING:
 ACTIONS = {"key": "pickup", "door": "open"}
 """What the paper's queries ask for."""
 
-TABLE_1 = {"cav": (0.35, 0.49, 0.60), "random": (0.06, 0.08, 0.11)}
-TABLE_1_MEANS = {"cav": 7.1, "random": 23.1}
-TABLE_4 = {
-    300: (0.40, 0.62, 0.69),
-    250: (0.44, 0.61, 0.64),
-    200: (0.42, 0.51, 0.62),
-    150: (0.40, 0.51, 0.55),
-    100: (0.35, 0.46, 0.54),
-    50: (0.09, 0.18, 0.26),
-}
 _ATTEMPTS = 1_000
 
 
 @dataclass(frozen=True)
-class Question:
-    """A query, and the least change to the robot's world that satisfies it."""
+class QueryTrial:
+    """One query, and the least change to the robot's world that satisfies it.
+
+    Attributes:
+        robot: the robot's world.
+        state: where the query asks for the action.
+        action: "pickup" or "open".
+        optimal: the robot's world with the key or the door moved in front of that state.
+    """
 
     robot: Row
     state: Row
@@ -59,8 +57,8 @@ class Question:
         return dialogue.estimate()
 
 
-def draw_question(atlas: Atlas, rng: np.random.Generator, thing: str | None = None) -> Question:
-    """Move the key or the door, and ask to take or open it there."""
+def draw_query(atlas: Atlas, rng: np.random.Generator, thing: str | None = None) -> QueryTrial:
+    """Draw a trial that moves `thing`, "key" or "door"; by default either at random."""
     family = atlas.family
     for _ in range(_ATTEMPTS):
         moved = thing or str(rng.choice(list(ACTIONS)))
@@ -73,26 +71,26 @@ def draw_question(atlas: Atlas, rng: np.random.Generator, thing: str | None = No
         states = np.flatnonzero(best[:, family.action_number(ACTIONS[moved])])
         if len(states):
             state = family.states[int(rng.choice(states))]
-            return Question(family.worlds[robot], state, ACTIONS[moved], family.worlds[optimal])
+            return QueryTrial(family.worlds[robot], state, ACTIONS[moved], family.worlds[optimal])
     raise XarError(f"{family.name} has no two worlds that differ in the key or the door alone")
 
 
 def rank_optimal(
-    study: Study, arms: Arms, atlas: Atlas | None = None
+    runner: TrialRunner, arms: Arms, atlas: Atlas | None = None
 ) -> tuple[dict[str, Ints], list[Record]]:
-    """Return each arm's rank of the optimal world in each trial, and the trials."""
-    questions, found = zip(*study.run(partial(_trial, arms), atlas), strict=True)
+    """Return each arm's rank of the optimal world in each trial, and a record of each trial."""
+    trials, found = zip(*runner.run(partial(_trial, arms), atlas), strict=True)
     records = [
-        {"trial": i, **{name: str(part) for name, part in vars(question).items()}, **ranks}
-        for i, (question, ranks) in enumerate(zip(questions, found, strict=True))
+        {"trial": i, **as_text(trial), **ranks}
+        for i, (trial, ranks) in enumerate(zip(trials, found, strict=True))
     ]
     return {label: np.array([ranks[label] for ranks in found]) for label in arms}, records
 
 
-def optimal_world(study: Study) -> Result:
-    """Run Experiment 2."""
-    arms = with_own(study, {"cav": {"method": "cav"}, "random": {"method": "and1"}})
-    ranks, records = rank_optimal(study, arms)
+def optimal_world(runner: TrialRunner) -> Result:
+    """Run Experiment 2: rank the optimal world after one query."""
+    arms = runner.with_own_methods({"cav": {"method": "cav"}, "random": {"method": "and1"}})
+    ranks, records = rank_optimal(runner, arms)
     rows = []
     for label, values in ranks.items():
         row = {"method": label, **_summary(values, TABLE_1.get(label))}
@@ -116,26 +114,29 @@ def optimal_world(study: Study) -> Result:
             "ranks": Table("The optimal world's rank (Table 1)", rows),
             "queries": Table("How often it comes first, by the kind of query", by_action),
         },
-        {"scores": _score_maps(study), "ranks": Plot("How soon the optimal world comes.", figure)},
+        {"scores": _score_maps(runner), "ranks": Plot("How soon the optimal world comes.", figure)},
         records,
     )
 
 
-def samples(study: Study) -> Result:
-    """Run Experiment 5, by the procedures of both Experiment 2 and Experiment 4."""
-    worlds = len(study.atlas.worlds)
+def samples(runner: TrialRunner) -> Result:
+    """Run Experiment 5: make the query vector from fewer and fewer worlds."""
+    worlds = len(runner.atlas.worlds)
     counts = list(dict.fromkeys(max(1, worlds * part // max(TABLE_4)) for part in TABLE_4))
-    arms = {str(n): {"method": _sampled(n)} for n in counts}
-    ranks, records = rank_optimal(study, arms)
-    counted = count_updates(study, arms, SIMILAR)
+    arms = {str(n): {"method": _cav_from_sample(n)} for n in counts}
+    ranks, records = rank_optimal(runner, arms)
+    counted = count_updates(runner, arms, SIMILAR)
     updates = counted.updates
+    for record, other in zip(records, counted.records(), strict=True):
+        del other["trial"], other["condition"]
+        record |= {f"experiment 4 {name}": value for name, value in other.items()}
     rows = [{"samples": n, **_summary(ranks[str(n)], TABLE_4.get(n))} for n in counts]
     by_updates = [
         {"samples": n, **_summary(updates[str(n)], TABLE_4.get(n), "updates")} for n in counts
     ]
     figure, both = panels(2)
     for axes, table, procedure in zip(both, (rows, by_updates), (2, 4), strict=True):
-        _draw_shares(axes, counts, table, with_paper=study.atlas.family.name == PAPER_FAMILY)
+        _draw_shares(axes, counts, table, with_paper=runner.atlas.family.name == PAPER_FAMILY)
         axes.set_title(f"by the procedure of Experiment {procedure}")
     return Result(
         "The query vector is made from a random sample of the worlds, and all worlds are still "
@@ -152,15 +153,7 @@ def samples(study: Study) -> Result:
             ),
         },
         {"ranks": Plot("How often the world comes first, or in the top three.", figure)},
-        [
-            by_rank
-            | {
-                f"experiment 4 {name}": value
-                for name, value in by_count.items()
-                if name not in ("trial", "condition")
-            }
-            for by_rank, by_count in zip(records, counted.records(), strict=True)
-        ],
+        records,
     )
 
 
@@ -174,21 +167,22 @@ def _draw_shares(axes: Axes, counts: list[int], rows: list[Record], *, with_pape
     axes.legend(loc="lower right", ncols=2)
 
 
-def _sampled(count: int) -> type[Estimator]:
+def _cav_from_sample(count: int) -> type[Estimator]:
+    """Return a `cav` whose query vector is made from a random sample of so many worlds."""
+
     class SampledCav(Cav):
         def sample(self, answer: Answer) -> Bools:
-            places = np.random.default_rng([self.setting.seed, 3]).permutation(
-                len(self.atlas.worlds)
-            )
+            rng = np.random.default_rng([self.setting.seed, 3])
+            places = rng.permutation(len(self.atlas.worlds))
             return np.asarray(super().sample(answer) & (places < count))
 
     return SampledCav
 
 
-def _trial(arms: Arms, atlas: Atlas, seed: int) -> tuple[Question, dict[str, int | None]]:
-    question = draw_question(atlas, trial_rng(seed))
-    return question, {
-        label: question.ranking(atlas, seed, options).rank(question.optimal)
+def _trial(arms: Arms, atlas: Atlas, seed: int) -> tuple[QueryTrial, dict[str, int | None]]:
+    trial = draw_query(atlas, trial_rng(seed))
+    return trial, {
+        label: trial.ranking(atlas, seed, options).rank(trial.optimal)
         for label, options in arms.items()
     }
 
@@ -206,14 +200,14 @@ def _summary(ranks: Ints, paper: tuple[float, float, float] | None, noun: str = 
     return row
 
 
-def _score_maps(study: Study) -> Plot:
-    atlas, rng = study.atlas, trial_rng(study.seed)
+def _score_maps(runner: TrialRunner) -> Plot:
+    atlas, rng = runner.atlas, trial_rng(runner.seed)
     figure, axes = panels(len(ACTIONS), (4.6, 3.9))
     for panel, thing in zip(axes, ACTIONS, strict=True):
-        question = draw_question(atlas, rng, thing)
-        scores = question.ranking(atlas, study.seed, {"method": "cav"}).scores
-        draw_scores(panel, atlas.family, scores, question.robot, question.state, thing)
-        panel.set_title(f"query: {question.action}")
+        trial = draw_query(atlas, rng, thing)
+        scores = trial.ranking(atlas, runner.seed, {"method": "cav"}).scores
+        draw_scores(panel, atlas.family, scores, trial.robot, trial.state, thing)
+        panel.set_title(f"query: {trial.action}")
     return Plot(
         "Eq. 3 after one query at the red triangle (Fig. 5). Each cell shows the best score of the "
         "worlds with the key, or the door, there. K, D and the grey wall are the robot's world.",

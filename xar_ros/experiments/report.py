@@ -40,7 +40,7 @@ class Report:
         self._sections = {int(match[1]): match[0].strip() for match in found}
 
     def add(self, number: int, title: str, conditions: str, result: Result) -> None:
-        """Write an experiment's files, and put its section into the report."""
+        """Write an experiment's files, and add or replace its section in the report."""
         body = section(result, self.path.parent, f"experiment{number}")
         self._sections[number] = f"## Experiment {number}: {title}\n\n{conditions}\n\n{body}"
         sections = [text for _, text in sorted(self._sections.items())]
@@ -49,7 +49,7 @@ class Report:
 
 
 def section(result: Result, folder: Path, prefix: str) -> str:
-    """Write a result's tables and figures into a folder, and return Markdown that shows them."""
+    """Write a result's files into a folder as `prefix_*`, and return Markdown that shows them."""
 
     def write(name: str, data: bytes) -> str:
         write_atomically(folder / f"{prefix}_{name}", data)

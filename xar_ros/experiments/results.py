@@ -19,24 +19,30 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of text, numbers and intervals. A row may lack some columns."""
+    """One table of an experiment.
+
+    Attributes:
+        caption: what it shows.
+        rows: a mapping of column names to cells for each row. A cell is text, a number, or an
+            interval with a `value`, a `low` and a `high`. A row may lack some columns.
+    """
 
     caption: str
     rows: list[Record]
 
     def markdown(self) -> str:
-        """Return the table with rounded numbers."""
+        """Return the table as Markdown, with rounded numbers."""
         shown = [{name: _shown(name, cell) for name, cell in row.items()} for row in self.rows]
         return tabulate(shown, "keys", "github", disable_numparse=True)
 
     def csv(self) -> str:
-        """Return the table with plain numbers: an interval adds the columns `_low` and `_high`."""
+        """Return the table as CSV text. An interval adds the columns `_low` and `_high`."""
         rows = [_flat(row) for row in self.rows]
         names = list(dict.fromkeys(name for row in rows for name in row))
         return csv_text(names, ([row.get(name) for name in names] for row in rows))
 
     def without_paper(self) -> Table:
-        """Return the table without the paper's figures."""
+        """Return the table without the columns that quote the paper's figures."""
         rows = [
             {n: cell for n, cell in row.items() if "paper" not in n.split()} for row in self.rows
         ]
@@ -53,14 +59,24 @@ class Plot:
 
 @dataclass(frozen=True)
 class Result:
-    """One experiment's outcome. The keys name the files."""
+    """The outcome of one experiment.
+
+    Attributes:
+        method: how it was measured, in a paragraph.
+        tables: its tables, by the names that their files end in.
+        plots: its figures, likewise.
+        trials: a row of raw outcomes for each trial, for an analysis of one's own.
+    """
 
     method: str
-    """How it was measured."""
     tables: dict[str, Table]
     plots: dict[str, Plot] = field(default_factory=dict)
     trials: list[Record] = field(default_factory=list)
-    """The raw outcomes, for an analysis of one's own."""
+
+
+def as_text(trial: object) -> Record:
+    """Return each field of a trial, such as its worlds and its start, as a cell of text."""
+    return {name: str(value) for name, value in vars(trial).items()}
 
 
 def _shown(column: str, cell: object) -> str:

@@ -16,10 +16,11 @@ from xar_ros.errors import XarError
 from xar_ros.estimation import Estimator, Method, Setting, estimator_class, method_name
 from xar_ros.estimation.bayes import Bayes
 from xar_ros.estimation.person import Person, PersonSource, checked_person
-from xar_ros.experiments.catalogue import EXPERIMENTS, chosen, suited
+from xar_ros.experiments.catalogue import EXPERIMENTS, chosen_numbers, runnable_numbers
+from xar_ros.experiments.published import PAPER_FAMILY
 from xar_ros.experiments.report import Report
 from xar_ros.experiments.results import Result
-from xar_ros.experiments.study import PAPER_FAMILY, Study
+from xar_ros.experiments.trial_runner import TrialRunner
 from xar_ros.experiments.workers import workers
 from xar_ros.plugins import name_of
 from xar_ros.policies import policy_class
@@ -59,8 +60,17 @@ def reproduce(
         jobs: how many processes run trials.
         scheduler: the address of a Dask scheduler, whose workers then run them.
         progress: told how far the work is.
+
+    Returns:
+        Each experiment's result, by its number. Unless they were asked for by number, those that
+        need DoorKey are left out on other worlds.
+
+    Raises:
+        XarError: if an argument is wrong, or the folder holds a `report.md` of another origin.
     """
-    numbers, required = chosen([experiments] if isinstance(experiments, int | str) else experiments)
+    numbers, required = chosen_numbers(
+        [experiments] if isinstance(experiments, int | str) else experiments
+    )
     methods = [methods] if isinstance(methods, str | type) else list(methods)
     own = {method_name(method): estimator_class(method) for method in methods}
     models = {_label(person): checked_person(person) for person in _listed(people)}
@@ -74,17 +84,17 @@ def reproduce(
     with workers(jobs, scheduler, classes) as remote:
         atlas = _atlas(atlas, policy, embedding, seed, progress)
         atlas.learn_vectors(progress)  # once, and not in each worker
-        shared = Study(atlas, 0, seed, own, remote)
-        for n in suited(numbers, required, atlas.family):
+        shared = TrialRunner(atlas, 0, seed, own, remote)
+        for n in runnable_numbers(numbers, required, atlas.family):
             entry = EXPERIMENTS[n]
             count = entry.trials and (trials or entry.trials)
-            study = replace(shared, trials=count, progress=_staged(progress, n))
+            runner = replace(shared, trials=count, progress=_staged(progress, n))
             with threadpool_limits(1):
-                result = entry.run(study)
+                result = entry.run(runner)
             if atlas.family.name != PAPER_FAMILY:
                 tables = {name: table.without_paper() for name, table in result.tables.items()}
                 result = replace(result, tables=tables)
-            report.add(n, entry.title, _conditions(study), result)
+            report.add(n, entry.title, _conditions(runner), result)
             results[n] = result
     return results
 
@@ -96,6 +106,7 @@ def _atlas(
     seed: int,
     progress: Progress,
 ) -> Atlas:
+    """Return the atlas of a source, with the policy and the embedding that were asked for."""
     atlas = source
     if not isinstance(atlas, Atlas):
         atlas = Atlas.cached(atlas, policy or "planner", embedding or "graph2vec", seed, progress)
@@ -133,10 +144,11 @@ def _staged(progress: Progress, experiment: int) -> Progress:
     return lambda stage, fraction: progress(f"{experiment}: {stage}", fraction)
 
 
-def _conditions(study: Study) -> str:
-    atlas, recipe = study.atlas, study.atlas.recipe
-    trials = f"{study.trials:,} trials, " if study.trials else ""
+def _conditions(runner: TrialRunner) -> str:
+    """Return the line under an experiment's heading, which says what it was run on."""
+    atlas, recipe = runner.atlas, runner.atlas.recipe
+    trials = f"{runner.trials:,} trials, " if runner.trials else ""
     return (
         f"*{atlas.family.name}, {recipe['policy']}, {recipe['embedding']}, {trials}"
-        f"seed {study.seed} (atlas {atlas.hash[:8]}, xar_ros {__version__})*"
+        f"seed {runner.seed} (atlas {atlas.hash[:8]}, xar_ros {__version__})*"
     )

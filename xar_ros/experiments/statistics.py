@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from xar_ros.experiments.study import PAPER_TRIALS
+from xar_ros.experiments.published import PAPER_TRIALS
 
 CONFIDENCE = 0.95
 
@@ -58,7 +58,7 @@ def paired(values: ArrayLike, reference: ArrayLike) -> tuple[float, float]:
 
 
 def against_mean(values: ArrayLike, paper: float, deviation: float) -> str:
-    """Compare our values with a mean of the paper's, by Welch's test."""
+    """Compare our values with a mean of the paper's by Welch's test, in words such as "alike"."""
     sample = np.asarray(values, float)
     ours = sample.mean(), sample.std(ddof=1), len(sample)
     test = stats.ttest_ind_from_stats(*ours, paper, deviation, PAPER_TRIALS, equal_var=False)
@@ -66,7 +66,7 @@ def against_mean(values: ArrayLike, paper: float, deviation: float) -> str:
 
 
 def against_share(hits: ArrayLike, paper: float) -> str:
-    """Compare our share with one of the paper's, by Fisher's exact test."""
+    """Compare our share with one of the paper's by Fisher's test, in words such as "alike"."""
     sample, theirs = np.asarray(hits, bool), round(paper * PAPER_TRIALS)
     test = stats.fisher_exact([[sample.sum(), (~sample).sum()], [theirs, PAPER_TRIALS - theirs]])
     return _verdict(sample.mean() - paper, test.pvalue)

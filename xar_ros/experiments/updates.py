@@ -15,32 +15,27 @@ from xar_ros.dialogue import Dialogue, SimulatedUser
 from xar_ros.dialogue.trials import Trial, draw_trial
 from xar_ros.experiments import statistics
 from xar_ros.experiments.plots import draw_cumulative, panels
-from xar_ros.experiments.results import Plot, Record
-from xar_ros.experiments.study import Study, trial_rng
-
-Arms = Mapping[str, Mapping[str, Any]]
-"""The methods to compare: for each label, options of `Dialogue`."""
+from xar_ros.experiments.published import Published
+from xar_ros.experiments.results import Plot, Record, as_text
+from xar_ros.experiments.trial_runner import Arms, TrialRunner, trial_rng
 
 
 @dataclass(frozen=True, eq=False)
 class Condition:
-    """Who the robot meets."""
+    """The kind of user that the robot meets.
+
+    Attributes:
+        label: names the condition in tables.
+        similar: whether the user's world differs from the robot's in one thing only.
+        prior: the chance of each world being the user's. An arm knows it only if it has the same
+            `prior` among its options.
+        user: options of `SimulatedUser`.
+    """
 
     label: str
     similar: bool = False
     prior: Floats | None = None
-    """How the user's world is drawn. Only an arm that names it as its `prior` knows it."""
     user: Mapping[str, Any] = field(default_factory=dict)
-    """Options of `SimulatedUser`."""
-
-
-@dataclass(frozen=True)
-class Published:
-    """A row of one of the paper's tables."""
-
-    mean: float
-    deviation: float
-    t: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +47,7 @@ class Counts:
     updates: dict[str, Ints]
 
     def rows(self, paper: Mapping[str, Published] | None = None) -> list[Record]:
-        """Return a row for each arm, tested against the first."""
+        """Return a row for each arm, tested against the first arm and against the `paper`."""
         rows = []
         reference = next(iter(self.updates.values()))
         for label, values in self.updates.items():
@@ -79,23 +74,24 @@ class Counts:
         """Return a row for each trial."""
         return [
             {"condition": self.condition.label, "trial": i}
-            | {role: str(row) for role, row in vars(trial).items()}
+            | as_text(trial)
             | {label: int(values[i]) for label, values in self.updates.items()}
             for i, trial in enumerate(self.trials)
         ]
 
 
-def with_own(study: Study, arms: Arms, **options: Any) -> Arms:
-    """Add the researcher's methods, with these options."""
-    own = {label: {"method": method, **options} for label, method in study.methods.items()}
-    return {**arms, **{label: arm for label, arm in own.items() if label not in arms}}
-
-
 def count_updates(
-    study: Study, arms: Arms, condition: Condition, atlas: Atlas | None = None
+    runner: TrialRunner, arms: Arms, condition: Condition, atlas: Atlas | None = None
 ) -> Counts:
-    """Let every arm meet the same users."""
-    trials, counts = zip(*study.run(partial(_trial, arms, condition), atlas), strict=True)
+    """Count the check plans that each arm shows, up to and including that of the user's world.
+
+    Args:
+        runner: runs the trials, which are the same for all arms.
+        arms: the methods to compare.
+        condition: the kind of user.
+        atlas: another atlas than the runner's.
+    """
+    trials, counts = zip(*runner.run(partial(_trial, arms, condition), atlas), strict=True)
     return Counts(condition, list(trials), dict(zip(arms, np.array(counts).T, strict=True)))
 
 

@@ -24,7 +24,10 @@ _opened = threading.local()
 def workers(jobs: int, scheduler: str | None, classes: Iterable[type] = ()) -> Iterator[bool]:
     """Choose where `run_trials` works, and yield whether that is outside this process.
 
-    A cluster must be able to load this package and the researcher's `classes`.
+    Args:
+        jobs: how many processes to use on this machine.
+        scheduler: the address of a Dask scheduler to use instead.
+        classes: the researcher's own, which its workers must be able to import.
     """
     if scheduler is None:
         with parallel_config(n_jobs=jobs):

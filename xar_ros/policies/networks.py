@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Floats, Index, Ints
 from xar_ros.extras import needing
@@ -23,7 +24,7 @@ _ROWS_AT_ONCE = 4096
 
 
 def require_rl(policy: str) -> None:
-    """Raise an error that says what to install, unless the extra `rl` is there."""
+    """Raise an `XarError` that says what to install, if the extra `rl` is missing."""
     with needing("rl", f"training {policy}"):
         import_module("torch")
         import_module("stable_baselines3")
@@ -65,13 +66,6 @@ def to_arrays(module: torch.nn.Module) -> Arrays:
     return {name: tensor.cpu().numpy().copy() for name, tensor in module.state_dict().items()}
 
 
-def load_arrays(module: torch.nn.Module, weights: Arrays) -> None:
-    """Give a network the weights that `to_arrays` returned."""
-    import torch
-
-    module.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-
-
 def dense(weights: Arrays, layers: Sequence[str], inputs: Floats) -> Floats:
     """Apply the named `torch.nn.Linear` layers in NumPy, with a ReLU between each two."""
     for depth, layer in enumerate(layers):
@@ -85,16 +79,15 @@ class NetworkPolicy(Policy):
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)
-        shape = (len(family.worlds), len(family.states))
-        self._chances = np.zeros((*shape, len(family.actions)), np.float32)
-        self._known = np.zeros(shape, bool)
+        self._chances = np.zeros(family.table_shape, np.float32)
+        self._known = np.zeros(family.table_shape[:2], bool)
 
     @abstractmethod
     def logits(self, worlds: Ints, states: Ints) -> Floats:
-        """Score each action (the last axis), given two flat arrays of equal length."""
+        """Return the network's scores (rows, actions), given a world and a state for each row."""
 
+    @override
     def probabilities(self, worlds: Index, states: Index) -> Floats:
-        """Return each action's probability, running the network where it has not run before."""
         missing = ~self._known[worlds, states]
         if missing.any():
             all_worlds, all_states = (a[missing] for a in np.broadcast_arrays(worlds, states))

@@ -14,14 +14,21 @@ from xar_ros.worlds import Family, World
 from xar_ros.worlds.experience import Experience
 
 _DECIDED_AT_ONCE = 1 << 17
+"""In a family of up to so many worlds times states, all moves are decided on first use."""
+_OFFSET = 2
+"""Added to a stored action, which may be -1, so that 0 can stand for "not decided yet"."""
 _BURST = 32
 """How many steps `rollouts` takes between two looks at whether all routes have ended."""
 
 
 class Policy(ABC):
-    """P(action | world, state) for all worlds of a family."""
+    """P(action | world, state) for all worlds of a family.
+
+    Its methods take world and state numbers that broadcast against each other.
+    """
 
     name: ClassVar[str]
+    """The name by which users choose it, and under which atlases store it."""
 
     def __init__(self, family: Family) -> None:
         self.family = family
@@ -34,7 +41,7 @@ class Policy(ABC):
     @classmethod
     @abstractmethod
     def restore(cls, family: Family, weights: Arrays) -> Policy:
-        """Return the policy that `learn` found."""
+        """Return the policy that has the weights which `learn` returned."""
 
     @abstractmethod
     def probabilities(self, worlds: Index, states: Index) -> Floats:
@@ -44,7 +51,7 @@ class Policy(ABC):
         """
 
     def endorses(self, worlds: Index, states: Index) -> Bools:
-        """Say which actions count as best: those at least half as likely as the likeliest."""
+        """Say which actions (the last axis) are at least half as likely as the likeliest."""
         chances = self.probabilities(worlds, states)
         return np.asarray((chances > 0) & (chances >= chances.max(axis=-1, keepdims=True) / 2))
 
@@ -55,7 +62,7 @@ class Policy(ABC):
         return np.asarray(best.any(axis=-1) > np.take_along_axis(best, chosen, axis=-1)[..., 0])
 
     def route(self, world: int, start: int) -> Route:
-        """Follow the likeliest actions until the goal, a dead end or a state already visited."""
+        """Return the likeliest steps from a state, up to a goal, a dead end or a repeated state."""
         states, actions = (column[:, 0] for column in self.rollouts(np.array([world]), start))
         distinct = len(np.unique(states[actions >= 0]))
         return Route(states[:distinct], actions[:distinct])
@@ -66,10 +73,15 @@ class Policy(ABC):
         return bool(self.family.is_goal(world, int(end)))
 
     def rollouts(self, worlds: Ints, starts: Index) -> tuple[Ints, Ints]:
-        """Follow many routes at once; return their states and actions, as steps by routes.
+        """Follow the likeliest actions in many worlds at once.
 
-        A route that has ended stays in its last state, with the action -1. A loop is cut off soon
-        after it closes.
+        Args:
+            worlds: each route's world (routes,).
+            starts: each route's first state, or one for all.
+
+        Returns:
+            The states and the actions, both (steps, routes). A route that has ended stays in its
+            last state, with the action -1. A loop is cut off soon after it closes.
         """
         count, (actions, strides) = len(self.family.states), self._moves
         undecided = len(actions) > _DECIDED_AT_ONCE
@@ -78,32 +90,36 @@ class Policy(ABC):
             for _ in range(_BURST):
                 here = nodes[-1]
                 if undecided and not actions[here].all():
-                    actions[here], strides[here] = self._decide(*np.divmod(here, count))
+                    actions[here], strides[here] = self._moves_at(here)
                 nodes.append(here + strides[here])
             walked = np.array(nodes[:-1])
             if (walked == nodes[-1]).any(axis=0).all():
-                taken = actions[walked].astype(np.intp) - 2
+                taken = actions[walked].astype(np.intp) - _OFFSET
                 length = min(len(walked), np.count_nonzero(taken.max(axis=1) >= 0) + 1)
                 return walked[:length] % count, taken[:length]
 
     @cached_property
     def _moves(self) -> tuple[Ints, Ints]:
-        """What `_decide` gave for each world and state. In a large family it is 0 until asked."""
-        states = len(self.family.states)
-        count = len(self.family.worlds) * states
+        """What `_moves_at` gives for every node. In a large family, it is 0 until it is needed."""
+        count = len(self.family.worlds) * len(self.family.states)
         if count > _DECIDED_AT_ONCE:
             return np.zeros(count, np.int16), np.zeros(count, np.int32)
-        return self._decide(*np.divmod(np.arange(count), states))
+        return self._moves_at(np.arange(count))
 
-    def _decide(self, worlds: Ints, states: Ints) -> tuple[Ints, Ints]:
-        """Return 2 + the likeliest action that moves on, and what it adds to the state's number.
+    def _moves_at(self, nodes: Ints) -> tuple[Ints, Ints]:
+        """Return the action at each node, plus `_OFFSET`, and what it adds to the node's number.
 
-        Where no action moves on, they are 1 and 0.
+        A node's number is `world * len(states) + state`.
         """
-        strides = self.family.successors(worlds, states) - states[:, None]
-        chances = self.probabilities(worlds, states) * (
-            (strides >= -states[:, None]) & (strides != 0)
-        )
+        worlds, states = np.divmod(nodes, len(self.family.states))
+        actions, reached = self._next_steps(worlds, states)
+        return actions + _OFFSET, np.where(actions < 0, 0, reached - states)
+
+    def _next_steps(self, worlds: Ints, states: Ints) -> tuple[Ints, Ints]:
+        """Return the likeliest action that leaves each state, or -1, and where it leads."""
+        reached = self.family.successors(worlds, states)
+        leaves = (reached >= 0) & (reached != states[:, None])
+        chances = self.probabilities(worlds, states) * leaves
         order = np.array(self.family.preference)
-        actions, moves = order[chances[:, order].argmax(axis=1)], chances.any(axis=1)
-        return np.where(moves, actions + 2, 1), strides[np.arange(len(states)), actions] * moves
+        actions = order[chances[:, order].argmax(axis=1)]
+        return np.where(chances.any(axis=1), actions, -1), reached[np.arange(len(states)), actions]

@@ -14,12 +14,12 @@ SURE = 1.96
 
 @dataclass(frozen=True, eq=False)
 class Prospect:
-    """How a way turns out, over all that chance may do.
+    """How a way turns out, averaged over all that chance may do.
 
     Attributes:
         value: the expected discounted return.
         risk: the chance of never reaching the goal.
-        risk_interval: a 95% interval for that chance, given how few the samples are.
+        risk_interval: a 95% interval for that chance, given the number of samples.
         extra_reward: what a run that arrives earns on average beyond the usual reward of its steps
             and the best reward of a goal. A penalty is negative.
         tries: how often the least tried step of the way's route was tried.

@@ -10,7 +10,7 @@ from xar_ros.policies.policy import Policy
 
 
 class Quality(NamedTuple):
-    """Over all starts, in all worlds, from which the goal can be reached."""
+    """How a policy does from all starts, in all worlds, from which the goal can be reached."""
 
     solved: float
     """The share from which the policy's own route reaches it."""
@@ -29,7 +29,7 @@ def route_costs(policy: Policy, worlds: Ints, starts: Ints) -> Floats:
 
 
 def quality(policy: Policy) -> Quality:
-    """Follow the policy from every start of every world."""
+    """Follow a policy from every start of every world, and compare it with the planner."""
     family, planner = policy.family, optimal_policy(policy.family)
     starts = solved = 0
     spent = needed = 0.0

@@ -19,7 +19,7 @@ class Route:
 
     @classmethod
     def of(cls, model: WorldModel, steps: list[Step]) -> Route:
-        """Check and number a user's steps."""
+        """Return the route of a user's (state, action) pairs; raise `XarError` for unknown ones."""
         states = [model.state_number(state) for state, _ in steps]
         actions = [model.action_number(action) for _, action in steps]
         return cls(np.array(states, np.intp), np.array(actions, np.intp))
@@ -31,12 +31,12 @@ class Route:
         return Route(self.states[part], self.actions[part])
 
     def steps(self, model: WorldModel) -> list[Step]:
-        """Return the steps as users see them."""
+        """Return the steps as (state, action) pairs of mappings and names."""
         pairs = zip(self.states.tolist(), self.actions.tolist(), strict=True)
         return [(model.states[state], model.actions[action]) for state, action in pairs]
 
     def pick(self, table: Floats | Ints | Bools) -> Floats:
-        """From an array that ends in steps by actions, take each step's own action."""
+        """Take each step's own action from an array (..., steps, actions), giving (..., steps)."""
         return np.asarray(table[..., np.arange(len(self)), self.actions])
 
     def reached(self, world: World) -> Ints:

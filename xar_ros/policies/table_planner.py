@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Ints, Row
 from xar_ros.policies.optimal import OptimalPolicy
@@ -17,12 +18,14 @@ class TablePlanner(PathPlanner):
         super().__init__(optimal.family)
         self._optimal, self._family = optimal, optimal.family
 
+    @override
     def plan(self, world: Row, start: int) -> Way:
         number = self._family.worlds.find(world)
         if np.isinf(self._optimal.costs_to_go(number, start)):
             return Way()
         return self.measure(world, start, self._optimal.route(number, start))
 
+    @override
     def reopen(self, world: Row, start: int) -> Way:
         family = self._family
         costs = self._optimal.costs_to_go(family.all_worlds, start)
@@ -33,6 +36,7 @@ class TablePlanner(PathPlanner):
         way = self.plan(other, start)
         return replace(way, changes=changes) if way.exists else way
 
+    @override
     def step_regrets(self, worlds: Ints, states: Ints) -> Regrets:
         family, numbers = self._family, self._family.worlds.numbers_of(worlds)[:, None]
         reached, costs = family.successors(numbers, states), family.costs(numbers, states)

@@ -63,7 +63,7 @@ class Tables(ABC):
         return np.asarray(np.take_along_axis(successors, chosen, -1)[..., 0] == reached)
 
     def draw(self, world: int, state: int, action: int, rng: np.random.Generator) -> int:
-        """Return where one step leads, drawing its outcome if it is random; negative for nowhere."""
+        """Return where one step leads this time, which may be by chance; negative for nowhere."""
         return int(self.successors(world, state)[action])
 
     def links(self, worlds: Ints, states: Ints) -> csr_array:

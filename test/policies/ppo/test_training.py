@@ -102,7 +102,7 @@ def test_the_callers_random_generators_are_left_alone():
 
 def test_numpy_gives_the_probabilities_of_the_torch_network():
     family = load_model("doorkey-5")
-    trainer = training.Trainer(Experience(family), 0, "cpu")
+    trainer = training.Trainer(Experience(family), 0)
     for _ in range(3):
         trainer.run_round()
     worlds, states = np.nonzero(family.is_start(family.all_worlds[:, None], family.all_states))

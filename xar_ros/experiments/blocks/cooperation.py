@@ -1,5 +1,6 @@
 """The cooperation phase over several seeds: which agents, and which personalities, do well."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement, product
@@ -38,16 +39,27 @@ def cooperation_phase(
     jobs: int = 1,
     progress: Progress = silent,
 ) -> Result:
-    """Compare the three kinds of agent for every pair of personalities."""
+    """Compare the three kinds of agent for every pair of personalities.
+
+    Args:
+        seeds: at least two. Each trains its own networks.
+        alphas: the weights of an agent's own reward.
+        penalties: the costs of a change of goal. Each with each alpha makes a personality.
+        rounds: how long the paper's scheme learns together.
+        jobs: how many seeds run at once.
+        progress: told how many seeds are done.
+    """
     whole_number(len(seeds), "for confidence intervals, the number of seeds", 2)
     rounds, jobs = whole_number(rounds, "rounds", 10), whole_number(jobs, "jobs", 1)
-    people = sorted(
+    personalities = sorted(
         {Personality(*each) for each in product(alphas, penalties)},
         key=lambda one: (patience(one), one.alpha, one.penalty),
     )
-    if len(people) > MOST_PERSONALITIES:
-        raise XarError(f"{len(people)} personalities exceed the limit of {MOST_PERSONALITIES}")
-    pairs = list(combinations_with_replacement(people, 2))
+    if len(personalities) > MOST_PERSONALITIES:
+        raise XarError(
+            f"{len(personalities)} personalities exceed the limit of {MOST_PERSONALITIES}"
+        )
+    pairs = list(combinations_with_replacement(personalities, 2))
     played: list[Record] = []
     watched: list[Record] = []
     progress("playing", 0.0)
@@ -69,7 +81,7 @@ def cooperation_phase(
         "accuracy": _accuracy(turns),
     }
     plots = {
-        "personalities": figures.heat_maps(steady, people),
+        "personalities": figures.heat_maps(steady, personalities),
         "practice": figures.practice(every[every["partner"] == STEADY]),
         "accuracy": figures.accuracy(turns),
     }
@@ -87,19 +99,15 @@ def _comparison(caption: str, games: pd.DataFrame) -> Table:
     return Table(caption, rows)
 
 
+def _kind_of_pair(game: pd.Series) -> str:
+    first, second = (patience(Personality(game[f"alpha {i}"], game[f"penalty {i}"])) for i in "01")
+    if math.isinf(first):
+        return "neither willing"
+    return "equally willing" if first == second else "first more willing"
+
+
 def _giving_way(games: pd.DataFrame) -> Table:
-    first, second = (
-        [patience(Personality(*one)) for one in games[[f"alpha {i}", f"penalty {i}"]].to_numpy()]
-        for i in (0, 1)
-    )
-    kinds = [
-        "neither willing"
-        if a == float("inf")
-        else "equally willing"
-        if a == b
-        else "first more willing"
-        for a, b in zip(first, second, strict=True)
-    ]
+    kinds = games.apply(_kind_of_pair, axis=1)
     names = ("first gives way", "second gives way", "both give way")
     rows = [
         {"pair": kind, "agents": agents} | {f"{name} %": _percent(part, name) for name in names}

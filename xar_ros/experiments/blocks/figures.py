@@ -19,33 +19,37 @@ _MAPS = (
     ("wasted moves", "wasted moves", "viridis_r", 10),
     ("first gives way", "the row alone gives way", "cividis", 1),
 )
+"""Each heat map's column, title, colour map and highest value."""
 
 
 def over_seeds(rows: pd.DataFrame, name: str, most: float = np.inf) -> Interval:
-    """Return a column's mean, with an interval in which each seed counts once, cut to 0..most."""
+    """Return a column's mean, with an interval over the seeds' means, cut to 0 and `most`."""
     whole = mean(rows.groupby("seed")[name].mean())
     return replace(whole, low=max(whole.low, 0.0), high=min(whole.high, most))
 
 
-def heat_maps(games: pd.DataFrame, people: Sequence[Personality]) -> Plot:
+def heat_maps(games: pd.DataFrame, personalities: Sequence[Personality]) -> Plot:
     """Draw how each two personalities fare together."""
-    side = 1.6 + 0.42 * max(len(people), 5)
+    side = 1.6 + 0.42 * max(len(personalities), 5)
     figure = Figure((side * len(_MAPS), side * 2), layout="constrained")
-    labels = [f"{one.alpha:g}, {one.penalty:g}" for one in people]
+    labels = [f"{one.alpha:g}, {one.penalty:g}" for one in personalities]
     for agents, row in zip((PAPER, ESTIMATE), figure.subplots(2, len(_MAPS)), strict=True):
         means = games[games["agents"] == agents].groupby(_PAIR).mean(numeric_only=True)
         for axes, (name, title, colours, top) in zip(row, _MAPS, strict=True):
-            grid = np.zeros((len(people), len(people)))
+            grid = np.zeros((len(personalities), len(personalities)))
             for key, cell in means.iterrows():
-                i, j = people.index(Personality(*key[:2])), people.index(Personality(*key[2:]))
+                i, j = (
+                    personalities.index(Personality(*key[:2])),
+                    personalities.index(Personality(*key[2:])),
+                )
                 grid[j, i], grid[i, j] = cell[name.replace("first", "second")], cell[name]
             image = axes.imshow(grid, cmap=colours, vmin=0, vmax=top)
             for (i, j), value in np.ndenumerate(grid):
                 shade = "black" if sum(image.to_rgba(np.array([value]))[0, :3]) > 1.4 else "white"
                 text = f"{value:.{2 if top == 1 else 1}f}"
                 axes.text(j, i, text, ha="center", va="center", color=shade, fontsize=8)
-            axes.set_xticks(range(len(people)), labels, rotation=45, ha="right")
-            axes.set_yticks(range(len(people)), labels)
+            axes.set_xticks(range(len(personalities)), labels, rotation=45, ha="right")
+            axes.set_yticks(range(len(personalities)), labels)
             axes.set_title(f"{agents}: {title}", fontsize=10)
             axes.set(xlabel="alpha, penalty")
     return Plot("Which personalities work together, from accommodating to selfish.", figure)

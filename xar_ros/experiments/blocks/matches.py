@@ -29,7 +29,12 @@ _Makers = Sequence[Callable[[], Agent]]
 
 
 def one_seed(seed: int, pairs: Sequence[Pair], rounds: int) -> tuple[list[Record], list[Record]]:
-    """Return the means over all starts, and the accuracy of the model of others by turn."""
+    """Train two networks, and let each kind of agent play with each pair and each partner.
+
+    Returns:
+        A record of the means over all starts for each of those; and a record of how often the
+        model of others is right, for each partner, method and turn.
+    """
     atlases = [Atlas.cached("blocks", "dqn", "spectral", 2 * seed + agent) for agent in (0, 1)]
     unyielding = [partial(Unyielding, atlas) for atlas in atlases]
 

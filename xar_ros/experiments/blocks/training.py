@@ -23,7 +23,15 @@ DISCOUNTS = (0.8, 0.9, 0.95, 0.97, 0.98, 0.99)
 def training_phase(
     network: str, seeds: range, episodes: int | None, folder: Path, progress: Progress = silent
 ) -> Result:
-    """Train one agent per seed, and write each one's weights into `folder`."""
+    """Train one agent for each seed, and compare them with the exact optimum.
+
+    Args:
+        network: "dense" or "paper".
+        seeds: one for each agent.
+        episodes: how many each plays; by default those of the network's recipe.
+        folder: where each agent's weights are written, as safetensors.
+        progress: told how far the work is.
+    """
     rows, runs = [], {}
     for seed in seeds:
 
@@ -51,11 +59,12 @@ def training_phase(
 
 
 def _summary(run: Training) -> Record:
-    steady = len(np.trim_zeros(run.solved < 1, "b")) + 1
+    episodes, tests_to_last_failure = len(run.steps), len(np.trim_zeros(run.solved < 1, "b"))
+    steady_from = min(episodes, (tests_to_last_failure + 1) * WINDOW)
     return {
-        "episodes": len(run.steps),
+        "episodes": episodes,
         "built in the fewest steps": round(16 * run.solved[-1]),
-        "all 16 from episode": steady * WINDOW if run.solved[-1] == 1 else "",
+        "all 16 from episode": steady_from if run.solved[-1] == 1 else "",
     }
 
 

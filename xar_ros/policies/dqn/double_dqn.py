@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from stable_baselines3 import DQN
+from typing_extensions import override
 
 from xar_ros.policies.dqn.network import REWARD_SCALE
 
@@ -22,18 +23,22 @@ class DoubleDqn(DQN):
     cost alone, not the loss.
     """
 
+    @override
     def _setup_model(self) -> None:
         super()._setup_model()
         spaces: Any = self.observation_space, self.action_space
         count = int(spaces[0].high[0]) + 1
         self._targets = torch.zeros(count, int(spaces[1].n), device=self.device)
+        """The target network's values of each observation, for those in `_valued`."""
         self._valued = torch.zeros(count, dtype=torch.bool, device=self.device)
 
+    @override
     def _on_step(self) -> None:
         super()._on_step()
         if self._n_calls % max(self.target_update_interval // self.n_envs, 1) == 0:
             self._valued[:] = False
 
+    @override
     def train(self, gradient_steps: int, batch_size: int = 100) -> None:
         """Take some gradient steps on batches from the replay buffer."""
         assert self.replay_buffer is not None

@@ -11,6 +11,7 @@ import torch
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor, NatureCNN
 from stable_baselines3.common.vec_env import DummyVecEnv
+from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Floats, Ints, Progress, silent
 from xar_ros.checks import known_name, whole_number
@@ -23,12 +24,16 @@ from xar_ros.worlds.experience import Experience
 
 _BOARDS = len(rules.HEIGHTS)
 _NUMBERS = np.arange(len(rules.SHAPES) * _BOARDS)
+"""All observations. An observation's number is `goal * _BOARDS + board`."""
+_STEPS_PER_UPDATE = 16
+_NEVER = 2**62
+"""Stands in for a limit of stable-baselines3 that is not wanted."""
 WINDOW = 100
 """Episodes between two tests of the greedy policy, and in one point of the paper's Fig. 3."""
 
 
-class Cells(BaseFeaturesExtractor):
-    """From an observation's number to its 32 cells."""
+class CellInput(BaseFeaturesExtractor):
+    """Turns observations' numbers (batch, 1) into their cells (batch, 32)."""
 
     def __init__(self, observation_space: gymnasium.Space[Any]) -> None:
         table = torch.from_numpy(features(*np.divmod(_NUMBERS, _BOARDS)))
@@ -36,16 +41,18 @@ class Cells(BaseFeaturesExtractor):
         self.table: torch.Tensor
         self.register_buffer("table", table, persistent=False)
 
+    @override
     def forward(self, numbers: torch.Tensor) -> torch.Tensor:
         return self.table[numbers[:, 0].long()]
 
 
-class Images(NatureCNN):
-    """From an observation's number to its two images, and on through conv1 to fc4 of Table 1."""
+class ImageInput(NatureCNN):
+    """Turns observations' numbers into their images, and applies conv1 to fc4 of Table 1."""
 
     def __init__(self, observation_space: gymnasium.Space[Any]) -> None:
         super().__init__(gymnasium.spaces.Box(0, 255, (2, views.PIXELS, views.PIXELS), np.uint8))
 
+    @override
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
         images = views.images(*np.divmod(observations[:, 0].long().cpu().numpy(), _BOARDS))
         return super().forward(
@@ -63,33 +70,40 @@ class Recipe:
     """The exploration rate and the learning rate fall over this many episodes."""
     learning_rate: float
     batch_size: int
-    steps_per_update: int
     updates_per_target: int
-    """Many: a target copied from a half-trained network lowers the shapes' values unevenly, until
-    a change of goal seems to pay."""
+    """Gradient steps between two copies into the target network. It must be large: a half-trained
+    target lowers the shapes' values unevenly, until a change of goal seems to pay."""
 
 
 RECIPES = {
-    "dense": Recipe(Cells, (128, 64), 2000, 3e-3, 512, 16, 750),
-    "paper": Recipe(Images, (), 800, 5e-4, 32, 16, 600),
+    "dense": Recipe(
+        CellInput, (128, 64), 2000, learning_rate=3e-3, batch_size=512, updates_per_target=750
+    ),
+    "paper": Recipe(ImageInput, (), 800, learning_rate=5e-4, batch_size=32, updates_per_target=600),
 }
 
 
 @dataclass(frozen=True)
 class Training:
-    """What the training phase gives."""
+    """The result of training one agent.
+
+    Attributes:
+        weights: the Q-network's layers.
+        steps: how many steps each episode took.
+        rewards: the sum of each episode's rewards.
+        solved: the share of the 16 starts from which the greedy policy builds its shape in the
+            fewest steps, after every `WINDOW` episodes and after the last.
+        device: "cpu" or "cuda".
+    """
 
     weights: Arrays
     steps: Ints
-    """Of each episode."""
     rewards: Floats
-    """The sum of each episode."""
     solved: Floats
-    """After each `WINDOW` episodes, the share of the 16 starts built in the fewest steps."""
     device: str
 
 
-class _Numbered(gymnasium.Wrapper[Any, Any, Any, Any]):
+class _NumberedEnv(gymnasium.Wrapper[Any, Any, Any, Any]):
     """Gives each observation as its number, and keeps the episodes' totals and transitions."""
 
     def __init__(self, totals: list[tuple[int, float]], experience: Experience | None) -> None:
@@ -124,20 +138,20 @@ def make_model(
     """Return an untrained agent, which adds each episode's steps and reward to `totals`."""
     model = DoubleDqn(
         "MlpPolicy",
-        DummyVecEnv([lambda: _Numbered(totals, experience)] * recipe.steps_per_update),
+        DummyVecEnv([lambda: _NumberedEnv(totals, experience)] * _STEPS_PER_UPDATE),
         buffer_size=200_000,
         learning_starts=1000,
         batch_size=recipe.batch_size,
         gamma=rules.DISCOUNT,
         train_freq=1,
-        target_update_interval=recipe.updates_per_target * recipe.steps_per_update,
+        target_update_interval=recipe.updates_per_target * _STEPS_PER_UPDATE,
         policy_kwargs={
             "features_extractor_class": recipe.extractor,
             "net_arch": list(recipe.hidden),
             "optimizer_kwargs": {"fused": True},
         },
         seed=seed,
-        device=training_device(convolutional=recipe.extractor is Images),
+        device=training_device(convolutional=recipe.extractor is ImageInput),
     )
     for network in (model.q_net, model.q_net_target):
         # Starting from optimistic values keeps a shape learned early from drawing in the others.
@@ -154,7 +168,15 @@ def train(
     progress: Progress = silent,
     experience: Experience | None = None,
 ) -> Training:
-    """Train the "dense" network or the "paper"'s, by default for its recipe's episodes."""
+    """Train one agent on the block task.
+
+    Args:
+        network: "dense", or "paper" for the convolutional one of the paper's Table 1.
+        seed: decides the first weights, the episodes and the exploration.
+        episodes: how many to play; by default those of the network's recipe.
+        progress: told how far the work is.
+        experience: if given, records the steps taken.
+    """
     recipe = RECIPES[known_name(network, RECIPES, "network")]
     episodes = recipe.episodes if episodes is None else whole_number(episodes, "episodes", WINDOW)
     totals: list[tuple[int, float]] = []
@@ -164,7 +186,7 @@ def train(
         return max(0.0, 1 - len(totals) / episodes)
 
     def carry_on(*_: Any) -> bool:
-        if len(totals) >= WINDOW * (len(solved) + 1):
+        if len(totals) >= min(episodes, WINDOW * (len(solved) + 1)):
             solved.append(optimum.fewest_steps_share(lambda *seen: _choices(model, *seen)))
             progress("training", 1 - left())
         return left() > 0
@@ -173,7 +195,7 @@ def train(
         model = make_model(recipe, whole_number(seed, "seed") % 2**32, totals, experience)
         model.exploration_schedule = lambda _: max(0.02, 1.1 * left() - 0.1)
         model.lr_schedule = lambda _: recipe.learning_rate * min(1.0, 0.02 + 1.5 * left())
-        model.learn(2**62, carry_on, log_interval=2**62)
+        model.learn(_NEVER, carry_on, log_interval=_NEVER)
     steps, rewards = map(np.array, zip(*totals[:episodes], strict=True))
     return Training(to_arrays(model.q_net), steps, rewards, np.array(solved), model.device.type)
 

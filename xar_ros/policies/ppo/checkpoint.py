@@ -18,9 +18,12 @@ KEPT = 16
 
 
 class Checkpoint:
-    """One file of plain arrays, named after all that decides the run and the code that trains.
+    """One file of plain arrays, named by a hash of the run and of the code that trains.
 
     A cache that cannot be read or written only costs time.
+
+    Args:
+        *run: everything that decides the run's result.
     """
 
     def __init__(self, *run: object) -> None:
@@ -28,7 +31,7 @@ class Checkpoint:
         self.path = user_cache_path("xar_ros") / "checkpoints" / f"{joblib.hash((run, code))}.npz"
 
     def load(self) -> Arrays | None:
-        """Return what was last saved, if it is whole."""
+        """Return the arrays that were last saved, or None if they are missing or damaged."""
         try:
             with self.path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
                 return dict(archive)

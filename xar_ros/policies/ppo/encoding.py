@@ -6,9 +6,9 @@ from xar_ros.aliases import Floats, Ints
 from xar_ros.worlds import Family, Space
 
 _WIDEST = 256
-"""A variable with more values than this is spelt in digits of this base."""
+"""A variable with more values than this is split into digits of this base."""
 _REACH = 2
-"""Offsets beyond this look alike."""
+"""Larger offsets are cut to this."""
 
 
 class Encoding:
@@ -33,7 +33,7 @@ class Encoding:
         *self._firsts, self.size = np.cumsum([0, *widths]).tolist()
 
     def __call__(self, worlds: Ints, states: Ints) -> Floats:
-        """Return one row of inputs for each world and its state."""
+        """Return the inputs (rows, size), given a world and a state for each row."""
         codes = [digit[worlds] for digit in self._features]
         codes += [digit[states] for digit in self._variables]
         codes += [(f[worlds] - v[states]).clip(-_REACH, _REACH) + _REACH for f, v in self._pairs]
@@ -43,6 +43,7 @@ class Encoding:
 
 
 def _digits(space: Space) -> list[Ints]:
+    """Return each digit of each variable's code in every row. A constant variable has none."""
     digits: list[Ints] = []
     for codes in space.codes.T:
         rest = codes

@@ -7,6 +7,7 @@ from gymnasium import spaces
 from scipy.sparse.csgraph import dijkstra
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Floats, Ints
 from xar_ros.policies.ppo.encoding import Encoding
@@ -15,9 +16,11 @@ from xar_ros.worlds import Family
 from xar_ros.worlds.experience import Experience
 from xar_ros.worlds.steps import step_graph
 
+_COST_SAMPLES = 4096
+
 
 def starting_places(family: Family) -> Ints:
-    """List where an episode can begin and still end, each as `world * len(states) + state`.
+    """Return the states from which a goal can be reached, each as `world * len(states) + state`.
 
     Episodes that are shut off from the goal would teach nothing, and never make room for others.
     """
@@ -43,9 +46,10 @@ class FamilyEnv(VecEnv):
     def __init__(self, experience: Experience, starts: Ints, recipe: Recipe) -> None:
         self.experience, self.family = experience, experience.family
         family, count = self.family, recipe.episodes
-        self._tried = np.zeros((len(family.worlds), len(family.states), len(family.actions)), bool)
+        self._tried = np.zeros(family.table_shape, bool)
         self._starts, self._carried = starts, int(recipe.carried * count)
-        costs = family.costs(*np.divmod(starts[:: 1 + len(starts) // 4096], len(family.states)))
+        sample = starts[:: 1 + len(starts) // _COST_SAMPLES]
+        costs = family.costs(*np.divmod(sample, len(family.states)))
         self._cost_scale = recipe.reward / costs.mean()
         self._encode = Encoding(self.family)
         self._rng = np.random.default_rng()
@@ -69,9 +73,11 @@ class FamilyEnv(VecEnv):
             episodes = self._rng.permutation(episodes)[self._carried :]
         return self._restart(episodes)
 
+    @override
     def step_async(self, actions: Ints) -> None:
         self._actions[:] = actions
 
+    @override
     def step_wait(self) -> VecEnvStepReturn:
         family, worlds, states, actions = self.family, self._worlds, self._states, self._actions
         outcomes, chosen = family.successors(worlds, states), (np.arange(self.num_envs), actions)

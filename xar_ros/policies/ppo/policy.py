@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Floats, Ints, Progress
 from xar_ros.errors import XarError
@@ -12,7 +13,7 @@ from xar_ros.worlds import Family
 from xar_ros.worlds.experience import Experience
 
 VERSION = 1
-"""Of the weights: their layers and the `Encoding` that they read."""
+"""The version of stored weights: of their layers, and of the `Encoding` that they read."""
 PAIR_LIMIT = 40_000_000
 """The most worlds times states that PPO trains on."""
 
@@ -31,6 +32,7 @@ class Ppo(NetworkPolicy):
         self._weights = {name: array.astype(float) for name, array in weights.items()}
 
     @classmethod
+    @override
     def learn(cls, experience: Experience, seed: int, progress: Progress) -> Arrays:
         """Train, or go on from this family and seed's checkpoint, and return the actor's layers."""
         family = experience.family
@@ -45,13 +47,13 @@ class Ppo(NetworkPolicy):
                 f"states, and ppo is limited to {PAIR_LIMIT:,} pairs of them; use the planner"
             )
         require_rl(cls.name)
-        from xar_ros.policies.ppo.training import train
+        from xar_ros.policies.ppo.training import train  # loads torch
 
         return {"version": np.array(VERSION), **train(experience, seed, progress)}
 
     @classmethod
+    @override
     def restore(cls, family: Family, weights: Arrays) -> Ppo:
-        """Return the policy with these weights."""
         if weights["version"] != VERSION:
             raise XarError(
                 f"its ppo weights have version {weights['version']}, and this release reads "
@@ -59,6 +61,6 @@ class Ppo(NetworkPolicy):
             )
         return cls(family, weights)
 
+    @override
     def logits(self, worlds: Ints, states: Ints) -> Floats:
-        """Run the actor."""
         return dense(self._weights, _LAYERS, self._encode(worlds, states))

@@ -33,7 +33,12 @@ class Recipe:
 
     @classmethod
     def sized(cls, places: int, states: int) -> Recipe:
-        """Return the settings for so many places to act in, over all worlds, and states."""
+        """Return the settings for a family.
+
+        Args:
+            places: how many pairs of a world and a state an episode can begin in.
+            states: how many states there are.
+        """
         recipe = cls(
             rounds=int(np.clip(1.25 * math.sqrt(places), 200, 1200)),
             episodes=int(np.clip(places // 4, 128, 1024)),

@@ -1,7 +1,6 @@
 """Training with stable-baselines3, in rounds between which a run can stop and go on."""
 
 import time
-import warnings
 
 import numpy as np
 import stable_baselines3
@@ -13,7 +12,7 @@ from torch import nn
 
 from xar_ros.aliases import Arrays, Progress
 from xar_ros.errors import XarError
-from xar_ros.policies.networks import isolated_training, load_arrays, to_arrays, training_device
+from xar_ros.policies.networks import isolated_training, to_arrays, training_device
 from xar_ros.policies.ppo.checkpoint import Checkpoint
 from xar_ros.policies.ppo.env import FamilyEnv, starting_places
 from xar_ros.policies.ppo.recipe import Recipe
@@ -39,36 +38,39 @@ class _Trunk(BaseFeaturesExtractor):
 
 
 class Trainer:
-    """A PPO run. Each round has its own seed, so `state` need hold no random generator."""
+    """A PPO run. Each round has its own seed, so `state` need hold no random generator.
 
-    def __init__(self, experience: Experience, seed: int, device: str) -> None:
+    Args:
+        experience: gives the worlds, and records the steps taken in them.
+        seed: decides the first weights and all rounds.
+    """
+
+    def __init__(self, experience: Experience, seed: int) -> None:
         family, starts = experience.family, starting_places(experience.family)
         if not len(starts):
             raise XarError(f"{family.name} has no route to a goal that ppo could learn")
         self.recipe = recipe = Recipe.sized(len(starts), len(family.states))
         self.env = FamilyEnv(experience, starts, recipe)
         self.rounds_done, self._seed = 0, seed
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "You are trying to run PPO on the GPU")
-            self.model = stable_baselines3.PPO(
-                "MlpPolicy",
-                self.env,
-                learning_rate=lambda _: recipe.learning_rate * min(1, 2 * (1 - self.fraction)),
-                n_steps=recipe.horizon,
-                batch_size=recipe.episodes,
-                n_epochs=1,
-                gamma=recipe.discount,
-                gae_lambda=recipe.gae_lambda,
-                vf_coef=recipe.value_weight,
-                policy_kwargs={
-                    "features_extractor_class": _Trunk,
-                    "features_extractor_kwargs": {"width": recipe.width},
-                    "net_arch": [],
-                    "optimizer_kwargs": {"eps": 1e-5, "fused": True},
-                },
-                seed=self._round_seed(),
-                device=device,
-            )
+        self.model = stable_baselines3.PPO(
+            "MlpPolicy",
+            self.env,
+            learning_rate=lambda _: recipe.learning_rate * min(1, 2 * (1 - self.fraction)),
+            n_steps=recipe.horizon,
+            batch_size=recipe.episodes,
+            n_epochs=1,
+            gamma=recipe.discount,
+            gae_lambda=recipe.gae_lambda,
+            vf_coef=recipe.value_weight,
+            policy_kwargs={
+                "features_extractor_class": _Trunk,
+                "features_extractor_kwargs": {"width": recipe.width},
+                "net_arch": [],
+                "optimizer_kwargs": {"eps": 1e-5, "fused": True},
+            },
+            seed=self._round_seed(),
+            device=training_device(convolutional=False),
+        )
         self.model.set_logger(Logger(None, []))
 
     @property
@@ -104,7 +106,7 @@ class Trainer:
     def resume(self, state: Arrays) -> None:
         """Go on from a `state`, and add the steps taken before it to the experience."""
         policy = self.model.policy
-        load_arrays(policy, {name: state[name] for name in policy.state_dict()})
+        policy.load_state_dict({name: torch.tensor(state[name]) for name in policy.state_dict()})
         for name, parameter in policy.named_parameters():
             policy.optimizer.state[parameter] = {
                 part: torch.tensor(state[f"{name}/{part}"], device=parameter.device)
@@ -118,12 +120,11 @@ class Trainer:
 
 
 def train(experience: Experience, seed: int, progress: Progress) -> Arrays:
-    """Run the rounds that the checkpoint lacks, and return the actor."""
-    family, device = experience.family, training_device(convolutional=False)
+    """Train PPO, going on from any checkpoint of the run, and return the actor's layers."""
     with isolated_training():
-        trainer = Trainer(experience, seed, device)
-        kind, *stored = store_model(family)
-        checkpoint = Checkpoint(kind, tuple(stored), seed, trainer.recipe, device)
+        trainer = Trainer(experience, seed)
+        kind, *stored = store_model(experience.family)
+        checkpoint = Checkpoint(kind, tuple(stored), seed, trainer.recipe)
         if state := checkpoint.load():
             trainer.resume(state)
         saved_at = time.monotonic()
@@ -132,7 +133,7 @@ def train(experience: Experience, seed: int, progress: Progress) -> Arrays:
             trainer.run_round()
             try:
                 progress("training", trainer.fraction)
-            except BaseException:
+            except BaseException:  # `progress` cancels by raising
                 checkpoint.save(trainer.state())
                 raise
             if trainer.fraction == 1 or time.monotonic() - saved_at >= CHECKPOINT_SECONDS:

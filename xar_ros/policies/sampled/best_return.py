@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Floats, Index, Ints
 from xar_ros.policies.optimal import OptimalPolicy
@@ -22,11 +23,13 @@ class BestReturn(SampledPolicy, OptimalPolicy):
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)
-        shape = len(family.worlds), len(family.states)
+        shape = family.table_shape[:2]
         self._values = np.zeros(shape)
-        self._regrets = np.zeros((*shape, len(family.actions)), np.float32)
-        self._highest = np.zeros(self._regrets.shape, bool)
+        self._regrets = np.zeros(family.table_shape, np.float32)
+        self._highest = np.zeros(family.table_shape, bool)
+        """The actions with the very highest return, whatever the sampling error."""
         self._actions, self._onward = np.zeros((2, *shape), np.int32)
+        """Each state's action, and the next state of its likeliest run to a goal or else -1."""
 
     def values(self, worlds: Index, states: Index) -> Floats:
         """Return each state's highest expected return."""
@@ -34,29 +37,33 @@ class BestReturn(SampledPolicy, OptimalPolicy):
         return np.asarray(self._values[worlds, states])
 
     def regrets(self, worlds: Index, states: Index) -> Floats:
-        """Return how much expected return each action (the last axis) loses beyond doubt.
+        """Return how much expected return each action (the last axis) loses beyond sampling error.
 
         It is infinite for an action that is untried or fatal, and NaN where no goal is reached.
         """
         self.solve(worlds)
         return np.asarray(self._regrets[worlds, states], float)
 
+    @override
     def probabilities(self, worlds: Index, states: Index) -> Floats:
         """Share the probability among the actions with the very highest return."""
         self.solve(worlds)
         best = self._highest[worlds, states]
         return np.asarray(best / np.maximum(best.sum(axis=-1, keepdims=True), 1))
 
+    @override
     def choices(self, world: int) -> Ints:
         self.solve(world)
         return np.asarray(self._actions[world])
 
-    def _runs(self, worlds: Ints, states: Ints) -> tuple[Ints, Ints]:
+    @override
+    def _next_steps(self, worlds: Ints, states: Ints) -> tuple[Ints, Ints]:
         self.solve(worlds)
         actions = self._actions[worlds, states]
         onward = self._onward[worlds, states]
         return np.where(onward < 0, -1, actions), onward
 
+    @override
     def _search(self, batch: Ints) -> Floats:
         family, shape = self.family, (len(batch), len(self.family.states))
         problem = family.problem(batch)
@@ -66,19 +73,19 @@ class BestReturn(SampledPolicy, OptimalPolicy):
         loss = values[:, None] - returns
         highest = loss <= TIE * np.abs(values)[:, None]
         actions, onward = likeliest_runs(problem, highest)
-        hopeful = actions >= 0
+        arrives = actions >= 0
         errors = problem.squared_errors(problem.returns(values), problem.variance)
-        doubt = SURE * np.sqrt(errors + errors[np.arange(len(best)), best, None])
-        regrets = np.where(highest, 0.0, (loss - doubt).clip(0))
-        fatal = problem.expected((hopeful | problem.goal)[problem.target].astype(float)) == 0
-        regrets = np.where(hopeful[:, None], np.where(fatal, np.inf, regrets), np.nan)
+        margin = SURE * np.sqrt(errors + errors[np.arange(len(best)), best, None])
+        regrets = np.where(highest, 0.0, (loss - margin).clip(0))
+        fatal = problem.expected((arrives | problem.goal)[problem.target].astype(float)) == 0
+        regrets = np.where(arrives[:, None], np.where(fatal, np.inf, regrets), np.nan)
 
         self._values[batch] = values.reshape(shape)
         self._regrets[batch] = regrets.reshape(*shape, -1)
-        self._highest[batch] = (highest & hopeful[:, None]).reshape(*shape, -1)
+        self._highest[batch] = (highest & arrives[:, None]).reshape(*shape, -1)
         self._best[batch] = np.packbits(regrets == 0, axis=-1).reshape(*shape, -1)
         idle = np.where(problem.tried.any(axis=1), best, -1)
-        self._actions[batch] = np.where(hopeful, actions, idle).reshape(shape)
-        self._onward[batch] = np.where(hopeful, onward % shape[1], -1).reshape(shape)
+        self._actions[batch] = np.where(arrives, actions, idle).reshape(shape)
+        self._onward[batch] = np.where(arrives, onward % shape[1], -1).reshape(shape)
         self._unsolved[batch] = False
-        return np.where(hopeful | problem.goal, family.as_cost(values), np.inf).reshape(shape)
+        return np.where(arrives | problem.goal, family.as_cost(values), np.inf).reshape(shape)

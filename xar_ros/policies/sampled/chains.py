@@ -17,7 +17,7 @@ _SHORTNESS = 1e-3
 """What a step weighs beside the logarithm of its chance: of two sure runs, the shorter wins."""
 _MOST_IMPROVEMENTS = 1_000
 _SWEEPS = 10
-"""Of value iteration between two exact evaluations, which cost far more."""
+"""Sweeps of value iteration between two exact evaluations, which cost far more."""
 
 
 def likeliest_runs(problem: DecisionProblem, allowed: Bools) -> tuple[Ints, Ints]:
@@ -44,7 +44,7 @@ def likeliest_runs(problem: DecisionProblem, allowed: Bools) -> tuple[Ints, Ints
 
 
 def action_values(problem: DecisionProblem, values: Floats) -> Floats:
-    """Return each action's expected return, given each node's; minus infinity if it is untried."""
+    """Return the expected returns (nodes, actions), given each node's; -inf where untried."""
     return np.where(problem.tried, problem.expected(problem.returns(values)), -np.inf)
 
 
@@ -65,7 +65,12 @@ def best_values(problem: DecisionProblem) -> Floats:
 
 
 class Chain:
-    """The runs of a robot that takes one fixed action at each node, or none where it is -1."""
+    """The Markov chain of a robot that takes one fixed action at each node.
+
+    Args:
+        problem: the decision problem.
+        choices: the action at each node, or -1 for none.
+    """
 
     def __init__(self, problem: DecisionProblem, choices: Ints) -> None:
         self.problem, self.choices = problem, choices
@@ -107,9 +112,9 @@ class Chain:
         return np.asarray(at_nodes[problem.source] * (self.chance > 0))
 
     def _mean(self, amounts: Floats) -> Floats:
-        return np.bincount(self.problem.source, self.chance * amounts, self.problem.nodes).astype(
-            float
-        )
+        """Return the expected amount of each node's step, given an amount for each outcome."""
+        sums = np.bincount(self.problem.source, self.chance * amounts, self.problem.nodes)
+        return sums.astype(float)
 
     @cached_property
     def _discounted(self) -> SuperLU:

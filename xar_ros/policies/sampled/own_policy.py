@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any, cast
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Progress
 from xar_ros.checks import known_name, quoted
@@ -21,6 +22,10 @@ class OwnPolicy(SampledPolicy):
     """A researcher's policy, as the table of what it said in each state that was explored.
 
     The robot takes its likeliest action. The table is all that an atlas keeps of it.
+
+    Args:
+        family: the sampled worlds.
+        chances: each action's probability: (worlds, states, actions).
     """
 
     name = "own"
@@ -30,33 +35,38 @@ class OwnPolicy(SampledPolicy):
         self._chances = chances
 
     @classmethod
+    @override
     def learn(cls, experience: Experience, seed: int, progress: Progress) -> Arrays:
         raise XarError("a policy of your own is given to Atlas.from_env, as a function or a model")
 
     @classmethod
+    @override
     def restore(cls, family: Family, weights: Arrays) -> OwnPolicy:
         return cls(family, cast(Floats, weights["chances"]))
 
     @staticmethod
     def weights(family: Family, answers: Mapping[tuple[int, int], Floats]) -> Arrays:
         """Return the weights for `restore`, given each action's chance in some (world, state)."""
-        chances = np.zeros((len(family.worlds), len(family.states), len(family.actions)), "f4")
+        chances = np.zeros(family.table_shape, np.float32)
         for where, answer in answers.items():
             chances[where] = answer
         return {"chances": chances}
 
+    @override
     def probabilities(self, worlds: Index, states: Index) -> Floats:
         return np.asarray(self._chances[worlds, states], float)
 
+    @override
     def choices(self, world: int) -> Ints:
-        """Of equally likely actions, take one that gets on towards a goal."""
+        """Return each state's likeliest action, and of several one that leads towards a goal."""
         actions, _ = self._likeliest_runs(world)
         chances = self._chances[world] * (
             self.family.successors(world, self.family.all_states) >= 0
         )
         return np.where((actions < 0) & chances.any(axis=1), chances.argmax(axis=1), actions)
 
-    def _runs(self, worlds: Ints, states: Ints) -> tuple[Ints, Ints]:
+    @override
+    def _next_steps(self, worlds: Ints, states: Ints) -> tuple[Ints, Ints]:
         distinct, position = np.unique(worlds, return_inverse=True)
         runs = np.array([self._likeliest_runs(world) for world in distinct])
         return runs[position, 0, states], runs[position, 1, states]

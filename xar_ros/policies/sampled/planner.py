@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from functools import lru_cache
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Floats, Ints, Row
+from xar_ros.caching import cached_method
 from xar_ros.policies.path_planner import Regrets, Way
 from xar_ros.policies.policy import Policy
 from xar_ros.policies.prospect import SURE, Prospect
@@ -20,12 +21,14 @@ from xar_ros.policies.table_planner import TablePlanner
 _CHAINS_KEPT = 8
 _NEGLIGIBLE = 1e-9
 _TRIALS_PER_TRY = 4
+"""A risk counts as known from at most so many runs for each try of the least tried step."""
 
 
 class ReturnPlanner(TablePlanner):
-    """A way's route is its likeliest run to a goal, and its cost covers all runs.
+    """Plans by expected return.
 
-    Its length is the mean cost of the runs that arrive, and its `prospect` says the rest.
+    A way's route is its likeliest run to a goal, and its cost covers all runs. Its length is the
+    mean cost of the runs that arrive, and its `prospect` holds its return and its risk.
 
     Args:
         optimal: the best policy.
@@ -38,19 +41,20 @@ class ReturnPlanner(TablePlanner):
         super().__init__(optimal)
         self._sampled = optimal.family
         self._robot = robot if isinstance(robot, SampledPolicy) else optimal
-        self._chain = lru_cache(_CHAINS_KEPT)(self._new_chain)
 
+    @override
     def plan(self, world: Row, start: int) -> Way:
         number = self._sampled.worlds.find(world)
         if np.isinf(self._optimal.costs_to_go(number, start)):
             return Way()
         return self._way(number, self._optimal.route(number, start), self._optimal.choices(number))
 
+    @override
     def way_after(self, world: Row, state: int, action: int) -> Way:
-        """Take one step, and then the best. One that ends in failure has only a prospect."""
+        """Return the best way that begins with a step. If it must fail, only a prospect is set."""
         family, number = self._sampled, self._sampled.worlds.find(world)
         choices = self._optimal.choices(number)
-        chain = self._chain(number, choices.astype(np.int32).tobytes())
+        chain = self._chain(number, choices)
         problem = chain.problem
         chances = problem.chance * ((problem.source == state) & (problem.action == action))
         ordinary = (problem.target == state) & (problem.reward == family.usual_reward)
@@ -65,6 +69,7 @@ class ReturnPlanner(TablePlanner):
             return Way(prospect=self._prospect(chain, chances, route[:1])) if fatal else Way()
         return self._way(number, route, choices)
 
+    @override
     def measure(self, world: Row, start: int, route: Route) -> Way:
         """Judge a robot that keeps to a route where it can, and to its policy elsewhere."""
         number = self._sampled.worlds.find(world)
@@ -74,8 +79,9 @@ class ReturnPlanner(TablePlanner):
         choices[route.states] = route.actions
         return self._way(number, route, choices)
 
+    @override
     def step_regrets(self, worlds: Ints, states: Ints) -> Regrets:
-        """Count a loss of return in the steps that would lose as much by being wasted."""
+        """Judge every action by its loss of return, in units of what one wasted step loses."""
         family, optimal = self._sampled, self._optimal
         numbers = family.worlds.numbers_of(worlds)[:, None]
         values = optimal.values(numbers, states)[..., None]
@@ -84,14 +90,18 @@ class ReturnPlanner(TablePlanner):
         stuck = np.isinf(optimal.costs_to_go(numbers, states))[..., None]
         return Regrets(extra, np.where(stuck, np.inf, 1 / (1 - family.discount)), 1.0)
 
-    def _new_chain(self, world: int, choices: bytes) -> Chain:
+    def _chain(self, world: int, choices: Ints) -> Chain:
+        return self._kept_chain(world, choices.astype(np.int32).tobytes())
+
+    @cached_method(_CHAINS_KEPT)
+    def _kept_chain(self, world: int, choices: bytes) -> Chain:
         return Chain(self._sampled.problem(np.array([world])), np.frombuffer(choices, np.int32))
 
     def _way(self, world: int, route: Route, choices: Ints) -> Way:
         """Judge the first step of a route, followed by `choices`."""
         if not len(route):
             return Way(NO_STEPS, 0.0, 0.0)
-        chain = self._chain(world, choices.astype(np.int32).tobytes())
+        chain = self._chain(world, choices)
         problem = chain.problem
         begins = (problem.source == route.states[0]) & (problem.action == route.actions[0])
         first = problem.chance * begins

@@ -17,8 +17,16 @@ FAMILY = Blocks()
 _VIEWS = {"images": (views.images, 255), "cells": (views.cells, 1)}
 
 
-class Sight:
-    """One way to show an agent the board and its goal: as "images" or as "cells"."""
+class View:
+    """One way to show an agent the board and its goal.
+
+    Args:
+        observation: "images" or "cells".
+
+    Attributes:
+        of: returns the observation of a goal and a board.
+        space: the observation space.
+    """
 
     def __init__(self, observation: str) -> None:
         self.of, brightest = _VIEWS[known_name(observation, _VIEWS, "observation")]
@@ -59,13 +67,17 @@ class BlocksEnv(gymnasium.Env[Picture, np.int64]):
 
     Each episode draws its shape and its first block. `reset` also takes the options `world` and
     `state`, and `info` holds both as mappings.
+
+    Args:
+        observation: "images" or "cells".
+        render_mode: "rgb_array" to have `render` return a picture.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(self, observation: str = "images", render_mode: str | None = None) -> None:
-        self._sight = Sight(observation)
-        self.observation_space = self._sight.space
+        self._view = View(observation)
+        self.observation_space = self._view.space
         self.action_space = gymnasium.spaces.Discrete(len(rules.ACTIONS))
         self.render_mode = render_mode
         self.goal, self.board, self._steps = FAMILY.default_robot, FAMILY.default_start, 0
@@ -73,7 +85,7 @@ class BlocksEnv(gymnasium.Env[Picture, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Picture, dict[str, Any]]:
-        """Begin an episode."""
+        """Begin an episode, in the options' `world` and `state` or else in random ones."""
         super().reset(seed=seed)
         world, rng = (options or {}).get("world"), self.np_random
         goal = FAMILY.worlds.find(world) if world else int(rng.integers(len(rules.SHAPES)))
@@ -82,7 +94,7 @@ class BlocksEnv(gymnasium.Env[Picture, np.int64]):
         return self._report()
 
     def step(self, action: Any) -> tuple[Picture, float, bool, bool, dict[str, Any]]:
-        """Take one action."""
+        """Take an action by its number or name, and return what Gymnasium's `step` returns."""
         goal, board, reward, done = rules.move(self.goal, self.board, checked_action(action))
         self.goal, self.board, self._steps = int(goal), int(board), self._steps + 1
         late = self._steps >= rules.STEP_LIMIT and not done
@@ -90,9 +102,9 @@ class BlocksEnv(gymnasium.Env[Picture, np.int64]):
         return observation, rules.TIME_OUT if late else float(reward), bool(done), late, info
 
     def render(self) -> Any:
-        """Return the board beside the goal shape."""
+        """Return an RGB picture of the board beside the goal shape; None without `render_mode`."""
         return picture(self.board, self.goal) if self.render_mode else None
 
     def _report(self) -> tuple[Picture, dict[str, Any]]:
         info = {"world": FAMILY.worlds[self.goal], "state": FAMILY.states[self.board]}
-        return self._sight.of(self.goal, self.board), info
+        return self._view.of(self.goal, self.board), info

@@ -12,7 +12,16 @@ _GOALS = np.arange(len(rules.SHAPES))
 
 
 def optimal_values(discount: float = rules.DISCOUNT) -> Floats:
-    """Return Q by goal, board and action, from value iteration without the step limit."""
+    """Return the exact action values of the block task for one agent, by value iteration.
+
+    The step limit is ignored.
+
+    Args:
+        discount: the factor by which each step lessens all later rewards; at most 0.999.
+
+    Returns:
+        Q as an array (4 goals, 625 boards, 20 actions).
+    """
     discount = number(discount, "the discount", high=0.999)
     boards, actions = np.arange(len(rules.HEIGHTS))[:, None], np.arange(len(rules.ACTIONS))
     goals, reached, rewards, done = rules.move(_GOALS[:, None, None], boards, actions)
@@ -41,9 +50,11 @@ def best_totals() -> tuple[float, float]:
 
 
 def fewest_steps_share(choose: Callable[[Ints, Ints], Ints]) -> float:
-    """Return the share of the starts from which a policy builds its shape in the fewest steps.
+    """Return the share of the 16 starts from which a policy builds its shape in the fewest steps.
 
-    `choose` gives its actions for goals and boards. A change of goal counts as a failure.
+    Args:
+        choose: given arrays of goals and boards, returns the policy's actions. A change of goal
+            counts as a failure.
     """
     goals, boards = starts()
     left = rules.DISTANCE[goals, boards]

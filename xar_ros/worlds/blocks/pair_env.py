@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 from xar_ros.worlds.blocks import rules
-from xar_ros.worlds.blocks.env import FAMILY, Picture, Sight, checked_action, first_board, picture
+from xar_ros.worlds.blocks.env import FAMILY, Picture, View, checked_action, first_board, picture
 from xar_ros.worlds.blocks.personality import Personality
 
 AGENTS = ("agent_0", "agent_1")
@@ -27,6 +27,11 @@ class BlocksPairEnv(AECEnv):
     An agent's info holds its own `world`, the `state`, and of the last move whether it was its own
     (`self`: the paper's self/other input) and its `action`, where the other's change of goal shows
     as "pass". `reset` takes the options `worlds` (one per agent), `state` and `first` (an agent).
+
+    Args:
+        personalities: those of "agent_0" and "agent_1".
+        observation: "images" or "cells".
+        render_mode: "rgb_array" to have `render` return a picture.
     """
 
     metadata = {  # noqa: RUF012
@@ -45,18 +50,20 @@ class BlocksPairEnv(AECEnv):
         self.possible_agents = list(AGENTS)
         self.render_mode = render_mode
         self._personalities = _per_agent(personalities, "personalities")
-        self._sight = Sight(observation)
+        self._view = View(observation)
         self._action_spaces = {a: gymnasium.spaces.Discrete(len(rules.ACTIONS)) for a in AGENTS}
         self._rng = np.random.default_rng()
 
     def observation_space(self, agent: str) -> gymnasium.spaces.Box:
-        return self._sight.space
+        """Return the space of an agent's observations."""
+        return self._view.space
 
     def action_space(self, agent: str) -> gymnasium.spaces.Space[Any]:
+        """Return the space of an agent's 20 actions."""
         return self._action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Begin an episode."""
+        """Begin an episode. Unless the options give them, the goals and first block are random."""
         options = options or {}
         if seed is not None:
             self._rng = np.random.default_rng(seed)
@@ -76,7 +83,7 @@ class BlocksPairEnv(AECEnv):
 
     def observe(self, agent: str) -> Picture:
         """Return the board and this agent's goal shape."""
-        return self._sight.of(self.goals[agent], self.board)
+        return self._view.of(self.goals[agent], self.board)
 
     def step(self, action: Any) -> None:
         """Take the action of the agent whose turn it is."""
@@ -92,9 +99,11 @@ class BlocksPairEnv(AECEnv):
         done = bool(built or also_built)
         late = self.steps >= rules.STEP_LIMIT and not done
         self.rewards = {
-            mover: rules.TIME_OUT if late else float(rules.mixed(mine.alpha, own, others)),
-            other: rules.TIME_OUT if late else float(rules.mixed(theirs.alpha, others, own)),
+            mover: float(rules.mixed_reward(mine.alpha, own, others)),
+            other: float(rules.mixed_reward(theirs.alpha, others, own)),
         }
+        if late:
+            self.rewards = dict.fromkeys(AGENTS, rules.TIME_OUT)
         self._cumulative_rewards[mover] = 0.0
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(AGENTS, done)

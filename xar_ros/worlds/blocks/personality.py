@@ -10,7 +10,10 @@ from xar_ros.worlds.blocks import rules
 class Personality:
     """How much an agent values its own reward, and what a change of goal costs it.
 
-    `alpha` is the paper's alpha 1; the other agent's reward has the weight `1 - alpha`.
+    Attributes:
+        alpha: the weight of its own reward, from 0 to 1; the paper's alpha 1. The other agent's
+            reward has the weight `1 - alpha`.
+        penalty: the reward that it loses by a change of goal, from 0 to 1000.
     """
 
     alpha: float = 0.5

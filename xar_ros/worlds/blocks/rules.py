@@ -23,17 +23,18 @@ DISCOUNT = 0.95
 """The paper gives none. At this one a change of goal never pays when alone, on any board."""
 
 HEIGHTS = np.array(list(product(range(SIZE + 1), repeat=SIZE)))
-"""The column heights of every board."""
+"""The column heights of every board: (boards, columns)."""
 _STRIDES = (SIZE + 1) ** np.arange(SIZE)[::-1]
 FINISHED = np.array(list(SHAPES.values())) @ _STRIDES
-"""The board of each shape."""
+"""The number of the board on which each shape stands."""
 STARTS = _STRIDES
 """The boards with one block, by its column."""
 DISTANCE = np.abs(HEIGHTS - HEIGHTS[FINISHED, None]).sum(axis=-1)
-"""The fewest moves to each shape from each board."""
+"""The fewest moves to each shape from each board: (goals, boards)."""
 
 
 def _tables() -> tuple[Ints, Floats]:
+    """Return the next board (boards, actions) and the reward (goals, boards, actions)."""
     column, row = np.divmod(np.arange(FIRST_CHANGE), SIZE)
     stacks, takes = HEIGHTS[:, column] == row, HEIGHTS[:, column] == row + 1
     belongs = (HEIGHTS[FINISHED][:, column] > row)[:, None]
@@ -56,19 +57,29 @@ _NEXT_GOAL = np.array(
 
 
 def judge(goals: Index, boards: Index, actions: Index) -> tuple[Floats, Bools]:
-    """Return what anyone's move earns a builder of `goals`, and whether their shape then stands."""
+    """Return what a move by anyone earns a builder of `goals`, and whether it ends their task."""
     return _REWARDS[goals, boards, actions], _COMPLETES[goals, boards, actions]
 
 
 def move(
     goals: Index, boards: Index, actions: Index, penalty: float | Floats = CHANGE_PENALTY
 ) -> tuple[Ints, Ints, Floats, Bools]:
-    """Return the mover's next goal, the next board, the mover's reward and whether it is done."""
+    """Make a move. All arguments broadcast against each other.
+
+    Args:
+        goals: the number of the mover's shape.
+        boards: the board's number before the move.
+        actions: the action's number in `ACTIONS`.
+        penalty: what a change of goal costs the mover.
+
+    Returns:
+        The mover's next goal, the next board, the mover's reward, and whether their shape stands.
+    """
     goals = _NEXT_GOAL[goals, actions]
     rewards, complete = judge(goals, boards, actions)
     return goals, NEXT_BOARD[boards, actions], rewards - _CHANGES[actions] * penalty, complete
 
 
-def mixed(alpha: float | Floats, own: Floats, others: Floats) -> Floats:
+def mixed_reward(alpha: float | Floats, own: Floats, others: Floats) -> Floats:
     """Return the cooperation phase's reward: `alpha` of one's own, and the rest of the other's."""
     return np.asarray(alpha * own + (1 - alpha) * others)

@@ -13,11 +13,11 @@ _CELLS = np.stack(np.broadcast_arrays(_FILLED, _FILLED[FINISHED, None]), axis=-1
 
 
 def cells(goals: Index, boards: Index) -> NDArray[np.uint8]:
-    """Return 1 for each block: rows from the top, by columns, by the board and the goal shape."""
+    """Return 1 for each block: (..., rows from the top, columns, board and goal shape)."""
     return np.array(_CELLS[goals, boards])
 
 
 def images(goals: Index, boards: Index) -> NDArray[np.uint8]:
-    """Return the same as two 84x84 images of white blocks on black."""
+    """Return the board and the goal shape as white blocks on black: (..., 84, 84, 2)."""
     side = PIXELS // SIZE
     return (cells(goals, boards) * np.uint8(255)).repeat(side, axis=-2).repeat(side, axis=-3)

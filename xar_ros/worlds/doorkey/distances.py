@@ -4,8 +4,6 @@ With the key in hand, only the door matters. Before that, the robot walks to one
 of the key, and only the key and the wall matter. So many worlds share each search.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
@@ -16,7 +14,7 @@ from xar_ros.worlds.tables import UNAVAILABLE
 
 
 class Distances:
-    """Called with world and state numbers, gives the steps to the goal, or infinity.
+    """A function from world and state numbers to the fewest steps to the goal, or infinity.
 
     Args:
         family: the DoorKey worlds.
@@ -24,20 +22,23 @@ class Distances:
 
     def __init__(self, family: Family) -> None:
         worlds, states = family.worlds, family.all_states
-        doors, self._door = _alike(worlds.codes[:, worlds.columns(["door_x", "door_y"])])
-        rooms, self._room = _alike(worlds.codes[:, worlds.columns(["key_x", "key_y", "door_x"])])
+        # One world stands for all with the same door, and one for all with the same first room.
+        doors, self._door = _representatives(worlds.codes[:, worlds.columns(["door_x", "door_y"])])
+        rooms, self._room = _representatives(
+            worlds.codes[:, worlds.columns(["key_x", "key_y", "door_x"])]
+        )
         goals = family.is_goal(doors[:, None], states) & family.has(doors[:, None], states)
         self._with_key = _steps_to(family.successors(doors[:, None], states), goals)
 
         self._keyless = family.states.column("has_key") == 0
-        self._place = np.cumsum(self._keyless) - 1
-        """Each keyless state's place among those."""
+        self._keyless_number = np.cumsum(self._keyless) - 1
+        """Each keyless state's number among the keyless states."""
         table = family.successors(rooms[:, None], states[self._keyless])
         takes_key = (table >= 0) & ~self._keyless[table]
-        walks = np.where((table < 0) | takes_key, UNAVAILABLE, self._place[table])
+        walks = np.where((table < 0) | takes_key, UNAVAILABLE, self._keyless_number[table])
         headings, holding = family.states.column("dir")[self._keyless], (table * takes_key).max(-1)
         self._sides: list[tuple[Floats, Floats]] = []
-        """For each side of the key: the steps to it (rooms, places), and on from it (worlds)."""
+        """For each side of the key: the steps to it (rooms, keyless states), and on (worlds,)."""
         for heading in np.unique(headings):
             side = takes_key.any(axis=-1) & (headings == heading)
             onward = self._with_key[self._door, (holding * side).max(axis=1)[self._room]]
@@ -45,15 +46,15 @@ class Distances:
 
     def __call__(self, worlds: Index, states: Index) -> Floats:
         """Return the steps to the goal from each state."""
-        where = self._room[worlds] * self._sides[0][0].shape[1] + self._place[states]
+        where = self._room[worlds] * self._sides[0][0].shape[1] + self._keyless_number[states]
         by_sides = [walk.take(where) + onward[worlds] for walk, onward in self._sides]
         with_key = self._with_key[self._door[worlds], states]
         steps = np.where(self._keyless[states], np.minimum.reduce(by_sides), with_key)
         return np.asarray(steps, float)
 
 
-def _alike(codes: Ints) -> tuple[Ints, Ints]:
-    """Return one world for each distinct row of codes, and each world's place among those."""
+def _representatives(codes: Ints) -> tuple[Ints, Ints]:
+    """Return one world for each distinct row of codes, and which of them stands for each."""
     _, first, place = np.unique(codes, axis=0, return_index=True, return_inverse=True)
     return first, place.ravel()
 

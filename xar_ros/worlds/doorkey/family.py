@@ -8,6 +8,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Bools, Index, Ints, Row
 from xar_ros.checks import quoted
@@ -27,7 +28,14 @@ _PHASES = ((0, 0), (1, 0), (1, 1))  # (has_key, door_open); the door opens only 
 
 
 class DoorKey(Family):
-    """Fetch the key, open the door in the wall, and reach the lower right corner."""
+    """Fetch the key, open the door in the wall, and reach the lower right corner.
+
+    A world has the features `key_x`, `key_y`, `door_x` and `door_y`. A state has the variables `x`,
+    `y`, `dir` (0 right, 1 down, 2 left, 3 up), `has_key` and `door_open`.
+
+    Args:
+        size: the side of the grid in cells, outer walls included; from 5 to 16.
+    """
 
     kind = "doorkey"
     actions = ("left", "right", "forward", "pickup", "open")
@@ -55,29 +63,33 @@ class DoorKey(Family):
         )
         self.default_robot = self.worlds.numbers[max(1, size - 5), size - 3, size - 3, size // 3]
         self.default_start = 0
-        self._features = np.array(self.worlds.rows, np.int16).T
-        self._variables = np.array(self.states.rows, np.int16).T
+        self._features = np.array(self.worlds.rows, np.int16).T  # (features, worlds)
+        self._variables = np.array(self.states.rows, np.int16).T  # (variables, states)
 
     @cached_property
+    @override
     def groups(self) -> dict[str, tuple[str, ...]]:
-        """The key and the door."""
+        """The two things that a person can be wrong about: the key and the door."""
         return {"key": ("key_x", "key_y"), "door": ("door_x", "door_y")}
 
     @property
+    @override
     def preference(self) -> Sequence[int]:
-        """Go ahead before turning: objections to such plans tell more worlds apart."""
+        """Going ahead comes before turning, since objections to such plans tell more."""
         return range(len(self.actions))[::-1]
 
     @property
+    @override
     def wording(self) -> DoorKeyWording:
-        """How to speak of keys and doors."""
         return DoorKeyWording(self)
 
     @cached_property
+    @override
     def cost_formula(self) -> Distances:
         """The steps to the goal, put together from the way to the key and the way on."""
         return Distances(self.with_experience(None))
 
+    @override
     def _successors(self, worlds: Index, states: Index) -> Ints:
         key_x, key_y, door_x, door_y = self._features[:, worlds]
         x, y, heading, has_key, door_open = self._variables[:, states]
@@ -100,6 +112,7 @@ class DoorKey(Family):
         live = self._has(worlds, states) & ~self.is_goal(worlds, states)
         return np.where(live[..., None], table, np.int32(UNAVAILABLE))
 
+    @override
     def _has(self, worlds: Index, states: Index) -> Bools:
         key_x, key_y, door_x, door_y = self._features[:, worlds]
         x, y, heading, has_key, door_open = self._variables[:, states]
@@ -111,30 +124,32 @@ class DoorKey(Family):
             np.where(x < door_x, ~on_key, beyond) & (arrives | ~self.is_goal(worlds, states))
         )
 
+    @override
     def is_goal(self, worlds: Index, states: Index) -> Bools:
-        """Say whether each state is in the lower right corner."""
         corner = (self._variables[:2, states] == self.size - 2).all(axis=0)
         return np.asarray(corner & np.ones(np.shape(worlds), bool))
 
+    @override
     def is_start(self, worlds: Index, states: Index) -> Bools:
-        """Episodes begin left of the wall, without the key, as in MiniGrid."""
+        """Say whether each state is left of the wall and without the key, as MiniGrid begins."""
         return np.asarray(self.has(worlds, states) & (self._variables[3, states] == 0))
 
+    @override
     def stored(self) -> tuple[dict[str, Any], Arrays]:
-        """Return the size, from which all else follows."""
         return {"size": self.size}, {}
 
     @classmethod
+    @override
     def restore(cls, spec: dict[str, Any], arrays: Arrays) -> DoorKey:
-        """Rebuild the family of a stored size."""
         return cls(spec["size"])
 
+    @override
     def own_env(self, world: Row) -> gymnasium.Env[Any, Any]:
-        """Return the world as a MiniGrid environment."""
         from xar_ros.worlds.doorkey.simulator import DoorKeySimulator  # loads MiniGrid
 
         return DoorKeySimulator(self.with_experience(None), self.size, world)
 
+    @override
     def render_text(self, world: Row, state: Row | None = None) -> str:
         """Draw walls (#), the key (K), the door (D, or / when open), the goal (G) and the robot."""
         grid = np.full((self.size, self.size), "#")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Bools, Ints, Row, Value
 from xar_ros.worlds.space import Space
@@ -23,21 +24,25 @@ HEADINGS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 
 
 class DoorKeyWording(Wording):
-    """Positions as MiniGrid draws them: x grows to the right and y downwards."""
+    """Phrases for DoorKey. As MiniGrid draws it, x grows to the right and y downwards."""
 
+    @override
     def step(self, action: int) -> str:
         return _STEPS[self.model.actions[action]]
 
+    @override
     def thing(self, feature: str) -> str:
         return f"the {feature.partition('_')[0]}"
 
+    @override
     def condition(self, feature: str, value: Value) -> str:
         return f"in {_AXES[feature[-1]]} {value}"
 
+    @override
     def contrast(
         self, group: str, features: Collection[str], believed: Row, actual: Row
     ) -> Contrast:
-        """Give both positions and the way from one to the other."""
+        """Give the believed and the true position, and the direction from one to the other."""
         shifts = " and ".join(
             _DIRECTIONS[name[-1]][int(actual[name]) > int(believed[name])] for name in features
         )
@@ -49,8 +54,8 @@ class DoorKeyWording(Wording):
             was, now = (self.condition(name, world[name]) for world in (believed, actual))
         return Contrast(f"think the {group} is {was}", f"It is {now}, {shifts}")
 
+    @override
     def refusal(self, world: Row, state: int, action: int) -> Refusal:
-        """Say what is missing, or what is in the way."""
         if self.model.world(world).successors(state)[action] == UNTRIED:
             return self.never_tried(action)
         name, here = self.model.actions[action], self.model.states[state]
@@ -68,8 +73,8 @@ class DoorKeyWording(Wording):
             return Refusal("The door is already open there")
         return Refusal("The door is locked, and I do not have the key there", ("key",))
 
+    @override
     def mishap(self, believed: Row, actual: Row, state: int, action: int) -> str:
-        """Say what is missing, or what is in the way."""
         name = self.model.actions[action]
         if self.model.world(actual).successors(state)[action] == UNTRIED:
             return super().mishap(believed, actual, state, action)
@@ -86,6 +91,7 @@ class DoorKeyWording(Wording):
                 return thing
         return "wall"
 
+    @override
     def words(self, worlds: Space, believed: Ints, actual: Ints) -> Iterator[tuple[str, Bools]]:
         """Yield the paper's eight words: the key or the door, in one of four directions."""
         for thing, features in self.model.groups.items():

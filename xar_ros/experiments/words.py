@@ -14,18 +14,9 @@ from xar_ros.atlas.words import Words, neighbour_pairs
 from xar_ros.errors import XarError
 from xar_ros.experiments import statistics
 from xar_ros.experiments.plots import draw_intervals, panels
+from xar_ros.experiments.published import PAPER_FAMILY, TABLE_6
 from xar_ros.experiments.results import Plot, Record, Result, Table
-from xar_ros.experiments.study import PAPER_FAMILY, Study, trial_rng
-
-TABLE_6 = {
-    5000: (0.89, 0.67),
-    3000: (0.89, 0.73),
-    1000: (0.88, 0.68),
-    500: (0.84, 0.63),
-    300: (0.80, 0.57),
-    100: (0.69, 0.54),
-    50: (0.60, 0.37),
-}
+from xar_ros.experiments.trial_runner import TrialRunner, trial_rng
 
 _pairs = lru_cache(maxsize=1)(neighbour_pairs)
 
@@ -40,7 +31,7 @@ class Verdict:
 
 
 def split_pairs(pairs: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """Return a pair to test, and the others in random order.
+    """Draw one of `pairs` (pairs, 2) to test, and return it and the others in random order.
 
     Its reverse is left out too, since that would teach the opposite word the very same vector.
     """
@@ -50,21 +41,25 @@ def split_pairs(pairs: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
 
 
 def judge_words(
-    study: Study, sizes: Sequence[int], atlas: Atlas | None = None
+    runner: TrialRunner, sizes: Sequence[int], atlas: Atlas | None = None
 ) -> dict[int, list[Verdict]]:
-    """Return each trial's verdict for each number of training pairs, as far as there are pairs."""
-    family = study.atlas.family
+    """Test the words that are learned from each number of training pairs in `sizes`.
+
+    Returns:
+        For each size, the verdict of each trial. A size is cut to the number of pairs there are.
+    """
+    family = runner.atlas.family
     available = len(_pairs(family)) - 2
     if available < 1:
         raise XarError(f"{family.name} has too few worlds that differ in one thing to learn words")
     sizes = list(dict.fromkeys(min(size, available) for size in sizes))
-    verdicts = study.run(partial(_trial, sizes), atlas)
+    verdicts = runner.run(partial(_trial, sizes), atlas)
     return {size: [trial[i] for trial in verdicts] for i, size in enumerate(sizes)}
 
 
-def words(study: Study) -> Result:
-    """Run Experiment 7."""
-    found = judge_words(study, list(TABLE_6))
+def words(runner: TrialRunner) -> Result:
+    """Run Experiment 7: test the words that are learned from more and fewer pairs of worlds."""
+    found = judge_words(runner, list(TABLE_6))
     rows = []
     for size, verdicts in found.items():
         first = [verdict.first for verdict in verdicts]
@@ -78,13 +73,13 @@ def words(study: Study) -> Result:
     figure, (axes,) = panels()
     for i, column in enumerate(("1st", "1st and 2nd")):
         draw_intervals(axes, list(found), [row[column] for row in rows], column)
-        if study.atlas.family.name == PAPER_FAMILY:
+        if runner.atlas.family.name == PAPER_FAMILY:
             paper = [shares[i] for shares in TABLE_6.values()]
             axes.plot(list(TABLE_6), paper, "--", color=f"C{i}", label=f"{column}, paper")
     axes.set(xlabel="training pairs, n", ylabel="share right", xscale="log", ylim=(0, 1.02))
     axes.legend(loc="lower right", ncols=2)
     return Result(
-        f"Each trial draws one of the {len(_pairs(study.atlas.family)):,} ordered pairs of worlds "
+        f"Each trial draws one of the {len(_pairs(runner.atlas.family)):,} ordered pairs of worlds "
         "that differ in one thing, and learns the words anew (Eq. 7) from n other pairs, without "
         'its reverse. "1st and 2nd" counts only the pairs of which two words are true.',
         {"accuracy": Table("How often the words are true (Table 6)", rows)},

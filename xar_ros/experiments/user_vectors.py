@@ -7,17 +7,14 @@ from scipy.stats import binom
 
 from xar_ros.aliases import Floats
 from xar_ros.experiments.comparisons import AGENT_B
-from xar_ros.experiments.grid import draw_scores
 from xar_ros.experiments.plots import panels
-from xar_ros.experiments.ranks import draw_question
+from xar_ros.experiments.published import TABLE_5
+from xar_ros.experiments.ranks import draw_query
 from xar_ros.experiments.results import Plot, Result, Table
-from xar_ros.experiments.study import Study, trial_rng
-from xar_ros.experiments.updates import Condition, Published, count_updates, with_own
+from xar_ros.experiments.score_map import draw_scores
+from xar_ros.experiments.trial_runner import TrialRunner, trial_rng
+from xar_ros.experiments.updates import Condition, count_updates
 
-TABLE_5 = {
-    "prior 1": {"query + user": Published(5.31, 4.59), "query": Published(6.39, 7.13, 2.34)},
-    "prior 2": {"query + user": Published(4.69, 3.34), "query": Published(5.11, 3.46, 1.45)},
-}
 _QUERY_ONLY = {"method": "cav", "closeness": 0}
 
 
@@ -27,10 +24,10 @@ def row_priors(rows: int) -> dict[str, Floats]:
     return {"prior 1": halving / halving.sum(), "prior 2": binom.pmf(range(rows), rows - 1, 0.5)}
 
 
-def user_vectors(study: Study) -> Result:
-    """Run Experiment 6."""
+def user_vectors(runner: TrialRunner) -> Result:
+    """Run Experiment 6: count the updates with and without a vector of the prior on users."""
     _, row_of, sizes = np.unique(
-        study.atlas.worlds.column("door_y"), return_inverse=True, return_counts=True
+        runner.atlas.worlds.column("door_y"), return_inverse=True, return_counts=True
     )
     by_row = row_priors(len(sizes))
     priors = {label: (chances / sizes)[row_of] for label, chances in by_row.items()}
@@ -38,7 +35,9 @@ def user_vectors(study: Study) -> Result:
     for label, prior in priors.items():
         arms = {"query + user": _QUERY_ONLY | {"prior": prior}, "query": _QUERY_ONLY}
         condition = Condition(label, prior=prior, user=AGENT_B)
-        counts = count_updates(study, with_own(study, arms, closeness=0, prior=prior), condition)
+        counts = count_updates(
+            runner, runner.with_own_methods(arms, closeness=0, prior=prior), condition
+        )
         rows += counts.rows(TABLE_5[label])
         records += counts.records()
     stated = [
@@ -54,19 +53,19 @@ def user_vectors(study: Study) -> Result:
             "updates": Table("Updates with and without the user vector (Table 5)", rows),
             "priors": Table("The priors on the door's row (Fig. 9)", stated),
         },
-        {"scores": _score_maps(study, priors)},
+        {"scores": _score_maps(runner, priors)},
         records,
     )
 
 
-def _score_maps(study: Study, priors: Mapping[str, Floats]) -> Plot:
-    atlas = study.atlas
-    question = draw_question(atlas, trial_rng(study.seed), "key")
+def _score_maps(runner: TrialRunner, priors: Mapping[str, Floats]) -> Plot:
+    atlas = runner.atlas
+    trial = draw_query(atlas, trial_rng(runner.seed), "key")
     shown = {"query alone": None} | {f"with {label}": prior for label, prior in priors.items()}
     figure, axes = panels(len(shown), (4.2, 3.6))
     for panel, (title, prior) in zip(axes, shown.items(), strict=True):
-        scores = question.ranking(atlas, study.seed, _QUERY_ONLY | {"prior": prior}).scores
-        draw_scores(panel, atlas.family, scores, question.robot, question.state, "door")
+        scores = trial.ranking(atlas, runner.seed, _QUERY_ONLY | {"prior": prior}).scores
+        draw_scores(panel, atlas.family, scores, trial.robot, trial.state, "door")
         panel.set_title(title)
     return Plot(
         "Where the door is estimated to be after one query to take the key (Fig. 10). Each cell "

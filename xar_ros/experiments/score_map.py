@@ -19,7 +19,16 @@ _ARROWS = ">v<^"
 def draw_scores(
     axes: Axes, family: Family, scores: Floats, robot: Row, state: Row, thing: str
 ) -> None:
-    """Colour each cell by the best score of the worlds that have `thing` there."""
+    """Draw a DoorKey grid, with each cell coloured by the best world that has `thing` there.
+
+    Args:
+        axes: where to draw.
+        family: the DoorKey worlds.
+        scores: the score of each.
+        robot: the world whose key, door and wall are marked.
+        state: where the robot is marked.
+        thing: "key" or "door".
+    """
     size = int(family.states.column("x").max()) + 2
     best = np.full((size, size), np.nan)
     x, y = (family.worlds.column(name) for name in family.groups[thing])

@@ -10,20 +10,13 @@ from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Dialogue, SimulatedUser
 from xar_ros.dialogue.trials import draw_trial
 from xar_ros.experiments import statistics
-from xar_ros.experiments.comparisons import TABLE_2, TABLE_3
-from xar_ros.experiments.language import TABLE_6, judge_words
 from xar_ros.experiments.plots import draw_intervals, panels
-from xar_ros.experiments.ranks import TABLE_1, rank_optimal
+from xar_ros.experiments.published import TABLE_1, TABLE_2, TABLE_3, TABLE_6
+from xar_ros.experiments.ranks import rank_optimal
 from xar_ros.experiments.results import Plot, Record, Result, Table
-from xar_ros.experiments.study import Study, trial_rng
-from xar_ros.experiments.updates import (
-    Arms,
-    Condition,
-    Counts,
-    count_updates,
-    plot_updates,
-    with_own,
-)
+from xar_ros.experiments.trial_runner import Arms, TrialRunner, trial_rng
+from xar_ros.experiments.updates import Condition, Counts, count_updates, plot_updates
+from xar_ros.experiments.words import judge_words
 
 ARMS: Arms = {
     "bayes": {"method": "bayes"},
@@ -47,18 +40,18 @@ SIZES = range(6, 13)
 _EMBEDDINGS = ("graph2vec", "spectral")
 
 
-def beyond_the_paper(study: Study) -> Result:
-    """Run Experiment 8."""
-    arms = with_own(study, ARMS)
+def beyond_the_paper(runner: TrialRunner) -> Result:
+    """Run Experiment 8: compare `bayes` with the paper's methods, in updates and in time."""
+    arms = runner.with_own_methods(ARMS)
     conditions = (
         Condition("any two worlds"),
         Condition("similar worlds", similar=True),
         Condition("any two, 10% slips", user={"slip": 0.1}),
     )
-    counts = [count_updates(study, arms, condition) for condition in conditions]
+    counts = [count_updates(runner, arms, condition) for condition in conditions]
     means = [found.means() for found in counts]
     means[0]["paper"], means[1]["paper"] = TABLE_2["cav"].mean, TABLE_3["cav"].mean
-    seconds = np.array(study.run(partial(_time_updates, arms)))
+    seconds = np.array(runner.run(partial(_time_updates, arms)))
     times = [
         {"method": label, "ms": statistics.mean(1e3 * column)}
         for label, column in zip(arms, seconds.T, strict=True)
@@ -72,7 +65,7 @@ def beyond_the_paper(study: Study) -> Result:
             "embeddings": Table(
                 "How often the optimal world comes first (Experiment 2), and the first word is "
                 "true (Experiment 7, n = 5000)",
-                _by_embedding(study),
+                _by_embedding(runner),
             ),
             "times": Table(
                 "The time of a dialogue's first update: hearing the query, ranking the worlds and "
@@ -85,11 +78,13 @@ def beyond_the_paper(study: Study) -> Result:
     )
 
 
-def other_users(study: Study) -> Result:
-    """Run Experiment 9."""
+def other_users(runner: TrialRunner) -> Result:
+    """Run Experiment 9: count the updates with users who err in other ways than assumed."""
     # One more is allowed, to tell a world found at the last update from one never found.
-    arms = {n: {**arm, "max_updates": PATIENCE + 1} for n, arm in with_own(study, ARMS).items()}
-    counts = [count_updates(study, arms, Condition(n, user=user)) for n, user in USERS.items()]
+    arms = {
+        n: {**arm, "max_updates": PATIENCE + 1} for n, arm in runner.with_own_methods(ARMS).items()
+    }
+    counts = [count_updates(runner, arms, Condition(n, user=user)) for n, user in USERS.items()]
     found = [
         {"condition": c.condition.label}
         | {label: statistics.share(values <= PATIENCE) for label, values in c.updates.items()}
@@ -110,15 +105,16 @@ def other_users(study: Study) -> Result:
     )
 
 
-def sizes(study: Study) -> Result:
-    """Run Experiment 10."""
-    arms, counts = with_own(study, ARMS), []
+def sizes(runner: TrialRunner) -> Result:
+    """Run Experiment 10: count the updates on each size of DoorKey."""
+    arms, counts = runner.with_own_methods(ARMS), []
     rows: list[Record] = []
     for size in SIZES:
-        atlas = Atlas.learn(f"doorkey-{size}", "planner", "spectral", study.seed, study.progress)
-        atlas.learn_vectors(study.progress)
-        counts.append(count_updates(study, arms, Condition(f"size {size}"), atlas))
-        rows.append({"condition": "", "worlds": len(atlas.worlds)} | counts[-1].means())
+        atlas = Atlas.learn(f"doorkey-{size}", "planner", "spectral", runner.seed, runner.progress)
+        atlas.learn_vectors(runner.progress)
+        label = f"size {size}"
+        counts.append(count_updates(runner, arms, Condition(label), atlas))
+        rows.append({"condition": label, "worlds": len(atlas.worlds)} | counts[-1].means())
     figure, (axes,) = panels()
     for label in arms:
         draw_intervals(axes, SIZES, [row[label] for row in rows], label)
@@ -145,13 +141,13 @@ def _records(counts: list[Counts]) -> list[Record]:
     return [record for found in counts for record in found.records()]
 
 
-def _by_embedding(study: Study) -> list[Record]:
-    arms = with_own(study, {name: {"method": name} for name in ("cav", "bayes", "and2")})
+def _by_embedding(runner: TrialRunner) -> list[Record]:
+    arms = runner.with_own_methods({name: {"method": name} for name in ("cav", "bayes", "and2")})
     rows = []
     for embedding in _EMBEDDINGS:
-        atlas = study.embedded(embedding)
-        ranks, _ = rank_optimal(study, arms, atlas)
-        (verdicts,) = judge_words(study, [max(TABLE_6)], atlas).values()
+        atlas = runner.atlas.with_embedding(embedding, runner.progress)
+        ranks, _ = rank_optimal(runner, arms, atlas)
+        (verdicts,) = judge_words(runner, [max(TABLE_6)], atlas).values()
         row: Record = {"embedding": embedding}
         row |= {f"first by {name}": statistics.share(found == 1) for name, found in ranks.items()}
         row["first word"] = statistics.share([verdict.first for verdict in verdicts])
