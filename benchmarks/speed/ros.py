@@ -1,152 +1,201 @@
-"""Query to explanation across processes, start-up times, and what idle nodes cost."""
+"""The nodes as separate processes: query to explanation, stopping, start-up and idling."""
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, redirect_stdout, suppress
+from functools import partial
+from io import StringIO
+from pathlib import Path
 
 import numpy as np
-import psutil
-from std_srvs.srv import Empty
-from tabulate import tabulate
+from action_msgs.msg import GoalStatus, GoalStatusArray
+from generated_floors import office_floor
+from moody_method import with_moods
 
-from xar_ros.cli._simulation import private_namespace
+from benchmarks.table import Row
+from benchmarks.timing import median_ms, seconds
+from ros_fixtures import DIALOGUE_NODES, Graph, eventually
+from xar_ros import XarError
 from xar_ros.nodes.client import Client
+from xar_ros.resources import resource_path
+from xar_ros.ros import qos
+from xar_ros.ros.conversions import row_from_ros
 
-NODES = ("world_model", "sim_env", "policy_executor", "user_model", "explainer")
-ROUNDS = 300
-IDLE_SECONDS = 5.0
-EMPTY_SERVER = """
+SEED = 0
+PAUSE_SECONDS = 0.01
+IDLE_SECONDS = 4.0
+BUSY_SECONDS = 0.3
+EMPTY = "an empty service round trip"
+BARE_SERVER = """
 import sys, rclpy, std_srvs.srv
 rclpy.init(args=sys.argv)
-node = rclpy.create_node("baseline")
+node = rclpy.create_node("bare_server")
 node.create_service(std_srvs.srv.Empty, "empty", lambda request, response: response)
 rclpy.spin(node)
 """
+BARE_CLIENT = f"""
+import statistics, sys, threading, time, rclpy, std_srvs.srv
+rclpy.init(args=sys.argv)
+node = rclpy.create_node("bare_client")
+client, times = node.create_client(std_srvs.srv.Empty, "empty"), []
+threading.Thread(target=rclpy.spin, args=[node], daemon=True).start()
+while not client.call(std_srvs.srv.Empty.Request(), timeout_sec=0.2):
+    pass
+for _ in range(200):
+    time.sleep({PAUSE_SECONDS})
+    began = time.perf_counter()
+    client.call(std_srvs.srv.Empty.Request())
+    times.append(time.perf_counter() - began)
+print(1000 * statistics.median(times), flush=True)
+time.sleep(600)
+"""
+
+
+def rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(XDG_CACHE_HOME=scratch, XDG_STATE_HOME=scratch)
+        os.environ["XAR_DISCOVERY_RANGE"] = "LOCALHOST"
+        os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+        round_trip, bare_idle = bare_nodes()
+        yield from doorkey(round_trip, bare_idle)
+        yield floor(office_floor(Path(scratch), doors=200, seed=SEED), round_trip)
+        yield stopping(round_trip)
+        yield from start_up()
 
 
 @contextmanager
-def process(code: str, *ros_args: str) -> Iterator[psutil.Process]:
-    command = [sys.executable, "-c", code, "--ros-args", *ros_args]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as child:
-        try:
-            yield psutil.Process(child.pid)
-        finally:
-            child.terminate()
+def graph() -> Iterator[Graph]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        redirect_stdout(StringIO()),
+        closing(Graph(Path(folder))) as ros,
+    ):
+        yield ros
 
 
-def milliseconds(timed: Callable[[], object], between: Callable[[], object]) -> list[str]:
+def bare_nodes() -> tuple[float, float]:
+    """Return plain rclpy's milliseconds for an empty round trip, and an idle server's load."""
+    with graph() as ros:
+        options = "--ros-args", "-r", f"__ns:={ros.namespace}"
+        server = ros.spawn("server", [sys.executable, "-c", BARE_SERVER, *options])
+        ros.spawn("client", [sys.executable, "-c", BARE_CLIENT, *options])
+        round_trip = float(eventually(lambda: ros.output("client")))
+        idle = load([server])
+        ros.kill("client")
+        ros.kill("server")
+    return round_trip, idle
+
+
+def load(processes: list[subprocess.Popen]) -> float:
+    """Return the percentage of one core that some processes use together."""
+
+    def used() -> float:
+        threads = (Path(f"/proc/{each.pid}/task").glob("*/schedstat") for each in processes)
+        return sum(int(file.read_text().split()[0]) for files in threads for file in files) / 1e9
+
+    before = used()
+    time.sleep(IDLE_SECONDS)
+    return 100 * (used() - before) / IDLE_SECONDS
+
+
+def query_times(client: Client, queries: list[Callable[[], object]]) -> list[float]:
+    """Return the seconds until the explanation of each query that is not refused."""
     times = []
-    for _ in range(ROUNDS):
-        begun = time.perf_counter()
-        timed()
-        times.append(time.perf_counter() - begun)
-        between()
-        time.sleep(0.01)
-    return [f"{1000 * value:.1f} ms" for value in np.percentile(times, [50, 99])]
+    for query in queries:
+        with suppress(XarError):
+            times.append(seconds(query))
+            client.undo()
+        time.sleep(PAUSE_SECONDS)
+    return times
 
 
-def seconds(*arguments: str, runs: int = 3) -> str:
-    times = []
-    for _ in range(runs):
-        begun = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
-        times.append(time.perf_counter() - begun)
-    return f"{np.median(times):.2f} s"
-
-
-def commands() -> list[list[str]]:
+def doorkey(round_trip: float, bare_idle: float) -> list[Row]:
+    rng = np.random.default_rng(SEED)
+    with graph() as ros:
+        client = ros.client()
+        ros.start_all()
+        steps = rng.integers(len(client.plan().steps), size=300)
+        actions = rng.choice(["left", "right", "pickup"], size=300)
+        queries = [partial(client.query, *asked) for asked in zip(steps, actions, strict=True)]
+        median = median_ms(query_times(client, queries))
+        idle = load(list(ros.processes.values()))
+    what = "ROS: query to published explanation, DoorKey"
     return [
-        ["Python with nothing to do", seconds("-c", "")],
-        ["`xar --help`", seconds("-m", "xar_ros", "--help")],
-        ["`xar demo`, cold", seconds("-m", "xar_ros", "demo", runs=1)],
-        ["`xar demo`, warm", seconds("-m", "xar_ros", "demo")],
+        Row(what, median, "ms", round_trip, EMPTY, 3 * round_trip),
+        Row("ROS: five idle nodes", idle, "% of a core", 5 * bare_idle, "five bare nodes", 3),
     ]
 
 
-def start_nodes(stack: ExitStack) -> tuple[Client, list[psutil.Process], float]:
-    """Return a client, the nodes, and the seconds until the client had the first plan."""
-    namespace, folder = private_namespace(), stack.enter_context(tempfile.TemporaryDirectory())
-    options = "-r", f"__ns:={namespace}", "-p", f"folder:={folder}"
-    client = stack.enter_context(Client(namespace))
-    begun = time.perf_counter()
-    nodes = [
-        stack.enter_context(process(f"import xar_ros.nodes.{name} as n; n.main()", *options))
-        for name in NODES
-    ]
-    client.plan()
-    return client, nodes, time.perf_counter() - begun
+def floor(building: Path, round_trip: float) -> Row:
+    with graph() as ros:
+        client = ros.client()
+        ros.start_all(world=str(building))
+        doors = list(row_from_ros(client.plan().world))
+        asked = np.random.default_rng(SEED).choice(doors, 100, replace=False)
+        times = query_times(client, [partial(client.query_via, door) for door in asked])
+    what = "ROS: query to published explanation, 200 doors"
+    return Row(what, median_ms(times), "ms", round_trip, EMPTY, 25)
 
 
-def launch(stack: ExitStack) -> float:
-    """Return the seconds from `ros2 launch` until a client had the first plan."""
-    namespace, folder = private_namespace(), stack.enter_context(tempfile.TemporaryDirectory())
-    options = "sim_user:=false", f"namespace:={namespace}", f"folder:={folder}"
-    client = stack.enter_context(Client(namespace))
-    begun = time.perf_counter()
-    command = ["ros2", "launch", "xar_ros", "sim.launch.py", *options]
-    child = stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL))
-    stack.callback(child.send_signal, signal.SIGINT)
-    client.plan()
-    return time.perf_counter() - begun
+def stopping(round_trip: float) -> Row:
+    """Time from an objection until the robot reports that it stops, while the estimator is busy."""
+    statuses, times = [], []
+
+    def note(message: GoalStatusArray) -> None:
+        driving = any(goal.status == GoalStatus.STATUS_EXECUTING for goal in message.status_list)
+        statuses.append((time.perf_counter(), driving))
+
+    with graph() as ros, ThreadPoolExecutor() as pool:
+        client, busy = ros.client(), ros.folder / "busy"
+        others = [node for node in DIALOGUE_NODES if node != "user_model"]
+        clinic = str(resource_path("clinic.yaml"))
+        ros.start_all(others, world=clinic, embedding="spectral", step_seconds=60.0)
+        ros.start("user_model", **with_moods(ros.folder))
+        topic = "xar/act/_action/status"
+        client.node.create_subscription(GoalStatusArray, topic, note, qos.LATCHED)
+        start = row_from_ros(client.plan().start)
+        client.send("execute")
+        for _ in range(12):
+            eventually(lambda: statuses and statuses[-1][1])
+            busy.touch()
+            pool.submit(client.observe, start, "north")
+            time.sleep(BUSY_SECONDS)
+            statuses.clear()
+            began = time.perf_counter()
+            asked = pool.submit(client.call, "query", step=0, action="west")
+            times.append(eventually(lambda: statuses)[0][0] - began)
+            busy.unlink()
+            asked.result()
+            client.undo()
+    what = "ROS: objection to stop, with a busy estimator"
+    return Row(what, median_ms(times), "ms", round_trip, EMPTY, 50)
 
 
-def start_up() -> list[list[str]]:
-    ways = {"Five processes": lambda stack: start_nodes(stack)[-1]}
+def start_up() -> Iterator[Row]:
+    """Time until a client that was already waiting has the first plan, with the atlas cached."""
+    ways: dict[str, Callable[[Graph], object]] = {"five processes": Graph.start_all}
     if shutil.which("ros2"):
-        ways["`ros2 launch`"] = launch
-    rows = []
+        ways["`ros2 launch`"] = lambda ros: ros.launch(
+            "all", "sim.launch.py", sim_user="false", namespace=ros.namespace, folder=ros.folder
+        )
+    imports = min(seconds(import_five_times) for _ in range(2))
     for label, start in ways.items():
         times = []
-        for _ in range(5):
-            with ExitStack() as stack:
-                times.append(start(stack))
-        figures = f"{np.median(times):.1f} s", f"{max(times):.1f} s"
-        rows.append([f"{label} to the first plan, warm", *figures])
-    return rows
+        for _ in range(3):
+            with graph() as ros:
+                client = ros.client()
+                times.append(seconds(partial(start, ros), client.plan))
+        baseline = "five processes that import rclpy and SciPy"
+        yield Row(f"ROS: {label} to the first plan", np.median(times), "s", imports, baseline, 3)
 
 
-def running_nodes() -> list[list[str]]:
-    rng = np.random.default_rng(0)
-    with ExitStack() as stack:
-        client, nodes, _ = start_nodes(stack)
-        steps = len(client.plan().steps)
-        stack.enter_context(process(EMPTY_SERVER, "-r", f"__ns:={client.node.get_namespace()}"))
-        empty = client.node.create_client(Empty, "empty")
-        client.node.executor.wake()
-        # DDS drops what is sent before both ends have found each other.
-        if not any(empty.call(Empty.Request(), timeout_sec=0.5) for _ in range(60)):
-            raise TimeoutError("the baseline's server does not answer")
-
-        def query() -> None:
-            client.query(int(rng.integers(steps)), str(rng.choice(["left", "right", "pickup"])))
-
-        rows = [
-            ["Empty service round trip", *milliseconds(lambda: empty.call(Empty.Request()), list)],
-            ["Query to explanation", *milliseconds(query, client.undo)],
-        ]
-        before = sum(sum(node.cpu_times()[:2]) for node in nodes)
-        time.sleep(IDLE_SECONDS)
-        used = sum(sum(node.cpu_times()[:2]) for node in nodes) - before
-        rows.append(["Five idle nodes, of one core", f"{used / IDLE_SECONDS:.1%}"])
-    return rows
-
-
-def main() -> None:
-    os.environ["XAR_DISCOVERY_RANGE"] = os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
-        rows = commands() + start_up() + running_nodes()
-    print(
-        tabulate(
-            [[*row, ""][:3] for row in rows], ["DoorKey", "Median", "99th percentile"], "github"
-        )
-    )
-
-
-if __name__ == "__main__":
-    main()
+def import_five_times() -> None:
+    command = [sys.executable, "-c", "import rclpy.node, scipy.sparse.csgraph"]
+    for process in [subprocess.Popen(command) for _ in range(5)]:
+        process.wait()

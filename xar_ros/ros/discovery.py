@@ -4,6 +4,9 @@ ROS takes these settings from the environment alone. They are put there only whi
 
 Under the range LOCALHOST, ROS has Fast DDS listen on every address and call on 32 processes. So
 where a process is ours, ROS is told to leave discovery alone, and a profile does that job.
+
+Fast DDS does not greet a newcomer, who learns of a process only by its next announcement. So even
+in a program that is not ours, a profile makes those more frequent. It changes nothing else.
 """
 
 import os
@@ -48,8 +51,8 @@ def chosen_range() -> str:
 class Discovery:
     """The settings for one ROS context.
 
-    Fast DDS reads a profile once, and applies it to the whole process. So ours is used only if the
-    process is ours, this is its first context, and the user has no profile of their own.
+    Fast DDS reads a profile once, and applies it to the whole process. So ours is used only if this
+    is the first context of the process, and the user has no profile of their own.
 
     Args:
         own_process: whether the process runs nothing but our nodes.
@@ -63,10 +66,10 @@ class Discovery:
         first = Discovery._first = Discovery._first or self
         self._range, self._patient = chosen_range(), patient
         self._local = self._range == "LOCALHOST"
-        self._profiled = first is self and own_process and _takes_our_profile()
-        self._confined: bool = (
-            self._profiled and self._local and not any(map(os.environ.get, _OTHER_MACHINES))
-        )
+        self._profiled = first is self and _takes_our_profile()
+        self._template = "fastdds.xml.in" if own_process else "fastdds_client.xml"
+        alone = self._local and not any(map(os.environ.get, _OTHER_MACHINES))
+        self._confined: bool = self._profiled and own_process and alone
         if first._confined:
             self._range = "SYSTEM_DEFAULT"
 
@@ -82,7 +85,7 @@ class Discovery:
         if not self._profiled:
             yield
             return
-        profile = Template(resource_path("fastdds.xml.in").read_text()).substitute(
+        profile = Template(resource_path(self._template).read_text()).substitute(
             transports=_LOOPBACK_ONLY if self._confined else "",
             listening=_NO_MULTICAST if self._confined else "",
             peers=_local_peers(domain) if self._local else "",

@@ -11,7 +11,6 @@ from typing import Any, Self, TypeVar
 import rclpy
 from rclpy.action import ActionClient, ActionServer
 from rclpy.exceptions import NameValidationException, ParameterException
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
@@ -19,10 +18,11 @@ from rclpy.signals import SignalHandlerOptions
 from xar_ros.errors import XarError
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.discovery import Discovery
+from xar_ros.ros.executor import CachingExecutor
 
 _Node = TypeVar("_Node", bound=Node)
 _STOP_SECONDS = 2.0
-_LAST_CALLBACKS = 20
+_LAST_SPINS = 20
 """Enough for the results of the goals that have ended to go out."""
 _SETUP_ERRORS = (
     NameValidationException,
@@ -62,7 +62,7 @@ class Runner:
                 )
         except _SETUP_ERRORS as error:
             raise XarError(f"cannot start ROS: {error}") from error
-        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor = CachingExecutor(self._context, self._blame)
         self._closed = False
         self._thread = threading.Thread(target=self._spin, name="ros", daemon=True)
         self._thread.start()
@@ -88,7 +88,7 @@ class Runner:
             if isinstance(node, XarNode):
                 self._stop(node)
         self._closed = True
-        self._executor.create_task(lambda: None)  # spin_once returns only after a callback
+        self._executor.wake()
         self._thread.join()
         self._executor.shutdown()
         for node in self.nodes:
@@ -120,19 +120,13 @@ class Runner:
 
     def _spin(self) -> None:
         while not self._closed:
-            self._spin_once(None)
-        for _ in range(_LAST_CALLBACKS):
-            self._spin_once(0.0)
-
-    def _spin_once(self, seconds: float | None) -> None:
-        try:
-            self._executor.spin_once(seconds)
-        except Exception as error:  # noqa: BLE001
-            self.fault = error
-            self._blame(error)
+            self._executor.spin_once()
+        for _ in range(_LAST_SPINS):
+            self._executor.spin_once(0.0)
 
     def _blame(self, error: Exception) -> None:
         """Tell the node whose callback has raised an exception; if that is unclear, all."""
+        self.fault = error
         frames = traceback.walk_tb(error.__traceback__)
         callers = (frame.f_locals.get("self") for frame, _ in frames)
         found = [caller for caller in callers if isinstance(caller, XarNode)][:1]

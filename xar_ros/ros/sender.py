@@ -69,6 +69,7 @@ class Sender:
         self._feedback_kind = kind.Impl.FeedbackMessage
         self._process = b""
         self._publisher: Any = None
+        self._topic: str | None = None
         self._seen = self._waiting = self._vouched = self._acknowledged = False
         self._silence = 0.0
         self._timer = node.every(_TICK_SECONDS, self._tick, start=False)
@@ -82,9 +83,14 @@ class Sender:
         self._timer.reset()
 
     def rest(self) -> None:
-        """Stop following, since the goal has ended."""
+        """Stop following, since the goal has ended.
+
+        The publisher stays. A goal often ends as this process returns from a stall or a break in
+        the network, and if it adds or removes an endpoint just then, Fast DDS 2.14 never sends its
+        other endpoints again to those who had given it up.
+        """
         self._timer.cancel()
-        self._call_on(None)
+        self._topic = None
 
     def allows(self, *, ready: bool) -> bool:
         """Say whether a goal that is otherwise `ready` may go on.
@@ -109,15 +115,18 @@ class Sender:
             return private, True
         return self._feedback, len(own) == len(clients)
 
-    def _call_on(self, topic: str | None) -> None:
+    def _call_on(self, topic: str) -> None:
+        self._topic = topic
+        if self._publisher and self._publisher.topic_name == topic:
+            return
         if self._publisher:
             self._node.destroy_publisher(self._publisher)
         kind = self._feedback_kind if topic == self._feedback else Empty
-        self._publisher = topic and self._node.create_publisher(kind, topic, qos.ROLL_CALL)
+        self._publisher = self._node.create_publisher(kind, topic, qos.ROLL_CALL)
 
     def _call(self) -> None:
         self._acknowledged = False
-        if self._publisher:
+        if self._topic:
             self._publisher.publish(self._publisher.msg_type())
 
     def _tick(self) -> None:
@@ -125,7 +134,7 @@ class Sender:
         self._silence += _TICK_SECONDS  # in ticks, so that a stall of our own accuses nobody
         if topic is None:
             self.gone = self._seen or self._silence > _DISCOVERY_SECONDS
-        elif not self._publisher or self._publisher.topic_name != topic:
+        elif topic != self._topic:
             self._silence = 0.0
             self._call_on(topic)
             self._call()
