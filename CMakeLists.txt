@@ -12,6 +12,12 @@ find_package(action_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 drop_missing_include_directories()
 
+# Without rclcpp, as with the wheels, nothing can use C++ messages, which are half of the build.
+ament_index_has_resource(has_rclcpp packages rclcpp)
+if(NOT has_rclcpp)
+  list(FILTER AMENT_EXTENSIONS_rosidl_generate_idl_interfaces EXCLUDE REGEX "^[a-z_]+_cpp:")
+endif()
+
 # The generated libraries find each other from lib/ and from lib/python3.x/site-packages/xar_ros/.
 set(CMAKE_INSTALL_RPATH "$ORIGIN;$ORIGIN/../../..")
 file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
@@ -23,25 +29,44 @@ ament_export_dependencies(rosidl_default_runtime)
 set_target_properties(${PROJECT_NAME}__rosidl_generator_py PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "")
 
-# Compiling each of these libraries as one file parses the big C++ headers once, not per interface.
+# Compiling each library as one file parses the headers once, not per interface. The files of
+# type descriptions have private names in common, so they stay apart.
 get_directory_property(libraries BUILDSYSTEM_TARGETS)
-list(FILTER libraries INCLUDE REGEX "__rosidl_(typesupport_(fastrtps_)?c(pp)?|generator_py)$")
+list(FILTER libraries INCLUDE REGEX "^${PROJECT_NAME}__rosidl_(typesupport_.*|generator_(c|py))$")
+list(FILTER libraries EXCLUDE REGEX "introspection_cpp")
 set_target_properties(${libraries} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_property(TARGET ${libraries} APPEND PROPERTY COMPILE_OPTIONS -Wno-redundant-decls)
+get_target_property(descriptions ${PROJECT_NAME}__rosidl_generator_c SOURCES)
+list(FILTER descriptions INCLUDE REGEX "__description.c$")
+set_source_files_properties(${descriptions} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# colcon's --symlink-install does the same, but starts a process for each link and each header.
+option(LINK_SOURCES "Install links to the sources, so that an edit takes effect at once" OFF)
+
+function(install_sources folder destination)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/${folder}" ${folder}/*)
+  list(FILTER sources EXCLUDE REGEX "__pycache__|^__init__.py$")
+  foreach(source IN LISTS sources)
+    get_filename_component(parent "${destination}/${source}" DIRECTORY)
+    if(LINK_SOURCES)
+      install(CODE "
+        file(MAKE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}/${parent}\")
+        file(CREATE_LINK \"${PROJECT_SOURCE_DIR}/${folder}/${source}\"
+          \"\${CMAKE_INSTALL_PREFIX}/${destination}/${source}\" SYMBOLIC)")
+    else()
+      install(FILES "${folder}/${source}" DESTINATION "${parent}")
+    endif()
+  endforeach()
+endfunction()
 
 # rosidl installs a Python package of this name, and the sources join it. Its empty __init__.py is
 # replaced where it is generated, so that ours is installed whatever the order or the time stamps.
 set(package_dir "${PYTHON_INSTALL_DIR}/${PROJECT_NAME}")
 configure_file(${PROJECT_NAME}/__init__.py rosidl_generator_py/${PROJECT_NAME}/__init__.py COPYONLY)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/${PROJECT_NAME}"
-  ${PROJECT_NAME}/*)
-list(FILTER sources EXCLUDE REGEX "__pycache__|^__init__.py$")
-foreach(source IN LISTS sources)
-  get_filename_component(folder "${source}" DIRECTORY)
-  install(FILES "${PROJECT_NAME}/${source}" DESTINATION "${package_dir}/${folder}")
-endforeach()
-install(DIRECTORY resource DESTINATION "${package_dir}")
-install(DIRECTORY launch resource DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+install_sources(${PROJECT_NAME} "${package_dir}")
+install_sources(resource "${package_dir}/resource")
+install_sources(resource share/${PROJECT_NAME}/resource)
+install_sources(launch share/${PROJECT_NAME}/launch)
 
 # A wheel cannot know where Python will lie; its executables use the active environment.
 if(SKBUILD)

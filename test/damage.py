@@ -172,7 +172,7 @@ def _array(array, random):
 
 
 def _atlas(path, random):
-    """Edit an atlas and give it a hash that fits, as a faulty writer would."""
+    """Edit an atlas, and give it a hash that fits, as a faulty writer would."""
     header, arrays, _ = storage.unpack(path.read_bytes())
     way = random.random()
     if way < 0.1:

@@ -1,13 +1,17 @@
 """What each part may need: the launch files only ROS, the tests no torch, a command its extra."""
 
 import ast
+import re
 import subprocess
 import sys
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parent.parent
+XAR = "from xar_ros.cli.main import main; sys.exit(main())"
 
 
 def python(*arguments):
@@ -63,6 +67,24 @@ sys.exit(pytest.main(["--collect-only", "-qq", "-p", "no:cacheprovider"], [Late(
     assert done.returncode == 0, done.stdout
 
 
+def required(name):
+    """Return the distributions that a requirements file names."""
+    text = (ROOT / "requirements" / f"{name}.txt").read_text()
+    return set(map(canonicalize_name, re.findall(r"^\w[\w-]*", text, re.MULTILINE)))
+
+
+def test_the_plain_demo_needs_no_more_than_make_demo_installs(ros_domain):
+    others = (required("run") | required("ui") | required("experiments")) - required("demo")
+    missing = [
+        module
+        for module, names in packages_distributions().items()
+        if others.intersection(map(canonicalize_name, names))
+    ]
+    assert {"pandas", "PIL", "aiohttp"} <= set(missing)
+    done = python("-c", without(*missing) + XAR, "demo")
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.parametrize(
     ("command", "status", "said"),
     [
@@ -76,7 +98,7 @@ def test_without_extras_a_command_runs_or_names_its_extra(
     ros_domain, tmp_path, command, status, said
 ):
     missing = "aiohttp", "yarl", "sklearn", "torch", "stable_baselines3", "safetensors", "ruamel"
-    code = without(*missing) + "from xar_ros.cli.main import main; sys.exit(main())"
+    code = without(*missing) + XAR
     done = python("-c", code, *(word.format(tmp_path) for word in command.split()))
     assert done.returncode == status, done.stderr
     assert said in done.stdout + done.stderr

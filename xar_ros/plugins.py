@@ -4,6 +4,7 @@ Only text that the user gives may come here. What a stored atlas, a log or a ROS
 does, so that opening a file runs no code.
 """
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -18,7 +19,8 @@ _REFERENCE = re.compile(r"(?:(?P<file>.+)\.py|[\w.]+):(?P<name>[\w.]+)")
 
 def names_code(text: object) -> TypeGuard[str]:
     """Say whether some text has the form `module:name`, and is not the name of a file."""
-    return isinstance(text, str) and bool(_REFERENCE.fullmatch(text)) and not Path(text).exists()
+    fits = isinstance(text, str) and _REFERENCE.fullmatch(text)
+    return bool(fits) and not os.path.exists(str(text))  # noqa: PTH110 (Path raises on a long name)
 
 
 def imported(text: str, noun: str) -> Any:

@@ -5,22 +5,31 @@ import json
 import time
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 from xar_ros.errors import XarError
 
 SOURCE_OPTIONS = ("building", "namespace", "base_frame")
-_OWN = (*SOURCE_OPTIONS, "at", "why", "why_not", "output")
-_FOREIGN = ("queries", "what_if", "person", "robot", "start", "goal", "method")
+_BAG_OPTIONS = (*SOURCE_OPTIONS, "at", "why", "why_not", "output")
+_WORLD_OPTIONS = ("queries", "what_if", "person", "robot", "start", "goal", "method")
 _STORAGE = (".mcap", ".db3", ".zstd")
 
 
-def add_source_arguments(parser: argparse.ArgumentParser) -> Any:
+def add_source_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     """Add the options that say how to read a bag, and return their group."""
     group = parser.add_argument_group("for a bag")
-    group.add_argument("--building", type=Path, metavar="FILE", help="names of places and doors")
-    group.add_argument("--namespace", help="the robot's, if the bag holds several")
-    group.add_argument("--base-frame", metavar="FRAME", help="if not base_link or base_footprint")
+    add = group.add_argument
+    add(
+        "--building",
+        type=Path,
+        metavar="FILE",
+        help="take the names of places and doors from this building file (default: make them up)",
+    )
+    add("--namespace", help="the robot's namespace, if the bag holds several robots")
+    add(
+        "--base-frame",
+        metavar="FRAME",
+        help="the robot's tf frame (default: base_link or base_footprint)",
+    )
     return group
 
 
@@ -28,12 +37,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the options of `xar explain` that are for a bag."""
     group = add_source_arguments(parser)
     group.add_argument(
-        "--at", type=float, metavar="SECONDS", help="from its start; default: its end"
+        "--at",
+        type=float,
+        metavar="SECONDS",
+        help="read the bag up to this time from its start (default: all of it)",
     )
-    asked = group.add_mutually_exclusive_group()
-    asked.add_argument("--why", choices=("stopped", "slow", "turned"), help="ask the robot")
-    asked.add_argument("--why-not", metavar="PLACE", help='a name, or a point such as "3.5 12"')
-    asked.add_argument(
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--why", choices=("stopped", "slow", "turned"), help="ask why the robot did that")
+    add(
+        "--why-not",
+        metavar="PLACE",
+        help='ask why it did not go by this place, or by a point such as "3.5 12"',
+    )
+    add(
         "-o", "--output", type=Path, metavar="FILE", help="write the timeline as HTML with pictures"
     )
 
@@ -46,9 +62,9 @@ def is_bag(path: Path) -> bool:
 
 def is_meant(args: argparse.Namespace) -> bool:
     """Say whether the arguments are about a bag, and refuse options of the other use."""
-    path: Path = args.atlas
+    path = Path(args.world)
     meant = is_bag(path)
-    for name in _FOREIGN if meant else _OWN:
+    for name in _WORLD_OPTIONS if meant else _BAG_OPTIONS:
         if getattr(args, name) is not None:
             what = "does not apply to a bag" if meant else f"needs a bag, and {path} is none"
             raise XarError(f"--{name.replace('_', '-')} {what}")
@@ -60,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.dialogue.queries import parse_place
     from xar_ros.observation import Bag, Names, why, why_not
 
-    bag = Bag(args.atlas, args.namespace, args.base_frame or "")
+    bag = Bag(args.world, args.namespace, args.base_frame or "")
     observer = bag.replay(Names.read(args.building), args.at)
     if args.why or args.why_not is not None:
         said = why(observer, args.why) if args.why else why_not(observer, parse_place(args.why_not))

@@ -42,7 +42,7 @@ def watch(runner: Runner, done: Callable[[], bool]) -> None:
 
 
 def private_namespace() -> str:
-    """Name a namespace of its own, so that a demo never commands a robot that is running."""
+    """Return a fresh namespace, so that a demo never commands a robot that is running."""
     return f"/xar_demo_{uuid.uuid4().hex[:8]}"
 
 

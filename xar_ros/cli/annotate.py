@@ -11,15 +11,23 @@ from xar_ros.errors import XarError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("map", type=Path, help="a map_server .yaml")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="a .yaml")
-    parser.add_argument(
-        "--robot-radius", type=float, default=0.22, metavar="METRES", help="default: 0.22"
+    add = parser.add_argument
+    add("map", type=Path, help="the .yaml file of a map, as Nav2's map_server reads it")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help="the .yaml file to write")
+    add(
+        "--robot-radius",
+        type=float,
+        default=0.22,
+        metavar="METRES",
+        help="places are put where a robot of this radius can go (default: 0.22)",
     )
-    parser.add_argument(
-        "--picture", type=Path, metavar="FILE", help="a .png, .svg or .pdf; default: FILE as .png"
+    add(
+        "--picture",
+        type=Path,
+        metavar="FILE",
+        help="the .png, .svg or .pdf to write (default: the output's name, as .png)",
     )
-    parser.add_argument("--force", action="store_true", help="replace the file and the picture")
+    add("--force", action="store_true", help="replace the file and the picture if they exist")
 
 
 def run(args: argparse.Namespace) -> None:

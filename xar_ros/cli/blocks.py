@@ -5,31 +5,79 @@ Each phase writes a report with tables and plots. Both need the extra `rl`.
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from xar_ros.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     phases = parser.add_subparsers(dest="phase", metavar="PHASE", required=True)
-    train = phases.add_parser("train", help="double DQN learns to build the shapes alone")
-    cooperate = phases.add_parser("cooperate", help="two agents with different goals take turns")
-    for phase, seeds in ((train, 1), (cooperate, 5)):
-        add = phase.add_argument
-        add("-o", "--output", type=Path, default="results", metavar="DIR", help="default: results")
-        add("--seed", type=int, default=0, help="the first seed (default: 0)")
-        add("--seeds", type=int, default=seeds, help=f"how many seeds (default: {seeds})")
+    train = _add_phase(phases, "train", "double DQN learns to build the shapes alone", seeds=1)
     add = train.add_argument
-    add("--network", default="dense", help="dense (default), or paper for that of Table 1")
-    add("--episodes", type=int, help="default: 2000 for dense, 800 for paper")
+    add("--network", default="dense", help="dense (default), or paper: that of the paper's Table 1")
+    add(
+        "--episodes",
+        type=int,
+        metavar="N",
+        help="how many to train for (default: 2000 for dense, 800 for paper)",
+    )
+
+    cooperate = _add_phase(
+        phases, "cooperate", "two agents with different goals take turns", seeds=5
+    )
     add = cooperate.add_argument
     add(
-        "--alphas", type=float, nargs="+", default=[0.25, 0.5, 0.75, 1], help="own reward's weights"
+        "--alphas",
+        type=float,
+        nargs="+",
+        default=[0.25, 0.5, 0.75, 1],
+        metavar="ALPHA",
+        help="the weights to try for an agent's own reward (default: 0.25 0.5 0.75 1)",
     )
-    add("--penalties", type=float, nargs="+", default=[5, 20], help="costs of a change of goal")
     add(
-        "--rounds", type=int, default=4000, help="of learning in the paper's scheme (default: 4000)"
+        "--penalties",
+        type=float,
+        nargs="+",
+        default=[5, 20],
+        metavar="COST",
+        help="the costs to try for a change of goal (default: 5 20)",
     )
-    add("-j", "--jobs", type=int, help="how many seeds run at once (default: one per core)")
+    add(
+        "--rounds",
+        type=int,
+        default=4000,
+        metavar="N",
+        help="rounds of learning in the paper's scheme (default: 4000)",
+    )
+    add(
+        "-j",
+        "--jobs",
+        type=int,
+        metavar="N",
+        help="how many seeds run at once (default: one per core)",
+    )
+
+
+def _add_phase(phases: Any, name: str, summary: str, seeds: int) -> argparse.ArgumentParser:
+    phase: argparse.ArgumentParser = phases.add_parser(name, help=summary, description=summary)
+    add = phase.add_argument
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        default="results",
+        metavar="DIR",
+        help="the folder for the report (default: results)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="the first seed (default: 0)")
+    add(
+        "--seeds",
+        type=int,
+        default=seeds,
+        metavar="N",
+        help=f"how many seeds to run (default: {seeds})",
+    )
+    return phase
 
 
 def run(args: argparse.Namespace) -> None:

@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from xar_ros.cli import _options
 from xar_ros.errors import XarError
 
 if TYPE_CHECKING:
@@ -22,26 +23,32 @@ _ENDINGS = ("quit", "exit")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("world", help="a world's file, doorkey, doorkey-N or an atlas folder")
-    parser.add_argument("--goal", metavar="PLACE", help="plan to this place instead")
-    parser.add_argument("--log", type=Path, metavar="FILE", help="a new .jsonl file for the log")
-    parser.add_argument("--id", help="remember this person under an id; by default nothing is kept")
-    parser.add_argument("--memories", type=Path, metavar="DIR", help="keep memories here instead")
-    parser.add_argument(
-        "--strangers", type=Path, metavar="FILE", help="what `xar replay --strangers` wrote"
+    add = parser.add_argument
+    add("world", help=_options.WORLDS)
+    _options.add_goal(parser)
+    add("--log", type=Path, metavar="FILE", help="write the dialogue to this new .jsonl file")
+    add("--id", help="remember this person under this name (default: nothing is kept)")
+    _options.add_memories(parser)
+    add(
+        "--strangers",
+        type=Path,
+        metavar="FILE",
+        help="what to expect of someone new, as `xar replay --strangers` writes it",
     )
 
 
 def run(args: argparse.Namespace) -> None:
-    from xar_ros.atlas import Atlas, storage
+    from xar_ros.atlas import Atlas
     from xar_ros.dialogue import Dialogue
     from xar_ros.dialogue.memories import KeptMemory, read_memory
+    from xar_ros.dialogue.queries import parse_place
 
-    stored = Path(args.world, storage.FILE_NAME).is_file()
-    atlas = Atlas.load(args.world) if stored else Atlas.cached(args.world)
+    atlas = Atlas.cached(args.world)
     kept = None if args.id is None else KeptMemory(args.id, atlas.model.name, args.memories)
     memory = (kept and kept.load()) or (args.strangers and read_memory(args.strangers))
-    dialogue = Dialogue(atlas, goal=args.goal, memory=memory, log=args.log)
+    dialogue = Dialogue(
+        atlas, goal=args.goal and parse_place(args.goal), memory=memory, log=args.log
+    )
     _set_out(dialogue)
     while True:
         if kept:

@@ -1,7 +1,7 @@
-"""Run a dialogue over ROS, with a simulated user or with a person at the web page.
+"""Run a dialogue over ROS, with a simulated user or with you at the web page.
 
-All nodes run in this process. The first run learns the atlas, and later ones find it in the cache.
-With --ui, --world may also be a bag of Nav2, which the page replays.
+All nodes run in this process. With --ui, --world may also be a bag recorded from Nav2, which the
+page replays.
 """
 
 import argparse
@@ -12,30 +12,35 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from xar_ros.cli import _bag
+from xar_ros.cli import _bag, _options
 from xar_ros.errors import XarError
 
-_SETTINGS = {
-    "world": "a family, a .yaml, .geojson or .csv file, or an atlas folder (default: doorkey)",
-    "method": "how to estimate the user's world",
-    "policy": "the robot's policy (default: planner)",
-    "embedding": "how world graphs become vectors (default: graph2vec)",
-    "robot_world": "the robot's world, as 'key_x=1, key_y=2'",
-    "user_world": "what the user has wrong, as 'key_x=1, key_y=2' (default: drawn by the seed)",
-    "start": "the robot's start, as 'x=1, y=1, ...'",
-}
+_SETTINGS = ("world", "method", "policy", "embedding", "robot_world", "user_world", "start")
+"""The options that become the nodes' parameters of the same names."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    for name, text in _SETTINGS.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", help=text)
-    parser.add_argument("--seed", type=int, default=0, help="decides the user's world and choices")
-    parser.add_argument("--log", metavar="DIR", help="keep the dialogue's log below this folder")
-    parser.add_argument("--json", action="store_true", help="print only a summary, as JSON")
-    parser.add_argument("--ui", action="store_true", help="serve the web page until Ctrl-C")
-    parser.add_argument("--port", type=int, help="the page's port (default: 8080; 0: any free one)")
-    parser.add_argument("--host", help="where the page listens (default: 127.0.0.1)")
-    parser.add_argument("--study", metavar="FILE", help="run a study's trials on the web page")
+    add, pairs = parser.add_argument, "NAME=VALUE,..."
+    add("--world", help=f"{_options.WORLDS} (default: doorkey)")
+    add("--method", help=f"how to estimate the user's world: {_options.METHODS} (default: bayes)")
+    add("--policy", help=f"the robot's policy: {_options.POLICIES}")
+    add("--embedding", help=f"how worlds become vectors: {_options.EMBEDDINGS}")
+    add("--robot-world", metavar=pairs, help="the robot's world, as in 'key_x=1, key_y=2'")
+    add(
+        "--user-world",
+        metavar=pairs,
+        help="what the simulated user has wrong (default: drawn at random)",
+    )
+    add("--start", metavar=pairs, help="the robot's state (default: the world's own start)")
+    _options.add_seed(parser, "the simulated user's world and choices")
+    add("--log", metavar="DIR", help="keep the dialogue's log below this folder")
+    add("--json", action="store_true", help="print only a summary, as JSON")
+
+    add = parser.add_argument_group("the web page").add_argument
+    add("--ui", action="store_true", help="serve the web page until Ctrl-C")
+    add("--port", type=int, help="its port (default: 8080; 0 for any free one)")
+    add("--host", help="the address that it listens on (default: 127.0.0.1)")
+    add("--study", metavar="FILE", help="run the trials of this study file on it")
     _bag.add_source_arguments(parser)
 
 
@@ -67,7 +72,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _serve(args: argparse.Namespace, settings: dict[str, Any]) -> None:
-    """Talk to a person. Their logs are kept, wherever --log does not say."""
+    """Serve the web page. A person's logs are always kept, by default with those of all runs."""
     from xar_ros.checks import number
     from xar_ros.cli._simulation import serve
     from xar_ros.ros.folders import fresh_name, runs_folder

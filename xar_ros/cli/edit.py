@@ -5,8 +5,11 @@ from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("building", type=Path, help="a building .yaml, as from xar annotate")
-    parser.add_argument("--port", type=int, default=8081, help="default: 8081; 0 for any free one")
+    add = parser.add_argument
+    add("building", type=Path, help="a building file, such as `xar annotate` writes")
+    add(
+        "--port", type=int, default=8081, help="the page's port (default: 8081; 0 for any free one)"
+    )
 
 
 def run(args: argparse.Namespace) -> None:

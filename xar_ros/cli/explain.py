@@ -1,13 +1,13 @@
-"""Explain what a person's queries show them to have wrong, or what a robot did in a bag.
+"""Explain what a person's answers show them to have wrong, or what a robot did in a bag.
 
-A bag of Nav2 gives a timeline of its trips, or with --at the answer to a question.
+A bag recorded from Nav2 gives a timeline of the robot's trips, or the answer to --why or --why-not.
 
-The file of queries is a CSV with one answer a row. Its columns are any of:
-  action     "here, do this", with the state's variables or a step of the robot's plan (from 0)
+The file of --queries is a CSV with one answer a row. Its columns are any of:
+  action     "here, do this", with the state's variables or a `step` of the robot's plan (from 0)
   via        "why not this way?": a passage, a place or a point such as "3.5 12"
   observed   an action that the person took themselves, with the state's variables
   believed   the value that the person thought a `feature` had, as in a reply to a follow-up
-  weight     how much an action or a via counts (default 1)
+  weight     how much an action or a via counts (default: 1)
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from xar_ros.cli import _bag
+from xar_ros.cli import _bag, _options
 from xar_ros.errors import XarError
 
 if TYPE_CHECKING:
@@ -27,27 +27,29 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     pairs: dict[str, Any] = {"action": "append", "metavar": "NAME=VALUE,..."}
-    parser.add_argument(
-        "atlas",
-        type=Path,
-        metavar="DIR",
-        help="a folder from `xar learn`, a building file or a bag",
+    add("world", help=f"a bag, {_options.WORLDS}")
+    add("--json", action="store_true", help="print the result as JSON")
+
+    add = (group := parser.add_argument_group("for a world")).add_argument
+    add("--queries", type=Path, metavar="FILE", help="a CSV file of the person's answers")
+    add("--what-if", **pairs, help="explain instead how the route would change with these values")
+    add("--person", type=Path, metavar="FILE", help="how people answer, as `xar fit` writes it")
+    add("--robot", **pairs, help="changes to the robot's world, as in 'north door=open'")
+    add("--start", **pairs, help="the robot's state (default: the world's own start)")
+    _options.add_goal(group)
+    add("--method", help=f"{_options.METHODS} (default: bayes)")
+    _options.add_seed(group, "ties between worlds")
+    add(
+        "--closeness",
+        type=float,
+        default=1.0,
+        metavar="C",
+        help="how strongly to favour worlds like the robot's; 0 is not at all (default: 1)",
     )
-    parser.add_argument("--queries", type=Path, metavar="FILE")
-    parser.add_argument("--what-if", **pairs, help="explain the route if these features held")
-    parser.add_argument("--person", type=Path, metavar="FILE", help="what `xar fit` wrote")
-    parser.add_argument("--robot", **pairs, help="the robot's world, where it is not the default")
-    parser.add_argument("--start", **pairs, help="the robot's state")
-    parser.add_argument("--goal", help="a place or a point, where the goal can be chosen")
-    parser.add_argument("--method", help="bayes (default), cav, probability, and1, and2, MOD:CLASS")
-    parser.add_argument("--seed", type=int, default=0, help="decides ties between worlds")
-    parser.add_argument(
-        "--closeness", type=float, default=1.0, help="the pull towards the robot's world (1)"
-    )
-    parser.add_argument("--style", default="contrast", help="contrast (default) or words")
-    parser.add_argument("--top", type=int, default=5, metavar="N", help="worlds to list (5)")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    add("--style", default="contrast", help="contrast (default), or words: the paper's one phrase")
+    add("--top", type=int, default=5, metavar="N", help="how many worlds to list (default: 5)")
     _bag.add_arguments(parser)
 
 
@@ -61,11 +63,9 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.dialogue import Dialogue
     from xar_ros.dialogue.queries import answer_from_file, parse_place
     from xar_ros.estimation import DEFAULT_METHOD
-    from xar_ros.worlds.sources import is_code
 
     top = whole_number(args.top, "--top", low=1)
-    made = args.atlas.is_file() or is_code(str(args.atlas))
-    atlas = Atlas.cached(str(args.atlas)) if made else Atlas.load(args.atlas)
+    atlas = Atlas.cached(args.world)
     dialogue = Dialogue(
         atlas,
         args.robot

@@ -1,22 +1,20 @@
 """Fit the model of a person to the logs of a study.
 
 Use the result as `Dialogue(person=FILE)`, `xar explain --person FILE` or the parameter `person` of
-user_model. A log whose header has a `user_world` tells the most.
+the node user_model. The fit is best where each log says which world its person was given.
 """
 
 import argparse
 from pathlib import Path
 
+from xar_ros.cli import _options
 from xar_ros.errors import XarError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _options.add_logs(parser)
     parser.add_argument(
-        "logs", nargs="+", type=Path, metavar="LOG", help="a log, or a folder of .jsonl logs"
-    )
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE.yaml", help="default: print it")
-    parser.add_argument(
-        "--person", metavar="module:Class", help="the one that the logs name, if any"
+        "-o", "--output", type=Path, metavar="FILE", help="also write the result to this .yaml file"
     )
 
 

@@ -4,12 +4,15 @@ Logs are left as they are. They do not hold the id.
 """
 
 import argparse
-from pathlib import Path
+
+from xar_ros.cli import _options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="as given to `xar chat --id`, or as memory_id")
-    parser.add_argument("--memories", type=Path, metavar="DIR", help="if not in the usual folder")
+    parser.add_argument(
+        "id", metavar="ID", help="the name given to `xar chat --id`, or to the nodes as memory_id"
+    )
+    _options.add_memories(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,21 +1,26 @@
-"""Build an atlas: the graphs, vectors and policy of a family of worlds."""
+"""Learn a world ahead of time, and save the result: an atlas, which the other commands can load.
+
+An atlas holds the worlds that a person may believe in, the robot's policy, and a vector for each
+world. A map with the planner needs no learning, so the other commands take its file as it is.
+"""
 
 import argparse
 from pathlib import Path
 
+from xar_ros.cli import _options
+from xar_ros.errors import XarError
 from xar_ros.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "world", help="doorkey, doorkey-N, blocks, a building .yaml, a .csv or module:function"
+    add = parser.add_argument
+    add("world", help=_options.SOURCES)
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder for the atlas")
+    add("--policy", default="planner", help=f"the robot's policy: {_options.POLICIES}")
+    add(
+        "--embedding", default="graph2vec", help=f"how worlds become vectors: {_options.EMBEDDINGS}"
     )
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
-    parser.add_argument("--policy", default="planner", help="planner (default), ppo or dqn")
-    parser.add_argument(
-        "--embedding", default="graph2vec", help="graph2vec (default), spectral or module:function"
-    )
-    parser.add_argument("--seed", type=int, default=0)
+    _options.add_seed(parser, "the training and the vectors")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -23,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
     from xar_ros.policies.quality import quality
 
     if args.output.exists() and not args.output.is_dir():
-        raise NotADirectoryError(f"{args.output} is a file; an atlas needs a folder")
+        raise XarError(f"{args.output} is a file; an atlas needs a folder")
     with progress_bar() as progress:
         atlas = Atlas.learn(args.world, args.policy, args.embedding, args.seed, progress)
         if atlas.model.world_count:

@@ -10,26 +10,35 @@ import json
 import sys
 from pathlib import Path
 
+from xar_ros.cli import _options
 from xar_ros.errors import XarError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "logs", nargs="+", type=Path, metavar="LOG", help="a log, a folder of logs, or a study's"
+    add = parser.add_argument
+    _options.add_logs(parser)
+    add("-o", "--output", type=Path, metavar="FILE", help="the .csv to write (default: print it)")
+    add("--method", help=f"score the same answers with another method: {_options.METHODS}")
+    add(
+        "--atlas",
+        type=Path,
+        metavar="DIR",
+        help="the logs' atlas (default: the copy beside each log)",
     )
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE.csv", help="default: print it")
-    parser.add_argument("--method", help="score the same answers with this method instead")
-    parser.add_argument(
-        "--person", metavar="module:Class", help="the one that the logs name, if any"
+    add("--json", action="store_true", help="print a JSON object for each row")
+    add(
+        "--top",
+        type=int,
+        default=5,
+        metavar="N",
+        help="how many worlds the JSON lists (default: 5)",
     )
-    parser.add_argument("--atlas", type=Path, metavar="DIR", help="default: the copy by each log")
-    parser.add_argument("--json", action="store_true", help="print a JSON object per dialogue")
-    parser.add_argument("--top", type=int, default=5, metavar="N", help="worlds in the JSON (5)")
-    parser.add_argument(
-        "--mistakes", action="store_true", help="list what people get wrong instead"
-    )
-    parser.add_argument(
-        "--strangers", type=Path, metavar="FILE.json", help="also write that as a stranger's memory"
+    add("--mistakes", action="store_true", help="give a row for each thing that people have wrong")
+    add(
+        "--strangers",
+        type=Path,
+        metavar="FILE",
+        help="as --mistakes, and write them to this .json file for `xar chat --strangers`",
     )
 
 
@@ -48,10 +57,8 @@ def run(args: argparse.Namespace) -> None:
     given = {path.resolve() for path in args.logs}
     if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in given):
         raise XarError(f"-o takes a .csv file that is no log; got {args.output}")
-    atlas, method = (
-        args.atlas and Atlas.load(args.atlas),
-        args.method and estimator_class(args.method),
-    )
+    atlas = args.atlas and Atlas.load(args.atlas)
+    method = args.method and estimator_class(args.method)
     top, sources = whole_number(args.top, "--top", low=1), Sources.among(args.logs, atlas, method)
     if args.mistakes or args.strangers:
         findings = sources.replayed(lambda _log, dialogue, _events: finding_of(dialogue))

@@ -9,6 +9,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from xar_ros.cli import _options
 from xar_ros.errors import XarError
 
 if TYPE_CHECKING:
@@ -17,12 +18,11 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "world", help="a building or lanes (.yaml, .geojson), doorkey, doorkey-N or an atlas folder"
-    )
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="a .png, .svg or .pdf")
-    parser.add_argument("--goal", metavar="PLACE", help="plan to this place instead")
-    parser.add_argument(
+    add = parser.add_argument
+    add("world", help=_options.WORLDS)
+    add("-o", "--output", type=Path, metavar="FILE", help="the .png, .svg or .pdf to write")
+    _options.add_goal(parser)
+    add(
         "--set",
         nargs=2,
         action="append",
@@ -30,9 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("FEATURE", "VALUE"),
         help="draw another world, as in: --set 'north door' open",
     )
-    parser.add_argument(
-        "--draft", action="store_true", help="draw a faulty building file as written, with no plan"
-    )
+    add("--draft", action="store_true", help="draw a faulty building file as written, with no plan")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -50,11 +48,16 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _chosen(args: argparse.Namespace) -> tuple[WorldModel, Row]:
+    """Return the world model with the goal asked for, and the world to draw."""
     from xar_ros.atlas import Atlas, storage
+    from xar_ros.dialogue.queries import parse_place
     from xar_ros.worlds import load_model
 
-    stored = Path(args.world, storage.FILE_NAME).is_file()
-    model = Atlas.load(args.world).model if stored else load_model(args.world)
+    model = (
+        Atlas.load(args.world).model
+        if Path(args.world, storage.FILE_NAME).is_file()
+        else load_model(args.world)
+    )
     if args.goal is not None:
-        model = model.with_goal(args.goal)
+        model = model.with_goal(parse_place(args.goal))
     return model, model.whole_world(dict(args.set), model.default_world)

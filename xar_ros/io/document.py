@@ -47,8 +47,17 @@ def naming(subject: object) -> Iterator[None]:
 
 
 def beside(file: Path, name: str) -> Path:
-    """Return the path that one file gives for another."""
-    return file.parent / (Path.home() / name[2:] if name.startswith("~/") else name)
+    """Return the path that a `file` means by a `name` in it: relative to its own folder.
+
+    Raises:
+        XarError: the system refuses that path, as it does one that is too long.
+    """
+    path = file.parent / (Path.home() / name[2:] if name.startswith("~/") else name)
+    try:
+        path.exists()
+    except OSError as error:
+        raise XarError(f"{quoted(name)} cannot be read: {error.strerror}") from error
+    return path
 
 
 def read_yaml(path: Path, limit: int = SIZE_LIMIT) -> object:
