@@ -14,7 +14,7 @@ from xar_ros.errors import XarError
 from xar_ros.io.document import Document, naming
 from xar_ros.plugins import imported, name_of, names_code
 
-Chance = Annotated[float, Field(gt=0, lt=1)]
+Chance = Annotated[float, Field(ge=1e-12, lt=1)]
 """Never 0 or 1, so that no answer rules a world out for good."""
 
 _MAZE_SPREAD = 0.08
@@ -54,10 +54,10 @@ class Person(Document):
     mistake: Chance = 0.15
     informed: Chance = 0.5
     door_mistake: Chance = 0.25
-    familiar: float = Field(default=60.0, gt=0)
+    familiar: float = Field(default=60.0, ge=1e-6)
     curiosity: Chance = 0.2
     detours: Chance = 0.22
-    spread: float = Field(default=_MAZE_SPREAD, gt=0)
+    spread: float = Field(default=_MAZE_SPREAD, ge=1e-6)
     horizon: float = Field(default=5.0, ge=1)
     slip: Chance = 0.05
     overlook: Chance = 0.01
@@ -67,7 +67,7 @@ class Person(Document):
     misreport: Chance = 0.02
     silent: Chance = 0.3
     casual: Chance = 0.08
-    casual_odds: float = Field(default=20.0, ge=1)
+    casual_odds: float = Field(default=20.0, ge=1, le=1e12)
 
     @property
     def manners(self) -> Floats:

@@ -33,7 +33,7 @@ _SMALL_NUMBERS = {"two": "2", "first": "1st", "second": "2nd"}
 _LEVEL = re.compile(
     r"\b(?:l|lvl|level|floor|storey) (\d+|one)\b|\b(\d+)(?:st|nd|rd|th) (?:floor|level|storey)\b"
 )
-_WORD = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+)?|[^\W\d_]+")
+_WORD = re.compile(r"\d{1,80}(?:st|nd|rd|th)\b|\d{1,80}(?:\.\d+)?|[^\W\d_]+")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 
 _SYNONYMS = {

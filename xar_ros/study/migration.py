@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from xar_ros.atlas import Atlas
 from xar_ros.checks import quoted
@@ -33,7 +33,7 @@ class _OldAttempt(BaseModel):
     method: str
     scenario: str
     setup: Scenario
-    dialogue: str = ""
+    dialogue: str = Field("", max_length=100)
     outcome: Literal["begun", "done", "skipped"] = "begun"
 
 

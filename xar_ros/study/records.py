@@ -192,7 +192,7 @@ class Records:
     def setting(self, name: str, default: Any = None) -> Any:
         """Return what `set` has kept under a name."""
         rows = self._rows("SELECT value FROM settings WHERE name = ?", name)
-        return json.loads(rows[0][0]) if rows else default
+        return self._decoded(rows[0][0]) if rows else default
 
     def set(self, name: str, value: Any) -> None:
         """Keep JSON data about the study as a whole."""
@@ -256,14 +256,20 @@ class Records:
     def events(self, attempt: Attempt) -> list[Event]:
         """Return the header and the events of an attempt's dialogue, as `docs/logs.md` has them."""
         rows = self._rows("SELECT event FROM events WHERE attempt = ? ORDER BY number", attempt.id)
-        return [json.loads(row[0]) for row in rows]
+        events = [self._decoded(row[0]) for row in rows]
+        whole = isinstance(attempt.events, int) and len(events) >= attempt.events
+        if not (whole and all(isinstance(event, dict) for event in events)):
+            raise self._damaged(f"{attempt.participant}'s trial {attempt.trial} lacks events")
+        if events and not isinstance(events[0].get("atlas"), str):
+            raise self._damaged(f"{attempt.participant}'s trial {attempt.trial} has no header")
+        return events
 
     def replies(self, name: str) -> dict[tuple[str, int], dict[str, Any]]:
         """Return a participant's replies, by stage and trial and then by question."""
         found: dict[tuple[str, int], dict[str, Any]] = {}
         query = "SELECT * FROM replies WHERE participant = ? ORDER BY rowid"
         for _, stage, trial, question, reply in self._rows(query, name):
-            found.setdefault((stage, trial), {})[question] = json.loads(reply)
+            found.setdefault((stage, trial), {})[question] = self._decoded(reply)
         return found
 
     def keep_replies(self, name: str, stage: str, trial: int, replies: Mapping[str, Any]) -> None:
@@ -275,6 +281,15 @@ class Records:
     def _rows(self, statement: str, *values: object) -> list[Any]:
         with _reporting(self.folder):
             return self._database.execute(statement, values).fetchall()
+
+    def _decoded(self, text: str) -> Any:
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise self._damaged(f"a cell is not valid JSON: {error}") from error
+
+    def _damaged(self, fault: str) -> RecordsError:
+        return RecordsError(f"{self.folder / FILE_NAME}: is damaged: {fault}")
 
     def _upsert(self, table: str, row: Participant | Attempt) -> int | None:
         """Write a row whose first field is its key, and return the number of a new one."""

@@ -1,5 +1,7 @@
 """Passages that are drawn too short, so that the robot would slip past one that is closed."""
 
+import math
+
 import numpy as np
 import shapely
 
@@ -29,7 +31,8 @@ _RECTANGULAR = 0.85
 def stretched_areas(site: Site) -> dict[str, Area]:
     """Return an area that reaches from wall to wall for each passage that leaves a way past it.
 
-    That is done for rectangles, upright or slanted. Any other polygon is taken as it is drawn.
+    That is done for rectangles, upright or slanted. Any other polygon is taken as it is drawn,
+    and so is one far larger than the map.
 
     Raises:
         XarError: if a door has no wall in reach. The message says where the gap begins.
@@ -42,6 +45,7 @@ def stretched_areas(site: Site) -> dict[str, Area]:
         sizes = np.ptp(box, axis=0)
         if (
             site.description.passages[name].keepout
+            or sizes.max() > 2 * math.dist(*site.floor.map.bounds)
             or shape(area).area < _RECTANGULAR * sizes.prod()
         ):
             continue
