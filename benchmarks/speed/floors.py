@@ -1,92 +1,73 @@
-"""Time and memory on large floors, beside one bare SciPy Dijkstra pass over the same cells.
+"""Questions on generated floors of 200 and 2,000 doors, beside SciPy's Dijkstra over their cells.
 
-Without files, it measures generated floors of 200 and 1,000 doors. Each floor runs in a process of
-its own, and times are processor time.
+Each floor runs in a process of its own, and times are processor time.
 """
 
-import argparse
-import multiprocessing
 import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from resource import RUSAGE_SELF, getrusage
 
 import numpy as np
 from generated_floors import grid_floor, office_floor
 from scipy.sparse.csgraph import dijkstra
-from tabulate import tabulate
 
+from benchmarks.table import Row
+from benchmarks.timing import cpu_seconds, in_fresh_process, median_ms, megabytes
 from xar_ros import Atlas, Dialogue
 from xar_ros.worlds.steps import step_graph
 
-TRIPS, QUESTIONS_A_TRIP = 30, 3
+QUESTIONS_A_TRIP = 3
+ONE_PASS = "one SciPy Dijkstra pass"
 
 
-def seconds(*calls: Callable[[], object]) -> float:
-    begin = time.process_time()
-    for call in calls:
-        call()
-    return time.process_time() - begin
-
-
-def milliseconds(times: list[float]) -> str:
-    return f"{1000 * np.median(times):.0f} ({1000 * max(times):.0f}) ms"
-
-
-def measure(path: Path, seed: int) -> dict[str, str]:
+def measure(path: Path, name: str, trips: int) -> dict[str, Row]:
     """Send the robot on random trips, change a door on each, and ask about random things."""
-    begin = time.process_time()
-    atlas = Atlas.learn(path)
-    Dialogue(atlas).share()
-    ready, model, rng = time.process_time() - begin, atlas.model, np.random.default_rng(seed)
-    answers, worlds, goals = [], [], []
-    for _ in range(TRIPS):
+    atlases, bare = [], megabytes()
+    ready = cpu_seconds(
+        lambda: atlases.append(Atlas.learn(path)), lambda: Dialogue(*atlases).share()
+    )
+    model, rng = atlases[0].model, np.random.default_rng(0)
+    answers, changes = [], []
+    for _ in range(trips):
         start, goal = map(str, rng.choice(list(model.places), 2, replace=False))
-        dialogue = Dialogue(atlas, start=dict(zip("xy", model.places[start], strict=True)))
-        goals.append(seconds(partial(dialogue.set_goal, goal), dialogue.share))
+        dialogue = Dialogue(*atlases, start=dict(zip("xy", model.places[start], strict=True)))
+        changes.append(cpu_seconds(partial(dialogue.set_goal, goal), dialogue.share))
         door = str(rng.choice(list(model.areas)))
         change = {door: "open" if dialogue.robot[door] == "closed" else "closed"}
-        worlds.append(seconds(partial(dialogue.set_world, change), dialogue.share))
+        changes.append(cpu_seconds(partial(dialogue.set_world, change), dialogue.share))
         answers += [
-            seconds(partial(dialogue.query_via, str(name)), dialogue.explain)
-            for name in rng.choice(model.place_names, QUESTIONS_A_TRIP)
+            cpu_seconds(partial(dialogue.query_via, str(place)), dialogue.explain)
+            for place in rng.choice(model.place_names, QUESTIONS_A_TRIP)
         ]
-    peak = getrusage(RUSAGE_SELF).ru_maxrss / 1024
+    peak = megabytes(peak=True)
     world, cells = model.world(model.default_world), np.arange(len(model.states))
     steps = step_graph(world.successors(cells)[None], world.costs(0))
-    one_pass = [seconds(partial(dijkstra, steps, indices=model.default_start)) for _ in range(9)]
-    return {
-        "Cells, passages": f"{len(cells):,}, {len(model.areas):,}",
-        "Baseline: one SciPy Dijkstra pass": f"{1000 * np.median(one_pass):.1f} ms",
-        "File to first plan": f"{ready:.2f} s",
-        "A question and its answer": milliseconds(answers),
-        "`set_world` to plan": milliseconds(worlds),
-        "`set_goal` to plan": milliseconds(goals),
-        "Peak memory": f"{peak:.0f} MB",
+    search = partial(dijkstra, steps, indices=model.default_start)
+    one_pass = median_ms(cpu_seconds(search) for _ in range(5))
+    times = {
+        "file to first plan": 1000 * ready,
+        "a question and its answer": median_ms(answers),
+        "the slowest answer": 1000 * max(answers),
+        "a new goal or door, to the plan": median_ms(changes),
     }
+    found = {
+        what: Row(f"{name}: {what}", ms, "ms", one_pass, ONE_PASS) for what, ms in times.items()
+    }
+    return found | {"memory": Row(f"{name}: peak memory", peak, "MB", bare, "the imports alone")}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("buildings", nargs="*", type=Path, help="building files")
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
+def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
-        paths = {path.stem: path for path in args.buildings}
-        for doors in () if paths else (200, 1000):
-            for name, write in (("grid", grid_floor), ("offices", office_floor)):
-                folder = Path(tempfile.mkdtemp(dir=scratch))
-                paths[f"{name}, {doors:,} doors"] = write(folder, doors, seed=args.seed)
-        columns = []
-        for path in paths.values():
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                columns.append(process.submit(measure, path, args.seed).result())
-    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    print(tabulate(rows, ["median (worst)", *paths], "github", disable_numparse=True))
-
-
-if __name__ == "__main__":
-    main()
+        path = grid_floor(Path(scratch, "grid"), 200)
+        yield in_fresh_process(measure, path, "A grid of 200 doors", 30)[
+            "a question and its answer"
+        ]
+        path = office_floor(Path(scratch, "offices"), 200)
+        found = in_fresh_process(measure, path, "Offices of 200 doors", 30)
+        yield from (row for what, row in found.items() if what != "memory")
+        path = office_floor(Path(scratch, "large"), 2000)
+        found = in_fresh_process(measure, path, "Offices of 2,000 doors", 8)
+        yield from (
+            found[what] for what in ("file to first plan", "a question and its answer", "memory")
+        )

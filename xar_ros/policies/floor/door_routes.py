@@ -4,11 +4,11 @@ Worlds are arrays of closed passages: worlds by passages.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Goal, Ints
+from xar_ros.caching import cached_method
 from xar_ros.policies.path_planner import Regrets
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building.door_graph import Reach
@@ -18,6 +18,10 @@ _SAMPLED_CELLS = 16
 _KEPT = 64
 _ROUNDING = 1e-3
 """Metres. The graph's distances have single precision."""
+_SLACK, _SLACK_SHARE = 1.5, 0.02
+"""How far the door graph may misjudge one way against another: metres, plus a share of the cost."""
+_STRIDE_SHARE = 0.06
+"""A further share where routes take strides, which the door graph does not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +63,6 @@ class DoorRoutes:
 
     def __init__(self, site: Site, goal: int) -> None:
         self.site, self.graph, self.goal = site, site.door_graph, goal
-        self._none_closed = np.zeros((1, len(site.passages)), bool)
-        self.crossings = lru_cache(_KEPT)(self._crossings)
-        self.nearest = lru_cache(_KEPT)(self._nearest)
-        self.least_through = lru_cache(_KEPT)(self._least_through)
-        self.least_by = lru_cache(_KEPT)(self._least_by)
 
     def detours(
         self, closed: Bools, start: int, place: Goal, toll: float | Floats = np.inf
@@ -98,6 +97,16 @@ class DoorRoutes:
         passed_best = np.where((cost < direct)[:, None], passed, passed_direct)
         return Detours(cost, np.minimum(cost, direct), passed, passed_best, from_start, from_goal)
 
+    def slack(self, cost: Floats | float) -> Floats:
+        """Return by how much the door graph may misjudge a way of some cost against another."""
+        share = _SLACK_SHARE + _STRIDE_SHARE * self.site.floor.rule.any_angle
+        return np.asarray(_SLACK + share * cost)
+
+    def may_be_best(self, ways: Detours) -> bool:
+        """Say whether the door graph leaves open that the way is the best of its first world."""
+        cost = ways.cost[0]
+        return bool(np.isfinite(cost) and cost <= ways.best[0] + self.slack(cost))
+
     def way_regrets(
         self, closed: Bools, start: int, place: Goal, plan: Route, own: Bools
     ) -> Regrets:
@@ -109,7 +118,7 @@ class DoorRoutes:
         touched = (
             ways.passed | ways.passed_best | on_plan | self._shortcuts(closed, start, ways.best)
         )
-        touched |= closed & (self.least_by(start, place) < ways.cost[:, None] - _ROUNDING)
+        touched |= closed & (self._least_by(start, place) < ways.cost[:, None] - _ROUNDING)
         landmarks = (ways.passed & ~on_plan).sum(axis=1, keepdims=True) + 1.0
         best = ways.best[:-1, None]
         return Regrets(extra[:-1], best, best, touched[:-1], landmarks[:-1])
@@ -152,14 +161,16 @@ class DoorRoutes:
             touched |= reach.passed(last.T).any(axis=0)
         return Regrets(_beyond(after, best), best, floor.cell, touched)
 
-    def _least_through(self, start: int) -> Floats:
+    @cached_method(_KEPT)
+    def least_through(self, start: int) -> Floats:
         """Return the least that a route through each passage costs, if all are open."""
-        return self._by_passage(self.nearest(start) + self.nearest(self.goal))
+        return self._by_passage(self.graph.open_costs(start) + self.graph.open_costs(self.goal))
 
     def _shortcuts(self, closed: Bools, start: int, best: Floats) -> Bools:
         """Mark the closed passages that could shorten each world's best route, with others."""
         return closed & (self.least_through(start) < best[:, None] - _ROUNDING)
 
+    @cached_method(_KEPT)
     def _least_by(self, start: int, place: Goal) -> Floats:
         """Return a lower bound on a way by a subject that also passes each passage."""
         region = self.site.region(place)
@@ -167,7 +178,7 @@ class DoorRoutes:
             return np.full(len(self.site.passages), np.inf)
         points, middle = self.site.floor.points, int(region[len(region) // 2])
         width = 2 * np.hypot(*np.ptp(points[region], axis=0))
-        first, last, near = self.nearest(start), self.nearest(self.goal), self.nearest(middle)
+        first, last, near = map(self.graph.open_costs, (start, self.goal, middle))
         bounds = near + np.minimum(first + (near + last).min(), last + (near + first).min())
         return self._by_passage(bounds - 2 * width)
 
@@ -176,14 +187,11 @@ class DoorRoutes:
         np.minimum.at(least, self.graph.passages, of_gates[:, None])
         return least[:-1]
 
-    def _nearest(self, cell: int) -> Floats:
-        """Return the cost from a cell to each gate, and one more, with all passages open."""
-        return np.asarray(self.graph.search(self.graph.tolls(self._none_closed), cell).arrive[0])
-
     def _barring(self, route: Route) -> Bools:
         return self.site.closures.barring(route.states, route.actions)
 
-    def _crossings(self, start: int, place: Goal) -> Crossings:
+    @cached_method(_KEPT)
+    def crossings(self, start: int, place: Goal) -> Crossings:
         """A way goes through a passage, unless that leads into a dead end or holds an end."""
         site, graph = self.site, self.graph
         if (passage := site.passages.get(place) if isinstance(place, str) else None) is not None:
@@ -191,7 +199,7 @@ class DoorRoutes:
             sides = doorway.sides[np.searchsorted(doorway.cells, graph.cells[gates, 0])]
             gates, sides = gates[sides >= 0], sides[sides >= 0]
             entries, exits = (gates[pair] for pair in np.nonzero(sides[:, None] != sides))
-            tolls = graph.tolls(self._none_closed)
+            tolls = np.zeros((1, graph.size + 1))
             tolls[:, graph.gates_of(passage)] = np.inf
             there, on = (graph.search(tolls, cell).arrive[0] for cell in (start, self.goal))
             holds_an_end = site.closures.covering(np.array([start, self.goal]))[passage]

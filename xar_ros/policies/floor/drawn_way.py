@@ -15,7 +15,7 @@ from scipy.spatial import KDTree
 from xar_ros.aliases import Bools, Floats, Ints, Point, Row, Value
 from xar_ros.errors import XarError
 from xar_ros.policies.change_search import Condition, Found, Problem, lightest_changes
-from xar_ros.policies.floor.ways import exact_route
+from xar_ros.policies.floor.exact_way import exact_route
 from xar_ros.policies.line_matching import Match, Mesh, match
 from xar_ros.policies.path_planner import Change, DrawnWay, PathPlanner, Regrets, Way, Weigh
 from xar_ros.policies.route import Route

@@ -7,7 +7,8 @@ import numpy as np
 
 from xar_ros.aliases import Bools, Goal, Ints, Point, Row
 from xar_ros.policies.floor.door_routes import DoorRoutes
-from xar_ros.policies.floor.ways import FloorWays, exact_route
+from xar_ros.policies.floor.exact_way import exact_route
+from xar_ros.policies.floor.ways import way_asked_about
 from xar_ros.policies.path_planner import DrawnWay, PathPlanner, Regrets, TooNarrow, Way
 from xar_ros.policies.route import Route
 from xar_ros.worlds.building import Building
@@ -55,7 +56,7 @@ class FloorPlanner(PathPlanner):
             gap, passage = narrow
             return Way(changes=dict(shut), narrow=TooNarrow(passage, gap.width, gap.needed))
         closed = self._closed(world)
-        found = FloorWays(self._doors, start, place).asked_about(closed)
+        found = way_asked_about(self._doors, closed, start, place)
         if found is None:
             return Way(changes=dict(shut))
         route, closed = exact_route(self._floor, found.cells), closed & ~found.lifted

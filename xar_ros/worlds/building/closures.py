@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Bools, Floats, Index, Ints
+from xar_ros.caching import cached_method
 from xar_ros.worlds.building.area import frame
 from xar_ros.worlds.building.description import Passage
 from xar_ros.worlds.building.floor import STANDING, Floor
@@ -59,7 +60,6 @@ class Closures:
             for number, passage in enumerate(passages)
             if floor.rule.inflates_passages and not passage.keepout
         }
-        self._whole_search = lru_cache(_SEARCHES_KEPT)(self._new_search)
         zones, count = np.zeros(len(floor.points), np.int64), 1
         for cells, bits in self.losses:
             _, split = np.unique(zones[cells] * 2 * STANDING + bits, return_inverse=True)
@@ -119,7 +119,7 @@ class Closures:
         """
         if cells is None or len(cells) == len(self.floor.points):
             return self._whole_search(closed.tobytes(), shut)
-        return self._new_search(closed.tobytes(), shut, cells)
+        return self._new_search(closed, cells, shut)
 
     def doorway(self, passage: int) -> Doorway:
         """Return a passage's cells and sides."""
@@ -129,9 +129,11 @@ class Closures:
             self._doorways[passage] = Doorway(cells, self._sides(passage, moves))
         return self._doorways[passage]
 
-    def _new_search(self, world: bytes, shut: int | None, cells: Ints | None = None) -> CellSearch:
-        closed = np.frombuffer(world, bool)
-        cells = np.arange(len(self.floor.points)) if cells is None else cells
+    @cached_method(_SEARCHES_KEPT)
+    def _whole_search(self, closed: bytes, shut: int | None) -> CellSearch:
+        return self._new_search(np.frombuffer(closed, bool), np.arange(len(self.zones)), shut)
+
+    def _new_search(self, closed: Bools, cells: Ints, shut: int | None) -> CellSearch:
         moves = self.moves(closed | (np.arange(len(closed)) == shut), cells)
         return CellSearch(
             self.floor, cells, moves, self.costs(closed, cells), strides=self.floor.rule.any_angle
@@ -168,16 +170,20 @@ class FloorTables(Tables):
         self._floor, self._zones, self._goal = closures.floor, closures.zones, goal
         self._lost = closures.lost_bits(closed)
 
+    @override
     def successors(self, worlds: Index, states: Index) -> Ints:
         lost = self._lost_bits(worlds, states) | np.equal(states, self._goal) * (STANDING - 1)
         return _without(self._floor.neighbours.take(states, axis=0), lost)
 
+    @override
     def costs(self, worlds: Index, states: Index) -> Floats:
         return np.asarray(self._floor.costs.take(states, axis=0))
 
+    @override
     def has(self, worlds: Index, states: Index) -> Bools:
         return np.asarray(self._lost_bits(worlds, states) < STANDING)
 
+    @override
     def is_goal(self, worlds: Index, states: Index) -> Bools:
         return np.asarray(np.equal(states, self._goal) & np.ones(np.shape(worlds), bool))
 

@@ -9,21 +9,22 @@ must look.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.caching import cached_method
 from xar_ros.worlds.building.closures import Closures
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.gates import find_gates
 from xar_ros.worlds.building.search import CellSearch
 
 _ORIGINS_KEPT = 64
-_BURST = 16
-"""How many gates a way is traced back between two looks at whether all have ended."""
+_HEAD_START = 1024.0
+"""Metres that each world of a search is ahead of the next. The worlds are then settled one after
+the other, which keeps the search's heap small."""
 
 
 class DoorGraph:
@@ -41,6 +42,7 @@ class DoorGraph:
         gates = find_gates(floor, closures)
         self._floor, self._moves = floor, gates.moves
         self.rooms, self.cells, self.size = gates.rooms, gates.cells, len(gates.cells)
+        self._widest = gates.widest
         self.passage_count = len(closures.losses)
         shutting = [
             np.flatnonzero(closures.barring(cell[:1], action[None]))
@@ -68,14 +70,31 @@ class DoorGraph:
         rows, columns = np.nonzero((others < self.size) & (others != gate_of[:, None]))
         self._tails, self._heads = gate_of[rows], others[rows, columns].astype(np.int32)
         self._lengths = self.fields[ends[rows], columns] + half_moves[self._tails]
-        self._degrees = np.bincount(self._tails, minlength=self.size + 1)
-        self.in_room = lru_cache(_ORIGINS_KEPT)(self._in_room)
+        self._edge_rooms = self.rooms[ends[rows]]
+        joins_tiles = self.passages[:-1, 0] == self.passage_count
+        self._grazable = np.column_stack([joins_tiles, np.ones(self.size, bool)])
+        self._first_edges = np.searchsorted(self._tails, np.arange(self.size + 1))
 
     def cells_of(self, rooms: Ints) -> Ints:
         """Return the cells of some rooms, in rising order."""
         wanted = np.zeros(len(self.room_gates), bool)
         wanted[rooms] = True
-        return np.flatnonzero(wanted[self.rooms])
+        return np.flatnonzero(wanted.take(self.rooms))
+
+    def rooms_between(self, tolls: Floats, first: Floats, last: Floats, limit: float) -> Ints:
+        """Return the rooms that a route can cross at a cost up to `limit`. Some come twice.
+
+        Args:
+            tolls: the world's (gates + 1,).
+            first: the cost from the route's start to each gate, in the same shape.
+            last: the cost from each gate to the route's end.
+            limit: the most that the route may cost.
+        """
+        limit += self._widest  # which a route saves if it cuts a corner at the edge of a gate
+        across = (first + tolls)[self._tails] + self._lengths + (last + tolls)[self._heads]
+        # A route may also graze a doorway or the next tile, in and out by the same gate.
+        grazed = (first + last <= limit)[:-1, None] & self._grazable
+        return np.append(self._edge_rooms[across <= limit], self.rooms[self.cells[grazed]])
 
     def gates_of(self, passage: int) -> Ints:
         """Return the gates that a passage shuts."""
@@ -88,26 +107,58 @@ class DoorGraph:
         return np.asarray(sum(padded.take(slot, axis=1) for slot in self.passages.T))
 
     def search(self, tolls: Floats, origin: int) -> Reach:
-        """Find the cost from a cell to every gate, in each of the worlds that `tolls` describes."""
-        worlds, nodes = tolls.shape  # the last node of each world is the origin
-        first = self.room_gates[self.rooms[origin]]
-        used, edges = first < self.size, len(self._tails)
-        heads, degrees = np.append(self._heads, first[used].astype(np.int32)), self._degrees.copy()
-        degrees[-1] = len(heads) - edges
-        lengths = tolls.repeat(degrees, axis=1)
-        lengths += np.append(self._lengths, self.fields[origin, used])
-        numbers = np.arange(worlds, dtype=np.int32)[:, None]
-        rows = np.zeros(worlds * nodes + 1, np.int32)
-        rows[1:] = (degrees.cumsum() + numbers * len(heads)).ravel()
+        """Find the cost from a cell to every gate, in each world that `tolls` has a row for."""
+        gates = self.room_gates[self.rooms[origin]]
+        arrive, predecessors = self._search(tolls, gates, self.fields[origin])
+        return Reach(self, origin, arrive, tolls, predecessors)
+
+    def costs_from(self, tolls: Floats, cells: Ints, spent: Floats) -> Floats:
+        """Return the least cost from any of some cells to each gate (gates + 1,), in one world.
+
+        Args:
+            tolls: the world's (gates + 1,).
+            cells: where a route may begin.
+            spent: the cost that a route begins with, at each of those cells.
+        """
+        gates, costs = self.room_gates[self.rooms[cells]], self.fields[cells] + spent[:, None]
+        return np.asarray(self._search(tolls[None], gates.ravel(), costs.ravel())[0][0])
+
+    @cached_method(_ORIGINS_KEPT)
+    def open_costs(self, cell: int) -> Floats:
+        """Return the cost from a cell to each gate (gates + 1,), with all passages open."""
+        return self.costs_from(np.zeros(self.size + 1), np.array([cell]), np.zeros(1))
+
+    @cached_method(_ORIGINS_KEPT)
+    def in_room(self, origin: int) -> tuple[Ints, Floats]:
+        """Return the cells of a cell's room, and their costs from it within the room."""
+        room = self.rooms[origin]
+        cells = self._room_cells[self._room_ends[room] : self._room_ends[room + 1]]
+        return cells, CellSearch(self._floor, cells, self._moves[cells]).run(origin)
+
+    def _search(self, tolls: Floats, gates: Ints, costs: Floats) -> tuple[Floats, Ints]:
+        """Search all worlds as one graph, from an origin that reaches some gates at some costs.
+
+        Returns:
+            The cost of getting to each gate (worlds, gates + 1), and each node's predecessor. The
+            nodes are numbered world by world, and the last of each world is its origin.
+        """
+        worlds, nodes = tolls.shape
+        numbers, edges = np.arange(worlds, dtype=np.int32)[:, None], len(self._heads)
+        heads = np.concatenate([self._heads, gates], dtype=np.int32)
+        lengths = np.empty((worlds, len(heads)))
+        lengths[:, :edges] = tolls.take(self._tails, axis=1) + self._lengths
+        lengths[:, edges:] = costs + numbers * _HEAD_START
+        rows = np.empty(worlds * nodes + 1, np.int32)
+        rows[:-1], rows[-1] = (self._first_edges + numbers * len(heads)).ravel(), lengths.size
         targets = (heads + numbers * nodes).ravel()
         graph = csr_array((lengths.ravel(), targets, rows), (worlds * nodes,) * 2)
         origins = numbers.ravel() * nodes + self.size
-        arrive, before, _ = dijkstra(
+        arrive, predecessors, _ = dijkstra(
             graph, indices=origins, return_predecessors=True, min_only=True
         )
-        arrive = arrive.reshape(worlds, nodes)
+        arrive = arrive.reshape(worlds, nodes) - numbers * _HEAD_START
         arrive[:, -1] = np.inf  # which makes the unused slots of `room_gates` lead nowhere
-        return Reach(self, origin, arrive, arrive + tolls, before)
+        return arrive, predecessors
 
     def _fields(self, ends: Ints, slots: Ints, half_moves: Floats) -> Floats:
         """Search all rooms at once, from one gate of each at a time."""
@@ -119,12 +170,6 @@ class DoorGraph:
             fields[cells, slot] = walked + half_moves[self.room_gates[self.rooms[cells], slot]]
         return fields
 
-    def _in_room(self, origin: int) -> tuple[Ints, Floats]:
-        """Return the cells of a cell's room, and their distances from it within the room."""
-        room = self.rooms[origin]
-        cells = self._room_cells[self._room_ends[room] : self._room_ends[room + 1]]
-        return cells, CellSearch(self._floor, cells, self._moves[cells]).run(origin)
-
 
 @dataclass(frozen=True, eq=False)
 class Reach:
@@ -132,20 +177,21 @@ class Reach:
 
     Attributes:
         arrive: the cost of getting to each gate (worlds, gates + 1), shut or not.
-        leave: the same with the gate's own toll.
+        tolls: what leaving each gate costs, in the same shape.
+        predecessors: the node before each, where gate g of world w is node w * (gates + 1) + g.
     """
 
     graph: DoorGraph
     origin: int
     arrive: Floats
-    leave: Floats
+    tolls: Floats
     predecessors: Ints
 
     def to(self, cells: Ints) -> tuple[Floats, Ints]:
         """Return the cost to each cell (worlds, cells), and the last gate on the way, or -1."""
         graph = self.graph
         gates = graph.room_gates[graph.rooms[cells]]
-        costs = self.leave[:, gates] + graph.fields[cells]
+        costs = (self.arrive + self.tolls).take(gates, axis=1) + graph.fields[cells]
         best, last = costs.min(axis=2), gates[np.arange(len(cells)), costs.argmin(axis=2)]
         at_home = graph.rooms[cells] == graph.rooms[self.origin]
         if at_home.any():
@@ -161,12 +207,14 @@ class Reach:
         `last` is ways by worlds, and the result ways by worlds by passages.
         """
         worlds, nodes = self.arrive.shape
-        before = np.where(self.predecessors < 0, nodes - 1, self.predecessors)  # stay at an origin
-        trail = [np.where(last < 0, nodes - 1, last + np.arange(worlds) * nodes)]
-        while (trail[-1] % nodes < nodes - 1).any():
-            for _ in range(_BURST):
-                trail.append(before.take(trail[-1]))
-        passages = self.graph.passages[np.stack(trail, axis=-1) % nodes].reshape(*last.shape, -1)
-        marks = np.zeros((*last.shape, self.graph.passage_count + 1), bool)
-        np.put_along_axis(marks, passages, True, axis=-1)
-        return marks[..., :-1]
+        before, trails, ends = self.predecessors.data, [], [0]
+        for end in np.where(last < 0, -1, last + np.arange(worlds) * nodes).ravel().tolist():
+            node = end
+            while node >= 0:
+                trails.append(node)
+                node = before[node]
+            ends.append(len(trails))
+        ways = np.arange(last.size).repeat(np.diff(ends))
+        marks = np.zeros((last.size, self.graph.passage_count + 1), bool)
+        marks[ways[:, None], self.graph.passages[np.array(trails, int) % nodes]] = True
+        return marks[:, :-1].reshape(*last.shape, self.graph.passage_count)

@@ -104,14 +104,9 @@ class Floor:
         """Return the distance from each point to the nearest wall."""
         return self._walls.distances(points)
 
-    def cells_at(self, points: Floats) -> Ints:
-        """Return the cell of each point near the floor.
-
-        It is UNAVAILABLE where the robot does not fit, as judged to within half a cell.
-        """
-        indices = self._lattice.indices(points)
-        cells = self._numbers[indices[..., 0], indices[..., 1]]
-        return np.where(self._lattice.fits(points), cells, UNAVAILABLE)
+    def cells_at(self, x: Floats, y: Floats) -> Ints:
+        """Return the cell of each point near the floor, or UNAVAILABLE if it is too near a wall."""
+        return self._lattice.look_up(self._numbers, x, y)
 
     def move_costs(self, cells: Ints, weights: Floats) -> Floats:
         """Return the cost of each move from some cells (cells, moves), given all cells' weights."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from xar_ros.aliases import Bools, Ints
+from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.closures import Closures
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.lattice import MOVES
@@ -33,12 +33,14 @@ class Gates:
         moves: where each move leads without leaving the room (cells, moves).
         cells: the two cells of each gate's move (gates, 2). The first is outside the passage.
         actions: that move's number.
+        widest: the metres across the widest gate.
     """
 
     rooms: Ints
     moves: Ints
     cells: Ints
     actions: Ints
+    widest: float
 
 
 def find_gates(floor: Floor, closures: Closures) -> Gates:
@@ -79,7 +81,8 @@ def _cut(floor: Floor, inner: Bools, removers: Ints, depth: Ints) -> Gates:
     off_centre = np.hypot(*(middles - _means(openings, middles)[openings]).T)
     order = np.lexsort((off_centre + floor.costs[outside, actions], openings))
     chosen = order[np.unique(openings[order], return_index=True)[1]]
-    return Gates(rooms, moves, np.column_stack([outside, inside])[chosen], actions[chosen])
+    cells = np.column_stack([outside, inside])[chosen]
+    return Gates(rooms, moves, cells, actions[chosen], 2 * float(off_centre.max(initial=0)))
 
 
 def _adjoining(kinds: Ints, cells: Ints, moves: Ints) -> Ints:
@@ -98,6 +101,6 @@ def _numbered(*columns: Ints) -> Ints:
     return np.unique(np.column_stack(columns), axis=0, return_inverse=True)[1].ravel()
 
 
-def _means(groups: Ints, points: np.ndarray) -> np.ndarray:
+def _means(groups: Ints, points: Floats) -> Floats:
     sums = np.column_stack([np.bincount(groups, axis) for axis in points.T])
     return np.asarray(sums / np.bincount(groups)[:, None])

@@ -5,6 +5,7 @@ import numpy as np
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.errors import XarError
 from xar_ros.worlds.building.occupancy import OccupancyMap
+from xar_ros.worlds.tables import UNAVAILABLE
 
 COMPASS = {
     "east": (1, 0),
@@ -68,10 +69,16 @@ class Lattice:
         columns, rows = (2 * indices[:, axis, None] + MOVES[:, axis] for axis in (0, 1))
         return np.asarray(self._clear[columns, rows])
 
-    def fits(self, points: Floats) -> Bools:
-        """Say, to within half a cell, at which points near the floor the robot clears all walls."""
-        boxes = np.rint((points - self._corner) * (2 / self.cell)).astype(np.intp)
-        return np.asarray(self._clear[boxes[..., 0], boxes[..., 1]])
+    def look_up(self, numbers: Ints, x: Floats, y: Floats) -> Ints:
+        """Return the entry of a table (columns, rows) at each point near the floor.
+
+        It is UNAVAILABLE where the robot does not clear all walls, as judged to within half a cell.
+        """
+        across, up = (x - self._corner[0]) / self.cell, (y - self._corner[1]) / self.cell
+        cells = np.floor(across + (0.5 + TOUCH)) * numbers.shape[1] + np.floor(up + (0.5 + TOUCH))
+        boxes = np.rint(2 * across) * self._clear.shape[1] + np.rint(2 * up)
+        fits = self._clear.take(boxes.astype(np.intp))
+        return np.where(fits, numbers.take(cells.astype(np.intp)), UNAVAILABLE)
 
 
 def limit_cells(cells: int, most: int, subject: str) -> None:

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from xar_ros.aliases import Floats, Index, Ints
+from xar_ros.caching import cached_method
 from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.strides import SINGLE_MOVES, STRIDES, stride_table
 from xar_ros.worlds.tables import TIE
@@ -40,18 +41,15 @@ class CellSearch:
         costs = floor.costs.take(cells, axis=0) if costs is None else costs
         self._targets, self._costs = stride_table(moves, costs, self._strides)
         self._graph = _graph(self._targets, self._costs)
-        self._runs: dict[int, Floats] = {}
 
     def positions(self, cells: Index) -> Ints:
         """Return where some of the searched cells stand in the results."""
         return np.searchsorted(self.cells, cells)
 
+    @cached_method(_RUNS_KEPT)
     def run(self, source: int) -> Floats:
-        """Return each cell's cost from one of them. The last few results are kept, and shared."""
-        if (found := self._runs.pop(source, None)) is None:
-            found = self.run_nearest(np.array([source]))
-        self._runs = dict(list(self._runs.items())[1 - _RUNS_KEPT :]) | {source: found}
-        return found
+        """Return each cell's cost from one of them. The result is shared: do not change it."""
+        return self.run_nearest(np.array([source]))
 
     def run_nearest(self, sources: Ints) -> Floats:
         """Return each cell's cost from the nearest of some sources."""
@@ -66,11 +64,17 @@ class CellSearch:
 
         Of several equally good moves, the first is taken.
         """
-        path = [int(self.positions(cell))]
-        while (limit := found.item(path[-1]) * (1 + TIE)) > 0:
-            totals = found.take(self._targets[path[-1]]) + self._costs[path[-1]]
-            for move in self._strides[(totals <= limit).argmax()]:
-                path.append(self._targets.item(path[-1], move))
+        # Memory views give single numbers several times faster than arrays do.
+        remaining, targets, costs = found.data, self._targets.ravel().data, self._costs.ravel().data
+        width, here = len(self._strides), int(self.positions(cell))
+        path = [here]
+        while (limit := remaining[here] * (1 + TIE)) > 0:
+            entry = here * width
+            while remaining[targets[entry]] + costs[entry] > limit:
+                entry += 1
+            for move in self._strides[entry % width]:
+                here = targets[here * width + move]
+                path.append(here)
         return self.cells[path]
 
 

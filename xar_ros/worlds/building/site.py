@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from xar_ros.aliases import Bools, Floats, Goal, Ints
+from xar_ros.caching import cached_method
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
@@ -64,8 +65,6 @@ class Site:
                 self._doorways.append(self._doorway(area))
         self.closures = Closures(self.floor, list(description.passages.values()))
         self._gaps = Gaps(self.floor)
-        self.region = lru_cache(_REGIONS_KEPT)(self._region)
-        self.narrow = lru_cache(_REGIONS_KEPT)(self._narrow)
 
     @cached_property
     def door_graph(self) -> DoorGraph:
@@ -117,7 +116,8 @@ class Site:
         masked = self.layers.discourages(floor.points[cells])
         return np.array([beyond[~masked].sum(), beyond[masked].sum()])
 
-    def _region(self, subject: Goal) -> Ints:
+    @cached_method(_REGIONS_KEPT)
+    def region(self, subject: Goal) -> Ints:
         """Return the cells of a passage, or around a place or a point; none if out of reach."""
         if subject in self.passages:
             return self._doorways[self.passages[str(subject)]]
@@ -127,7 +127,8 @@ class Site:
                 return self._around(point)
         return np.empty(0, np.intp)
 
-    def _narrow(self, subject: Goal) -> tuple[Gap, str | None] | None:
+    @cached_method(_REGIONS_KEPT)
+    def narrow(self, subject: Goal) -> tuple[Gap, str | None] | None:
         """Return the gap that keeps the robot from a subject, and the passage there if any.
 
         It is None where the robot fits, and where walls leave no gap at all.

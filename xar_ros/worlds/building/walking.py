@@ -51,19 +51,19 @@ def _pulled(closures: Closures, barred: Bools, points: Floats) -> Floats:
     samples = (lengths / floor.cell).astype(np.intp) + 1
     firsts = samples.cumsum() - samples
     shares = (np.arange(samples.sum()) - (firsts - 0.5).repeat(samples)) / samples.repeat(samples)
-    origins = points.repeat(_AHEAD, axis=0).repeat(samples, axis=0)
-    cells = floor.cells_at(origins + rays.repeat(samples, axis=0) * shares[:, None])
-    fits = (cells >= 0) & ~barred[closures.zones[cells]]
-    costs = (
-        lengths * np.add.reduceat(np.where(fits, floor.weights[cells], _DEAREST), firsts) / samples
-    )
+    origins = points.repeat(_AHEAD, axis=0)
+    x, y = (origins[:, i].repeat(samples) + rays[:, i].repeat(samples) * shares for i in (0, 1))
+    cells = floor.cells_at(x, y)
+    fits = (cells >= 0) & ~barred.take(closures.zones.take(cells))
+    weights = np.where(fits, floor.weights.take(cells), _DEAREST)
+    costs = lengths * np.add.reduceat(weights, firsts) / samples
     clear = np.logical_and.reduceat(fits, firsts).reshape(count, _AHEAD)
     clear[:, 0] = True
     reaches = np.logical_and.accumulate(clear, axis=1).sum(axis=1).tolist()
 
     least, before = [0.0] + [np.inf] * (count - 1), [0] * count
     for here, ahead in enumerate(costs.reshape(count, _AHEAD).tolist()):
-        for there, cost in zip(range(here + 1, count), ahead[: reaches[here]], strict=False):
+        for there, cost in enumerate(ahead[: min(reaches[here], count - 1 - here)], here + 1):
             if least[here] + cost < least[there] - 1e-9:
                 least[there], before[there] = least[here] + cost, here
     line = [count - 1]
