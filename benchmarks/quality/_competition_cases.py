@@ -19,8 +19,8 @@ from scipy.sparse import csr_array
 
 from benchmarks.quality._competition_leeway import Foil
 from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.worlds.arcs import Arcs
 from xar_ros.worlds.groups import linked_groups
-from xar_ros.worlds.lanes.arcs import Arcs
 from xar_ros.worlds.lanes.network import Network
 
 WIDTH, CURB, TYPE = "obstacle_free_width_float", "curb_height_max", "path_type"

@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import dijkstra
 from xar_ros.aliases import Floats, Ints
 from xar_ros.policies.change_search import Condition, lightest_changes
 from xar_ros.policies.lanes.arc_changes import ArcChanges, Detour, within_reach
-from xar_ros.worlds.lanes.arcs import Tree
+from xar_ros.worlds.arcs import Tree
 from xar_ros.worlds.lanes.network import Network
 
 TIE_BREAK = 2e-5

@@ -4,8 +4,6 @@ A world has far too many ways to list what each one demands. So the search takes
 that meets the conditions known so far, and asks the `Problem` which ways still beat the given one.
 Each of those yields a new condition. A set that nothing beats is then a proven minimum, since every
 other answer must meet the same conditions.
-
-found = lightest_changes(problem, seconds=1.0)
 """
 
 import math
@@ -23,6 +21,7 @@ Choice = TypeVar("Choice", bound=Hashable)
 
 _SLACK = 1e-7
 _WEIGHTLESS = 0.01
+"""What a choice without weight counts for in the greedy search, which divides by weights."""
 _LEAST_SOLVER_TIME = 0.02
 _OPTIMAL, _INFEASIBLE = 0, 2
 
@@ -74,7 +73,7 @@ class Found(Generic[Choice]):
 
 
 def lightest_changes(problem: Problem[Choice], seconds: float) -> Found[Choice]:
-    """Solve a problem.
+    """Return the lightest choices that make a problem's way the best.
 
     Args:
         problem: weighs the choices, and says what a set of them still lacks.
@@ -85,6 +84,8 @@ def lightest_changes(problem: Problem[Choice], seconds: float) -> Found[Choice]:
 
 
 class _Search(Generic[Choice]):
+    """One search, with the conditions and the best answer that it has found so far."""
+
     def __init__(self, problem: Problem[Choice], deadline: float) -> None:
         self._problem, self._deadline = problem, deadline
         self._conditions: dict[Condition[Choice], None] = {}
@@ -94,6 +95,7 @@ class _Search(Generic[Choice]):
         self._best_weight = math.inf
 
     def run(self) -> Found[Choice]:
+        """Search until the best answer is proven, or the time is up."""
         chosen: frozenset[Choice] | None = frozenset()
         bound = 0.0
         while True:

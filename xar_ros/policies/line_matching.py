@@ -12,16 +12,16 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
 from xar_ros.aliases import Bools, Floats, Ints, Point
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
+from xar_ros.worlds.arcs import Arcs
 from xar_ros.worlds.building.occupancy import point_text
 from xar_ros.worlds.building.polylines import length, resampled
-from xar_ros.worlds.lanes.arcs import row_entries
 
 _ROUGHNESS, _ROUGHNESS_SHARE = 2.5, 0.03
 """How far a hand strays from the way it means: metres or, if more, a share of the line's length."""
@@ -100,10 +100,19 @@ class _Layer:
     measures: Floats
 
 
+def reach_of(line: Sequence[Point]) -> float:
+    """Return the metres by which a line may miss the way that it means."""
+    return max(_ROUGHNESS, _ROUGHNESS_SHARE * length(np.array([point[:2] for point in line])))
+
+
 def spacing(line: Sequence[Point]) -> float:
     """Return the length of the pieces that a line is cut into. No link should be longer."""
-    drawn = length(np.array([point[:2] for point in line]))
-    return max(_ROUGHNESS, _ROUGHNESS_SHARE * drawn) / _PIECES_IN_REACH
+    return reach_of(line) / _PIECES_IN_REACH
+
+
+def undrawn_costs(costs: Floats, barred: Bools) -> Floats:
+    """Return what links with these `costs` (links,) count for where no line is drawn."""
+    return costs * (np.where(barred, _BARRED_OFF_LINE, 1.0) + _UNDRAWN)
 
 
 def match(mesh: Mesh, line: Sequence[Point], start: int, goal: int) -> Match | None:
@@ -114,12 +123,12 @@ def match(mesh: Mesh, line: Sequence[Point], start: int, goal: int) -> Match | N
     Raises:
         XarError: if the line names an unknown level, or leads far from the mesh.
     """
-    matcher, reach = _Matcher(mesh, start, goal), spacing(line) * _PIECES_IN_REACH
+    matcher, reach = _Matcher(mesh, start, goal), reach_of(line)
     strokes = matcher.forwards(_strokes(mesh, line, start), reach)
     matcher.check_near(strokes, reach)
-    widest, tried = np.hypot(*np.ptp(mesh.points, axis=0)) + _TOO_FAR * reach, reach
+    tried = reach
     while (points := matcher.follow(strokes, tried)) is None:
-        if tried > widest:
+        if tried > np.hypot(*np.ptp(mesh.points, axis=0)) + _TOO_FAR * reach:
             return None
         tried *= 2
     to_goal = points[: int((points == goal).argmax()) + 1]
@@ -140,10 +149,11 @@ def _strokes(mesh: Mesh, line: Sequence[Point], start: int) -> list[_Stroke]:
 
 
 class _Matcher:
+    """Follows lines through one mesh, from one start to one goal."""
+
     def __init__(self, mesh: Mesh, start: int, goal: int) -> None:
         self._mesh, self._start, self._goal = mesh, start, goal
-        self._by_tail = np.argsort(mesh.tails, kind="stable")
-        self._rows = np.append(0, np.bincount(mesh.tails, minlength=len(mesh.points)).cumsum())
+        self._links = Arcs(len(mesh.points), mesh.tails, mesh.heads)
         self._trees: dict[int, tuple[Ints, KDTree]] = {}
 
     def forwards(self, strokes: list[_Stroke], reach: float) -> list[_Stroke]:
@@ -176,9 +186,7 @@ class _Matcher:
         self, strokes: list[_Stroke], way: Ints, reach: float
     ) -> tuple[float, float] | None:
         """Return the middle of a long stretch of the line that runs behind a wall from the way."""
-        mesh, size = self._mesh, len(self._mesh.points)
-        heads, rows = mesh.heads[self._by_tail].astype(np.int32), self._rows.astype(np.int32)
-        graph = csr_array((mesh.lengths[self._by_tail], heads, rows), shape=(size, size))
+        mesh, graph = self._mesh, self._links.matrix(self._mesh.lengths[None])
         walk = dijkstra(graph, indices=way, min_only=True, limit=_ASIDE * reach)
         for stroke in strokes:
             points, tree = self._on_level(stroke.level)
@@ -205,6 +213,7 @@ class _Matcher:
         return np.asarray(points[np.append(True, np.diff(points) != 0)])
 
     def _apart(self, point: int, stroke: _Stroke, end: int) -> float:
+        """Return the metres from a point to a stroke's first (0) or last (-1) end on its level."""
         if self._mesh.levels[point] != stroke.level:
             return np.inf
         return float(np.hypot(*(self._mesh.points[point] - stroke.line[end])))
@@ -228,11 +237,8 @@ class _Matcher:
 
     def _around(self, piece: Floats, level: int, reach: float) -> _Layer:
         """Return the layer of one straight piece (2, 2) of the line."""
-        (points, tree), middle, along = (
-            self._on_level(level),
-            piece.mean(axis=0),
-            piece[1] - piece[0],
-        )
+        points, tree = self._on_level(level)
+        middle, along = piece.mean(axis=0), piece[1] - piece[0]
         near = points[tree.query_ball_point(middle, reach, return_sorted=True)]
         offsets = self._mesh.points[near] - middle
         shares = (offsets @ along / max(along @ along, 1e-12)).clip(-0.5, 0.5)
@@ -264,7 +270,7 @@ class _Matcher:
         for layer, offset in zip(layers, offsets, strict=False):
             copies[layer.points] = np.arange(len(layer.points))
             staying = np.flatnonzero(copies[earlier] >= 0)
-            links = self._by_tail[row_entries(self._rows, layer.points)]
+            links = self._links.leaving_any(layer.points)
             links = links[copies[mesh.heads[links]] >= 0]
             arrivals, reached = copies[earlier[staying]], copies[mesh.heads[links]]
             tolls = np.where(mesh.barred[links], layer.tolls[reached], 1.0)

@@ -1,19 +1,21 @@
 """Answering a bystander's own words to a robot on lanes."""
 
 import re
-from functools import lru_cache, partial
+from collections.abc import Collection
+from functools import partial
 
 from xar_ros.dialogue import Dialogue
 from xar_ros.dialogue.answering import Answering
 from xar_ros.explanation import Explanation
 from xar_ros.language import Meaning, Vocabulary
 from xar_ros.observation.conversation import Conversation
+from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.observer import FleetObserver
-from xar_ros.observation.fleet.questions import dialogue_on_route, why, why_not
-from xar_ros.observation.fleet.waiting import Site
+from xar_ros.observation.fleet.questions import UnknownRouteError, dialogue_on_route, why, why_not
+from xar_ros.observation.fleet.site import Site
 from xar_ros.worlds.lanes import Lanes
+from xar_ros.worlds.lanes.names import spoken_level
 from xar_ros.worlds.lanes.restrictions import Kind
-from xar_ros.worlds.lanes.wording import spoken_level
 from xar_ros.worlds.wording import capitalised, joined
 
 _ABOUT_DRIVING = {"why_stopped": "stopped", "why_slow": "slow", "why_turned": "turned"}
@@ -23,7 +25,8 @@ _DOOR_STATES = {
     "moving": "is opening or closing",
     "offline": "reports that it is offline",
 }
-_vocabulary = lru_cache(8)(Vocabulary.of)
+_MOST_NAMED = 8
+"""Of more robots than this, the question which is meant names only one, as an example."""
 
 
 class FleetConversation:
@@ -39,34 +42,47 @@ class FleetConversation:
             observer: what has been heard.
             text: the sentence, which may begin or end with a robot's name.
             robot: who is asked otherwise; by default the robot that was last named.
+
+        Returns:
+            The answer or, if it is not clear which of several robots is meant, that question.
         """
-        names, self._robot = [*observer.placed()], robot or self._robot
-        for name in sorted(filter(None, names), key=len, reverse=True):
-            spelt = r"[\s_-]*".join(map(re.escape, re.findall(r"\d+|[^\d\s_-]+", name)))
-            addressed = rf"^\W*{spelt}\b\W*|[ ,]+{spelt}(?=[?.! ]*$)"
-            if found := re.search(addressed, text, re.IGNORECASE):
-                self._robot, text = name, text[: found.start()] + text[found.end() :]
-                break
+        names = [*observer.placed()]
+        addressed, text = _without_address(text, names)
+        self._robot = addressed or robot or self._robot
         if self._robot not in names and len(names) > 1:
-            text = f"Which robot do you mean? Begin with its name: {joined(names, 'or')}."
+            some = (
+                f": {joined(names, 'or')}" if len(names) <= _MOST_NAMED else f", as in {names[0]}"
+            )
+            text = f"Which robot do you mean? Begin with its name{some}."
             return Explanation(text, "unexplained", question="unclear")
         name = self._robot if self._robot in names else ""
         model = observer.site.fleets[observer.robot(name).fleet].model
         answer, beside = partial(_answer, observer, name), partial(_beside, observer, name)
-        return self._thread.reply(text, _vocabulary(model), answer, model.wording.place, beside)
+        return self._thread.reply(text, Vocabulary.of(model), answer, model.wording.place, beside)
+
+
+def _without_address(text: str, robots: Collection[str]) -> tuple[str, str]:
+    """Return the robot whose name begins or ends a sentence, or "", and what else it says."""
+    for name in sorted(filter(None, robots), key=len, reverse=True):
+        spelt = r"[\s_-]*".join(map(re.escape, re.findall(r"\d+|[^\d\s_-]+", name)))
+        if found := re.search(rf"^\W*{spelt}\b\W*|[ ,]+{spelt}(?=[?.! ]*$)", text, re.IGNORECASE):
+            return name, text[: found.start()] + text[found.end() :]
+    return "", text
 
 
 def _beside(observer: FleetObserver, name: str) -> dict[str, list[str]]:
     """Return the doors on either side of what is left of a robot's route."""
     robot = observer.robot(name)
     lanes = observer.site.fleets[robot.fleet]
-    dialogue = dialogue_on_route(lanes, robot)
-    if isinstance(dialogue, str):
+    try:
+        dialogue = dialogue_on_route(lanes, robot)
+    except UnknownRouteError:
         return {}
-    return Answering(dialogue, _vocabulary(lanes.model)).facts.passages_beside()
+    return Answering(dialogue, Vocabulary.of(lanes.model)).facts.passages_beside()
 
 
 def _answer(observer: FleetObserver, name: str, meaning: Meaning) -> Explanation:
+    """Answer a clear question to the robot of a name."""
     site, robot, intent = observer.site, observer.robot(name), meaning.intent
     lanes = site.fleets[robot.fleet]
     if intent in _ABOUT_DRIVING:
@@ -74,31 +90,32 @@ def _answer(observer: FleetObserver, name: str, meaning: Meaning) -> Explanation
     if intent == "why_not":
         return why_not(observer, str(meaning.subject), name)
     if intent in ("status", "believed"):  # all that it knows is the fact, which has no guess
-        if text := _state(site, lanes.model, meaning.subject):
-            return Explanation(text, "fact")
-        if not lanes.tells_closures:
-            return Explanation(f"I do not know. {lanes.blind_spots}", "fact")
         meaning = meaning if intent == "status" else Meaning("status", meaning.subject)
-        dialogue: Dialogue | str = Dialogue(lanes.atlas, lanes.world)
-    elif meaning == Meaning("where") and (goal := robot.goal(lanes)) is not None:
+        return _status(site, lanes, meaning)
+    if meaning == Meaning("where") and (goal := robot.goal(lanes)) is not None:
         return Explanation(f"I am going to {lanes.spoken(goal)}.", "fact")
-    else:
+    try:
         dialogue = dialogue_on_route(lanes, robot)
-    if isinstance(dialogue, str):
-        return Explanation(f"I cannot say: {dialogue}.", "fact")
-    return Answering(dialogue, _vocabulary(lanes.model)).to(meaning)
+    except UnknownRouteError as reason:
+        return Explanation(f"I cannot say: {reason}.", "fact")
+    return Answering(dialogue, Vocabulary.of(lanes.model)).to(meaning)
 
 
-def _state(site: Site, model: Lanes, name: str | None) -> str:
-    """Say what a door or a lift reports. Of anything else, say nothing."""
-    features = model.layout.features_of(name or "")
-    if not (name and features):
+def _status(site: Site, lanes: LiveLanes, meaning: Meaning) -> Explanation:
+    """Say how one thing is, or which things are open or closed."""
+    if meaning.subject and (text := _reported(site, lanes.model, meaning.subject)):
+        return Explanation(text, "fact")
+    if not lanes.tells_closures:
+        return Explanation(f"I do not know. {lanes.blind_spots}", "fact")
+    return Answering(Dialogue(lanes.atlas, lanes.world), Vocabulary.of(lanes.model)).to(meaning)
+
+
+def _reported(site: Site, model: Lanes, name: str) -> str:
+    """Say in a sentence what a door or a lift reports. Of anything else, say nothing."""
+    if name not in model.layout.things:
         return ""
-    thing, kind = (
-        capitalised(model.wording.place(name)),
-        model.layout.restrictions[features[0]].kind,
-    )
-    if kind is Kind.DOOR:
+    thing = capitalised(model.wording.place(name))
+    if model.layout.restriction(name).kind is Kind.DOOR:
         door = site.facilities.doors.get(name, site.time) or ""
         return f"{thing} {_DOOR_STATES.get(door, 'does not report its state')}."
     if name not in model.layout.lifts:

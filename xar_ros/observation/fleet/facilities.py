@@ -1,5 +1,6 @@
 """What doors and lifts report, and which robots have asked for them."""
 
+from collections import OrderedDict
 from typing import Generic, NamedTuple, TypeVar
 
 _Value = TypeVar("_Value")
@@ -11,11 +12,14 @@ class Recent(Generic[_Value]):
     """Values by name, each of which lapses unless it is repeated."""
 
     def __init__(self) -> None:
-        self._heard: dict[str, tuple[float, _Value]] = {}
+        self._heard: OrderedDict[str, tuple[float, _Value]] = OrderedDict()
 
     def put(self, name: str, value: _Value, time: float) -> None:
-        """Note a value at a time, in seconds."""
+        """Note a value at a time, in seconds, and forget those that have lapsed by then."""
         self._heard[name] = time, value
+        self._heard.move_to_end(name)
+        while self.get(next(iter(self._heard)), time) is None:
+            self._heard.popitem(last=False)
 
     def drop(self, name: str) -> None:
         """Forget a name, if it is there."""
@@ -55,7 +59,9 @@ class Facilities:
 
     Attributes:
         doors: each one's state: "closed", "moving", "open", "offline" or "unknown".
+        lifts: each one's state.
         door_calls: the door that each robot, as "fleet/name", wants open.
+        lift_calls: the lift that each robot has asked for.
     """
 
     def __init__(self) -> None:
@@ -63,13 +69,3 @@ class Facilities:
         self.lifts: Recent[LiftState] = Recent()
         self.door_calls: Recent[str] = Recent()
         self.lift_calls: Recent[LiftCall] = Recent()
-
-    def trouble(self, name: str, time: float) -> str | None:
-        """Say what is wrong with a door or a lift, after "it is".
-
-        That is empty if nothing is, and None if it does not report how it is.
-        """
-        if lift := self.lifts.get(name, time):
-            return lift.trouble
-        door = self.doors.get(name, time)
-        return None if door in (None, "unknown") else "offline" if door == "offline" else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from xar_ros.aliases import Value
 from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
 from xar_ros.observation.fleet.observed_lanes import ObservedLanes
+from xar_ros.observation.fleet.routes import Routes
 from xar_ros.observation.fleet.tracing import Tracer
 from xar_ros.worlds.lanes import Lanes
 from xar_ros.worlds.lanes.graph import LaneGraph
 from xar_ros.worlds.lanes.restrictions import CLOSED
 
 _NOTICEABLY_FASTER = 1.02
+"""A plan must be faster than all before by this factor for the costs to be worked out anew."""
 
 
 class LiveLanes:
@@ -24,6 +27,7 @@ class LiveLanes:
         graph: its lanes are numbered as the planner numbers them.
         blind_spots: what the planner weighs that nobody else can see, as a sentence.
         trouble: says what a door or a lift reports to be wrong with it, as `ObservedLanes` needs.
+        whole_routes: whether the planner publishes each route up to the goal, which RMF does not.
 
     Attributes:
         graph: with the present limits and speed.
@@ -37,24 +41,30 @@ class LiveLanes:
         graph: LaneGraph,
         blind_spots: str,
         trouble: Callable[[str], str | None] = lambda _: None,
+        *,
+        whole_routes: bool = False,
     ) -> None:
-        self._trouble = trouble
+        self._trouble, self.whole_routes = trouble, whole_routes
         self.graph, self.blind_spots, self.tracer = graph, blind_spots, Tracer(graph)
         self.closed: frozenset[int] = frozenset()
         self.tells_closures = False
         self._limits: dict[int, float] = {}
         self._planned_speed = 0.0
-        self._made: tuple[LaneGraph, Lanes, Atlas] | None = None
 
-    @property
+    @cached_property
     def model(self) -> Lanes:
         """The world model. It is made when it is first needed, and again if the costs change."""
-        return self._model_and_atlas()[0]
+        return ObservedLanes(self.graph, self._trouble, lambda: self.tells_closures)
 
-    @property
+    @cached_property
     def atlas(self) -> Atlas:
         """The atlas of `model`."""
-        return self._model_and_atlas()[1]
+        return Atlas.learn(self.model)
+
+    @cached_property
+    def routes(self) -> Routes:
+        """Finds the best routes that are open now."""
+        return Routes(self.model, self.atlas, self.world)
 
     @property
     def world(self) -> dict[str, Value]:
@@ -66,15 +76,23 @@ class LiveLanes:
         """Take in all closed lanes, and all speed limits that operators have set, in m/s.
 
         A lane whose limit RMF lifts has none, even if the graph's file gave it one.
+
+        Raises:
+            XarError: A limit is no number above 0. The rest has then been taken in.
         """
-        lanes, self.tells_closures = list(self.graph.lanes), True
-        self.closed = frozenset(lane for lane in closed if lane < len(lanes))
+        count = len(self.graph.lanes)
+        closed = frozenset(lane for lane in closed if lane < count)
+        if closed != self.closed or not self.tells_closures:
+            self.closed, self.tells_closures = closed, True
+            vars(self).pop("routes", None)
         unusable = [lane for lane, limit in limits.items() if not 0 < limit < np.inf]
-        limits = {n: limit for n, limit in limits.items() if n < len(lanes) and n not in unusable}
+        limits = {n: limit for n, limit in limits.items() if n < count and 0 < limit < np.inf}
         if limits != self._limits:
+            lanes = list(self.graph.lanes)
             for lane in {*self._limits, *limits}:
                 lanes[lane] = lanes[lane]._replace(speed_limit=limits.get(lane, 0.0))
-            self.graph, self._limits = replace(self.graph, lanes=lanes), limits
+            self._limits = limits
+            self._set_graph(replace(self.graph, lanes=lanes))
         if unusable:
             raise XarError(f"the speed limit of lane {unusable[0]} is no number above 0")
 
@@ -82,7 +100,7 @@ class LiveLanes:
         """Take in the top speed of a plan. The highest of all is taken for the fleet's speed."""
         if self._planned_speed * _NOTICEABLY_FASTER < speed < np.inf:
             self._planned_speed = speed
-            self.graph = replace(self.graph, speed=round(speed, 3) or speed)
+            self._set_graph(replace(self.graph, speed=round(speed, 3) or speed))
 
     def lanes_along(self, route: list[int]) -> list[int]:
         """Return the lane from each vertex of a route to the next."""
@@ -107,14 +125,8 @@ class LiveLanes:
         """Name a vertex in a sentence."""
         return self.model.wording.place(self.name(vertex))
 
-    def best_route(self, start: int, goal: int) -> list[int]:
-        """Return the vertices of the best route that is open now; none if there is no route."""
-        model = self.model
-        way = self.atlas.toward(self.name(goal)).way(model.whole_world(self.world), start)
-        return [*way.route.states.tolist(), goal] if way.exists else []
-
-    def _model_and_atlas(self) -> tuple[Lanes, Atlas]:
-        if self._made is None or self._made[0] is not self.graph:
-            model = ObservedLanes(self.graph, self._trouble, lambda: self.tells_closures)
-            self._made = self.graph, model, Atlas.learn(model)
-        return self._made[1:]
+    def _set_graph(self, graph: LaneGraph) -> None:
+        """Take a graph with other costs, and drop all that was made from the last."""
+        self.graph = graph
+        for made in ("model", "atlas", "routes"):
+            vars(self).pop(made, None)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from typing_extensions import override
+
 from xar_ros.aliases import Value
 from xar_ros.worlds.lanes import LaneGraph, Lanes
 from xar_ros.worlds.lanes.restrictions import OPEN, Kind
@@ -28,15 +30,19 @@ class ObservedLanes(Lanes):
         self.trouble, self.tells_closures = trouble, tells_closures
 
     @property
+    @override
     def wording(self) -> LanesWording:
         return _ObservedWording(self, self.layout, self.places, self.moves)
 
 
 class _ObservedWording(LanesWording):
+    """Gives what a door or a lift reports in place of "open", or adds "as far as I know"."""
+
     model: ObservedLanes
 
+    @override
     def condition(self, feature: str, value: Value) -> str:
-        usual, kind = super().condition(feature, value), self._restriction(feature).kind
+        usual, kind = super().condition(feature, value), self._layout.restriction(feature).kind
         if value != OPEN or kind not in (Kind.LANE, Kind.DOOR, Kind.LIFT):
             return usual
         if kind is Kind.LANE:

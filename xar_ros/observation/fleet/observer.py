@@ -1,6 +1,7 @@
 """Following the trips of robots on lanes, and noting each event with its cause."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -11,8 +12,9 @@ from xar_ros import checks
 from xar_ros.errors import XarError
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.robot import Robot, Trip
+from xar_ros.observation.fleet.site import Site
 from xar_ros.observation.fleet.tracing import AT_VERTEX, Stretch
-from xar_ros.observation.fleet.waiting import Site, waiting_for
+from xar_ros.observation.fleet.waiting import waiting_for
 from xar_ros.observation.names import Pose
 from xar_ros.worlds.wording import metres
 
@@ -79,18 +81,22 @@ class FleetObserver:
         return self.site.time
 
     def advance(self, time: float) -> None:
-        """Move the clock on."""
+        """Set the clock to a time in seconds, unless it is already later."""
         self.site.time = max(self.site.time, time)
 
     def placed(self) -> dict[str, Robot]:
-        """Return the robots whose position and lanes are known, by the shortest name that tells."""
+        """Return the robots whose position and lanes are known, by name or else "fleet/name"."""
         spoken_for = filter(self._speaks_for, self.site.robots.values())
         robots = [r for r in spoken_for if r.motion.pose and r.fleet in self.site.fleets]
-        names = [robot.name for robot in robots]
-        return {r.name if names.count(r.name) == 1 else r.full_name: r for r in robots}
+        bearers = Counter(robot.name for robot in robots)
+        return {r.name if bearers[r.name] == 1 else r.full_name: r for r in robots}
 
     def robot(self, name: str = "") -> Robot:
-        """Return the robot of a name, or of "fleet/name". The only robot needs none."""
+        """Return the robot of a name, or of "fleet/name". If there is only one, it needs no name.
+
+        Raises:
+            XarError: No such robot has been heard of, or there are several and no name is given.
+        """
         robots = self.placed()
         if not name and len(robots) == 1:
             return next(iter(robots.values()))
@@ -169,6 +175,7 @@ class FleetObserver:
             self._end(robot, "arrived", f"I have arrived at {lanes.spoken(goal)}.")
 
     def _robot(self, fleet: str, name: str) -> Robot:
+        """Return a robot, which is new unless it has been heard of."""
         robot = Robot(fleet, name)
         return self.site.robots.setdefault(robot.full_name, robot)
 
@@ -184,6 +191,7 @@ class FleetObserver:
         self._note(robot, kind, text, worth_saying=worth_saying)
 
     def _take_route(self, robot: Robot, trip: Trip, route: list[int]) -> None:
+        """Give a trip a new route, and note whether the robot sets out or changes its way."""
         lanes = self.site.fleets[robot.fleet]
         before, old_goal = trip.route, robot.goal(lanes)
         trip.route = route
@@ -191,7 +199,7 @@ class FleetObserver:
         if not before or (None not in (goal, old_goal) and goal != old_goal):
             trip.began, trip.change = self.time, None
             self._note(robot, "set_out", _setting_out(lanes, route, goal))
-        elif _part(before, route):
+        elif _are_different_ways(before, route):
             closed = lanes.closed_on(before)
             cause = f"because {lanes.model.wording.statements(closed)}."
             text = f"I changed my route, {cause if closed else 'and I do not know why.'}"
@@ -224,7 +232,7 @@ def _setting_out(lanes: LiveLanes, route: list[int], goal: int | None) -> str:
     return f"{text} My route is {metres(length)} long."
 
 
-def _part(before: list[int], after: list[int]) -> bool:
+def _are_different_ways(before: list[int], after: list[int]) -> bool:
     """Say whether two routes from about one place are different ways. Either may be cut short."""
     if after[0] in before:
         before = before[before.index(after[0]) :]

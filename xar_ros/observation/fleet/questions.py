@@ -8,21 +8,22 @@ import numpy as np
 from xar_ros import checks
 from xar_ros.aliases import Goal
 from xar_ros.dialogue import Dialogue
-from xar_ros.errors import XarError
 from xar_ros.explanation import Explanation
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.observer import UNKNOWN_STOP, FleetObserver
 from xar_ros.observation.fleet.robot import Robot
-from xar_ros.observation.fleet.waiting import Site, waiting_for
+from xar_ros.observation.fleet.site import Site
+from xar_ros.observation.fleet.waiting import waiting_for
 from xar_ros.observation.scene import ago
-from xar_ros.worlds.lanes.wording import spoken_level
 from xar_ros.worlds.wording import capitalised
 
 _STARTING_SECONDS = 3.0
-_FARTHEST = 10.0
-"""Metres from a point to the vertex that it stands for."""
 _NO_ROUTE = "I have heard of no route"
 _NO_TASK = "Nobody has given me a task."
+
+
+class UnknownRouteError(Exception):
+    """The robot's whole route is not known. The message says why, as a clause of an answer."""
 
 
 def why(observer: FleetObserver, about: str, robot: str = "") -> Explanation:
@@ -47,55 +48,59 @@ def why_not(observer: FleetObserver, place: Goal, robot: str = "") -> Explanatio
         observer: what has been heard.
         place: the name of a lane, a door, a lift or a place; or a point on the robot's level.
         robot: its name, if there are several.
+
+    Returns:
+        The fact alone, with no guess at what the person has wrong.
+
+    Raises:
+        XarError: The robot or the place is unknown.
     """
     site, asked = observer.site, observer.robot(robot)
     lanes = site.fleets[asked.fleet]
-    subject = _subject(lanes, asked, checks.place(place))
+    if isinstance(place := checks.place(place), str):
+        subject = lanes.model.place(place)
+    else:
+        subject = lanes.name(lanes.model.places.nearest(place, asked.level))
     said = replace(_compared(lanes, asked, subject), question="why_not", subject=subject)
-    if trouble := site.facilities.trouble(subject, site.time):
+    if trouble := site.trouble(subject):
         thing = lanes.model.wording.place(subject)
         text = f"{said.text} My planner does not take into account that {thing} is {trouble}."
         said = replace(said, text=text)
     return said
 
 
-def _subject(lanes: LiveLanes, robot: Robot, place: Goal) -> str:
-    if isinstance(place, str):
-        return lanes.model.place(place)
-    if not (near := lanes.tracer.near(robot.level, place, _FARTHEST)):
-        where = f" on {spoken_level(robot.level)}" if robot.level else ""
-        raise XarError(f"no node{where} is within {_FARTHEST:g} m of ({place[0]:g}, {place[1]:g})")
-    return lanes.name(near[0])
-
-
-def dialogue_on_route(lanes: LiveLanes, robot: Robot) -> Dialogue | str:
-    """Return a dialogue whose plan is the robot's route, or else a clause on why there is none.
+def dialogue_on_route(lanes: LiveLanes, robot: Robot) -> Dialogue:
+    """Return a dialogue whose plan is what is left of the robot's route.
 
     What RMF has not published yet, beyond a lift or a mutex group, is taken to be the best way.
     If the goal is out of reach, the dialogue has no route either.
+
+    Raises:
+        UnknownRouteError: Too little has been heard of the robot's route or goal.
     """
     if robot.trip is None:
-        return "I have no task just now"
+        raise UnknownRouteError("I have no task just now")
     route, start, goal = robot.trip.route, robot.vertex(lanes), robot.goal(lanes)
     if start is None or goal is None:
-        return "my route is published only in part" if route else _NO_ROUTE
-    at = {"at": lanes.name(start)}
-    dialogue = Dialogue(lanes.atlas, lanes.world, at, lanes.name(goal))
-    if not lanes.best_route(start, goal):
+        raise UnknownRouteError("my route is published only in part" if route else _NO_ROUTE)
+    dialogue = lanes.routes.dialogue(start, goal)
+    if not lanes.routes.best(start, goal):
         dialogue.share()
         return dialogue
     if not route:
-        return _NO_ROUTE
-    if lanes.closed_on(route) or not (rest := lanes.best_route(route[-1], goal)):
-        return "a lane on my route has been closed, and I have no new route yet"
+        raise UnknownRouteError(_NO_ROUTE)
+    if lanes.closed_on(route) or not (rest := lanes.routes.best(route[-1], goal)):
+        raise UnknownRouteError("a lane on my route has been closed, and I have no new route yet")
     whole = route + rest[1:]
-    dialogue.adopt(lanes.model.steps_through(whole[: whole.index(goal) + 1]), start=at)
+    dialogue.adopt(lanes.model.steps_through(whole[: whole.index(goal) + 1]))
     return dialogue
 
 
 def _compared(lanes: LiveLanes, robot: Robot, subject: str) -> Explanation:
-    if isinstance(dialogue := dialogue_on_route(lanes, robot), str):
-        return _uncompared(lanes, robot, subject, dialogue)
+    try:
+        dialogue = dialogue_on_route(lanes, robot)
+    except UnknownRouteError as reason:
+        return _uncompared(lanes, robot, subject, str(reason))
     dialogue.query_via(subject)
     said = dialogue.fact()
     if said.kind == "better":
@@ -183,6 +188,5 @@ def _limit(site: Site, robot: Robot) -> str:
         return ""
     model = lanes.model
     lane = lanes.lanes_along(lanes.tracer.lane_at(trip.route, robot.point))
-    limits = model.network.slowing(np.array(lane, int))
-    slow = {each.name: each.limit for each in map(model.layout.restrictions.__getitem__, limits)}
+    slow = model.layout.limits_on(np.array(lane, int))
     return f"{capitalised(model.wording.statements(slow))}." if slow else ""

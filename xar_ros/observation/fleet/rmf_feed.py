@@ -21,8 +21,8 @@ from xar_ros.worlds.lanes.graph import LaneGraph
 _BLIND_SPOTS = "My planner also counts turning and the routes of other robots."
 _DOOR_MODES = {0: "closed", 1: "moving", 2: "open", 3: "offline"}
 _LIFT_TROUBLES = {3: "in fire mode", 4: "offline", 5: "in emergency mode"}
-_OPEN, _UP, _DOWN, _END_SESSION, _LOCK = 2, 1, 2, 0, 1
-_UNCLAIMED = 2**64 - 1
+_OPEN, _UP, _DOWN, _END_SESSION, _LOCK, _UNCLAIMED = 2, 1, 2, 0, 1, 2**64 - 1
+"""Constants of RMF's messages."""
 _PLACE_KEYS = ("place", "places", "waypoint", "one_of", "zone")
 """Where RMF's own task descriptions name places."""
 
@@ -61,19 +61,13 @@ class RmfFeed:
 
     def _graph(self, message: Any) -> None:
         graph = rmf_graph(message)
-        self._observer.see_lanes(message.name, LiveLanes(graph, _BLIND_SPOTS, self._trouble))
         try:
-            if self._building:  # if it is the wrong file, the fleet is still followed
-                drawn = with_drawings(graph, self._building)
-                self._observer.see_lanes(
-                    message.name, LiveLanes(drawn, _BLIND_SPOTS, self._trouble)
-                )
-        finally:
+            graph = with_drawings(graph, self._building) if self._building else graph
+        finally:  # if it is the wrong file, the fleet is still followed
+            lanes = LiveLanes(graph, _BLIND_SPOTS, self._site.trouble)
+            self._observer.see_lanes(message.name, lanes)
             if states := self._lane_states.get(message.name):
                 self._lanes(states)
-
-    def _trouble(self, name: str) -> str | None:
-        return self._site.facilities.trouble(name, self._site.time)
 
     def _lanes(self, message: Any) -> None:
         self._lane_states[message.fleet_name] = message

@@ -43,8 +43,12 @@ class Robot:
     """A robot of a fleet. The route server's one robot has neither a name nor a fleet's.
 
     Attributes:
+        level: where it last was.
         heard: when its position last came.
-        path: when a path came that has not been laid on the lanes yet, and what lays it there.
+        motion: its latest poses.
+        trip: its present task, if it has one.
+        path: a new path that waits for its next position: when it came, and a function that finds
+            its vertices.
         ending: the time and the text of the end of its last trip.
     """
 
@@ -59,12 +63,12 @@ class Robot:
 
     @property
     def full_name(self) -> str:
-        """As RMF writes it in requests to doors and lifts."""
+        """Its fleet's name and its own, as in "fleet/name", which is how RMF writes it."""
         return f"{self.fleet}/{self.name}" if self.fleet else self.name
 
     @property
     def point(self) -> tuple[float, float]:
-        """Where it last was."""
+        """The x and y of its last position."""
         assert self.motion.pose is not None
         return self.motion.pose.x, self.motion.pose.y
 
@@ -91,7 +95,7 @@ class Robot:
         places = {named[name] for name in trip.places if name in named}
         if trip.route:
             end = trip.route[-1]
-            whole = lanes.graph.scoring != "rmf" or (vertices[end].name and not places)
+            whole = lanes.whole_routes or (vertices[end].name and not places)
             if whole or end in places - {trip.visited}:
                 return end
         places.discard(trip.visited)

@@ -86,20 +86,23 @@ class RouteFeed:
         graph, own = marker_graph(message), self._from_file
         self.frame = message.markers[0].header.frame_id.lstrip("/") or self.frame
         if own and is_same_graph(graph, own):
-            self._observer.see_lanes("", LiveLanes(own, _BLIND_SPOTS))
+            self._observer.see_lanes("", LiveLanes(own, _BLIND_SPOTS, whole_routes=True))
             return
-        self._observer.see_lanes("", LiveLanes(graph, _WITHOUT_FILE))
+        self._observer.see_lanes("", LiveLanes(graph, _WITHOUT_FILE, whole_routes=True))
         if own:
             raise XarError(f"the route server's graph is not {own.name}, so that file is ignored")
 
     def _log(self, message: Any) -> None:
-        """A goal that is given as a node's id has the point (0, 0), and a point has the id 0."""
+        """Note a warning that there is no route, to be the cause if a goal is then aborted.
+
+        In it, a goal that is given as a node's id has the point (0, 0), and a point has the id 0.
+        """
         lanes = self._observer.site.fleets.get("")
         found = is_own_log(message, self._namespace) and _NO_ROUTE.match(message.msg)
         if not (found and lanes):
             return
         x, y, node = map(float, found.groups())
-        goals = [v for v, vertex in enumerate(lanes.graph.vertices) if vertex.id == node]
+        goals = lanes.tracer.with_ids([int(node)])
         there = lanes.spoken(goals[0]) if goals and node and not (x or y) else "my goal"
         text = f"I have given up, because the route server finds no route to {there}."
         self._no_route.put("", f"{text} {lanes.blind_spots}", self._observer.time)
@@ -119,12 +122,12 @@ class RouteFeed:
         return take
 
     def _announce(self, ending: str) -> None:
-        """A navigation goal outlasts the goals that its behaviour tree gives the route server."""
+        """Tell the observer of the present task: any navigation goal, or else a tracked route."""
         goals = (self._active.get(topic) for topic in (*STATUSES, TRACKING))
         self._observer.see_task("", "", next(filter(None, goals), b"").hex(), ending)
 
     def _feedback(self, message: Any) -> None:
-        """Each holds the whole route, which keeps its stamp until it changes."""
+        """Take in the route of a feedback, if it is new. It keeps its stamp until it changes."""
         route, nodes = message.feedback.route, message.feedback.route.nodes
         which = route.header.stamp.sec, route.header.stamp.nanosec, len(nodes)
         if which == self._tracked:
@@ -133,11 +136,12 @@ class RouteFeed:
         self._observer.see_nodes("", "", [node.nodeid for node in nodes])
 
     def _plan(self, message: Any) -> None:
+        """Take a path for the robot's route, if none is tracked and it is the route server's."""
         site = self._observer.site
         lanes, robot = site.fleets.get(""), site.robots.get("")
-        if TRACKING in self._active or not (
-            lanes and robot and robot.motion.pose and message.poses
-        ):
+        if TRACKING in self._active or not message.poses:
+            return
+        if not (lanes and robot and robot.motion.pose):
             return
         line = np.array([(each.pose.position.x, each.pose.position.y) for each in message.poses])
         if not np.isfinite(line).all() or np.hypot(*(line[0] - robot.point)) > _OWN_START:

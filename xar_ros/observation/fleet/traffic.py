@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xar_ros.observation.fleet.facilities import Recent
 
 _AT_WAITING_POINT = 0.5
+"""Metres."""
 
 
 class Dependency(NamedTuple):
@@ -88,7 +89,7 @@ class Traffic:
         return next((number for number, name in self.robots.items() if name == robot), -1)
 
     def _is_open(self, dependency: Dependency) -> bool:
-        """Say whether it still holds. If the other's plan has not been heard, nobody can tell."""
+        """Say whether a dependency is known to be unmet. That needs the other robot's plan."""
         plan = self._plans.get(dependency.participant)
         if plan is None or plan.number != dependency.plan:
             return False

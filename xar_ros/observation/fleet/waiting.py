@@ -1,17 +1,15 @@
 """What a robot that stands is waiting for: a lift, a door, another robot, or a lane to open."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from xar_ros.dialogue import Dialogue
 from xar_ros.errors import XarError
-from xar_ros.observation.fleet.facilities import Facilities, LiftCall, LiftState
+from xar_ros.observation.fleet.facilities import LiftCall, LiftState
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.robot import Robot
+from xar_ros.observation.fleet.site import Site
 from xar_ros.observation.fleet.tracing import AT_VERTEX
-from xar_ros.observation.fleet.traffic import Traffic
-from xar_ros.worlds.lanes.wording import spoken_level
+from xar_ros.worlds.lanes.names import spoken_level
 from xar_ros.worlds.wording import joined
 
 _DOORS = {
@@ -21,6 +19,7 @@ _DOORS = {
     "unknown": ", which does not know whether it is open",
     None: ", which does not report its state",
 }
+"""What follows "I am waiting for the door", for each state that the door reports."""
 
 
 class Wait(NamedTuple):
@@ -37,23 +36,6 @@ class Wait(NamedTuple):
     blockers: tuple[str, ...] = ()
     unusual: bool = True
     kind: str = "stopped"
-
-
-@dataclass(eq=False)
-class Site:
-    """All that the robots share.
-
-    Attributes:
-        time: seconds, on any clock that does not run backwards.
-        fleets: each fleet's lanes, once its graph has come.
-        robots: by `Robot.full_name`.
-    """
-
-    time: float = 0.0
-    fleets: dict[str, LiveLanes] = field(default_factory=dict)
-    robots: dict[str, Robot] = field(default_factory=dict)
-    facilities: Facilities = field(default_factory=Facilities)
-    traffic: Traffic = field(default_factory=Traffic)
 
 
 def waiting_for(site: Site, robot: Robot) -> Wait | None:
@@ -123,11 +105,9 @@ def _no_route(site: Site, robot: Robot) -> Wait | None:
     if start is None or goal is None:
         return None
     route = robot.trip.route if robot.trip else []
-    if (route[-1:] == [goal] and not lanes.closed_on(route)) or lanes.best_route(start, goal):
+    if (route[-1:] == [goal] and not lanes.closed_on(route)) or lanes.routes.best(start, goal):
         return None
-    dialogue = Dialogue(lanes.atlas, lanes.world, {"at": lanes.name(start)}, lanes.name(goal))
-    dialogue.share()
-    said = dialogue.fact()
+    said = lanes.routes.why_none(start, goal)
     return Wait(said.text, tuple(said.blockers), kind="no_route")
 
 

@@ -10,10 +10,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Floats, Ints
 from xar_ros.policies.change_search import Condition, Problem
-from xar_ros.worlds.lanes.arcs import Arcs
+from xar_ros.policies.lanes.searches import Trip
+from xar_ros.worlds.arcs import Arcs
 from xar_ros.worlds.lanes.network import Network
 
 _TIE = 1e-5
@@ -24,7 +26,7 @@ _MOST_DETOURS = 8
 
 @dataclass(frozen=True, eq=False)
 class Detour:
-    """The `arcs` by which to leave a way before its arc `first`, and join it before `last`."""
+    """The `arcs` that replace the stretch `way[first:last]`."""
 
     first: int
     last: int
@@ -48,9 +50,11 @@ class ArcChanges(Problem[int]):
         self.costs = network.unbarred_costs(codes[None])[0]
         self.own = {*network.barring(way).tolist(), *network.slowing(way).tolist()}
 
+    @override
     def weight(self, choice: int) -> float:
         return self._weigh(choice)
 
+    @override
     def unmet(self, chosen: frozenset[int]) -> list[Condition[int]]:
         codes = self.flipped(chosen)
         if barring := [f for f in self.network.barring(self.way).tolist() if codes[f]]:
@@ -65,7 +69,7 @@ class ArcChanges(Problem[int]):
         return codes
 
     def may_flip(self, feature: int) -> bool:
-        """It can only help to lift a restriction on the way, or to impose one elsewhere."""
+        """Say whether a flip could help: to lift a restriction on the way, or impose one off it."""
         return (feature in self.own) == bool(self.codes[feature])
 
     def detours(self, way: Ints, costs: Floats) -> Iterator[Detour]:
@@ -130,6 +134,5 @@ class ArcChanges(Problem[int]):
 def within_reach(network: Network, codes: Ints, way: Ints, most: float) -> Ints:
     """Return a way's arcs, and those of all paths between its ends that cost at most `most`."""
     arcs, costs = network.arcs, network.costs(codes[None])
-    there = arcs.search(costs, int(arcs.tails[way[0]])).reached[0]
-    on = arcs.reverse.search(costs, int(arcs.heads[way[-1]])).reached[0]
-    return np.union1d(way, np.flatnonzero(there[arcs.tails] + costs[0] + on[arcs.heads] <= most))
+    trip = Trip.search(arcs, costs, int(arcs.tails[way[0]]), int(arcs.heads[way[-1]]))
+    return np.union1d(way, np.flatnonzero(trip.through_each(costs)[0] <= most))

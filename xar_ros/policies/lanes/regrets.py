@@ -5,12 +5,12 @@ in question, and only those whose costs may then be more than 3% off are searche
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from xar_ros.aliases import Bools, Floats, Ints
-from xar_ros.policies.lanes.searches import Crossings, Searches, Trip, as_key, from_key
+from xar_ros.caching import cached_method
+from xar_ros.policies.lanes.searches import Crossings, Searches, Trip, as_key, from_key, lifted
 from xar_ros.policies.path_planner import Regrets
 from xar_ros.worlds.lanes.network import Network
 from xar_ros.worlds.tables import TIE
@@ -23,6 +23,8 @@ _TOLERANCE = 1.03
 _BATCH = 500_000
 """Worlds times arcs in one search."""
 _KEPT = 16
+_FROM_LAST_END, _BY_SUBJECT = -3, -2
+"""Columns of what `_Question.answer` returns."""
 _NO_CROSSINGS = Crossings(*np.empty((3, 0), np.intp))
 
 
@@ -99,7 +101,7 @@ class _Scope:
         else:  # the guides go with the first search, which saves one
             costs, near = self._near.answer(np.vstack([codes, self._guides]))
             limits = costs[count] * _TOLERANCE + self._margin
-            limits[-2] = np.inf  # a barred subject is barred however far one looks
+            limits[_BY_SUBJECT] = np.inf  # a barred subject is barred however far one looks
             guidance = self._guidance = limits, np.asarray(near[count:].any(axis=0))
         costs, touched = costs[:count], np.zeros(worlds.shape, bool)
         touched[:, self._features] = near[:count] | guidance[1]
@@ -117,42 +119,37 @@ class LaneRegrets:
     def __init__(self, searches: Searches) -> None:
         self._searches, self._model = searches, searches.model
         self._network = searches.model.network
-        self._scope = lru_cache(_KEPT)(self._new_scope)
-        self._long_shortcuts = lru_cache(_KEPT)(self._find_long_shortcuts)
 
     def of_steps(self, worlds: Ints, states: Ints) -> Regrets:
-        """See `PathPlanner.step_regrets`."""
+        """Judge every action at some vertices, as `PathPlanner.step_regrets` does."""
         arcs = self._model.moves.arc_at[states]
         real = arcs[arcs >= 0]
         ends = (*states[:1].tolist(), *self._network.arcs.heads[real].tolist())
         costs, touched = self._costs(worlds, worlds[0], ends)
-        after, steps = (
-            np.full((len(worlds), *arcs.shape), np.inf),
-            self._along(worlds, real, touched),
-        )
-        after[:, arcs >= 0] = steps + costs[:, 1:-2]
+        after = np.full((len(worlds), *arcs.shape), np.inf)
+        after[:, arcs >= 0] = self._along(worlds, real, touched) + costs[:, 1:_BY_SUBJECT]
         best = after.min(axis=2, keepdims=True)
         best[:, states == self._model.goal_state] = np.inf
         span = float(self._network.free_costs[real].mean()) if len(real) else 1.0
         return Regrets(_beyond(after, best), best, span, touched)
 
     def of_route(self, worlds: Ints, arcs: Ints, own: Ints) -> Regrets:
-        """See `PathPlanner.route_regrets`. The whole route is one part."""
+        """Judge a route's arcs as one part, as `PathPlanner.route_regrets` does."""
         worlds, graph = np.vstack([worlds, own]), self._network.arcs
         costs, touched = self._costs(worlds, own, self._ends(int(graph.tails[arcs[0]]), arcs))
-        taken = self._along(worlds, arcs, touched).sum(axis=1) + costs[:, -3]
+        taken = self._along(worlds, arcs, touched).sum(axis=1) + costs[:, _FROM_LAST_END]
         best = costs[:-1, :1]
         extra = _beyond(_less_own_excess(taken, costs[-1, 0])[:, None], best)
         return Regrets(np.where(np.isinf(best), np.inf, extra), best, best, touched[:-1])
 
     def of_way(self, worlds: Ints, start: int, subject: str, plan: Ints, own: Ints) -> Regrets:
-        """See `PathPlanner.way_regrets`."""
+        """Judge the way by a subject and the plan's arcs, as `PathPlanner.way_regrets` does."""
         worlds = np.vstack([worlds, own])
         costs, touched = self._costs(worlds, own, self._ends(start, plan), subject)
-        planned = self._along(worlds, plan, touched).sum(axis=1) + costs[:, -3]
+        planned = self._along(worlds, plan, touched).sum(axis=1) + costs[:, _FROM_LAST_END]
         planned = _less_own_excess(planned if len(plan) else planned + np.inf, costs[-1, 0])
         best = costs[:-1, :1]
-        extra = _beyond(np.column_stack([costs[:-1, -2], planned]), best)
+        extra = _beyond(np.column_stack([costs[:-1, _BY_SUBJECT], planned]), best)
         return Regrets(extra, best, best, touched[:-1])
 
     def _ends(self, start: int, arcs: Ints) -> tuple[int, int]:
@@ -171,21 +168,23 @@ class LaneRegrets:
         touched[:, self._long_shortcuts(as_key(own), ends[0])] = True
         return costs, touched
 
-    def _find_long_shortcuts(self, own: bytes, start: int) -> Ints:
+    @cached_method(_KEPT)
+    def _long_shortcuts(self, own: bytes, start: int) -> Ints:
         """Return the restrictions on several arcs, such as a corridor, that may hide a shortcut.
 
         To try each arc alone, as the searches do, would miss them.
         """
         network, codes = self._network, from_key(own)
-        if not (lifted := network.on_several_arcs & (codes > 0)).any():
+        if not (long := network.on_several_arcs & (codes > 0)).any():
             return np.empty(0, np.intp)
-        costs = network.costs((codes * ~lifted)[None])
+        costs = network.costs(lifted(codes, long)[None])
         trip = Trip.search(network.arcs, costs, start, self._model.goal_state)
         best = self._searches.to_goal(codes).reached[0, start] * (1 - TIE)
         hopeful = network.bearing_on(trip.through_each(trip.there.costs) < best)[0]
-        return np.flatnonzero(lifted & hopeful)
+        return np.flatnonzero(long & hopeful)
 
-    def _new_scope(self, own: bytes, ends: tuple[int, ...], subject: str | None) -> _Scope:
+    @cached_method(_KEPT)
+    def _scope(self, own: bytes, ends: tuple[int, ...], subject: str | None) -> _Scope:
         model, network, codes = self._model, self._network, from_key(own)
         crossings = _NO_CROSSINGS if subject is None else Crossings.of(model, subject)
         whole = _Question(network, model.goal_state, np.array(ends), crossings)
@@ -211,10 +210,8 @@ class LaneRegrets:
         """Return the arcs around the ways in question, and what any other adds at least."""
         network, graph, crossings = self._network, self._network.arcs, question.crossings
         trip = self._searches.trip(own, int(question.ends[0]))
-        best, through = (
-            trip.onward.reached[0, question.ends[0]],
-            trip.through_each(network.free_costs)[0],
-        )
+        best = trip.onward.reached[0, question.ends[0]]
+        through = trip.through_each(network.free_costs)[0]
         shortcuts = np.flatnonzero((trip.there.costs[0] > network.free_costs) & (through < best))
         shortcuts = shortcuts[np.argsort(through[shortcuts], kind="stable")[:_SHORTCUTS]]
         entries = np.append(graph.tails[shortcuts], crossings.entries)

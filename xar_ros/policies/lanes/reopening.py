@@ -11,13 +11,14 @@ from itertools import count
 import numpy as np
 
 from xar_ros.aliases import Ints
-from xar_ros.worlds.lanes.arcs import Arcs
+from xar_ros.policies.lanes.searches import Crossings
+from xar_ros.worlds.arcs import Arcs
 from xar_ros.worlds.lanes.layout import Layout
 
 _BUILT_IN = 1_000
 """A one-way lane, a missing stop or another fleet's lane counts for so many closures."""
 _WORK, _MOST_KEPT = 20_000, 200
-"""Sets in all, and for one place."""
+"""How many sets are kept in all, and for one place."""
 
 
 def fewest_lifted(
@@ -25,29 +26,28 @@ def fewest_lifted(
     codes: Ints,
     start: int,
     goal: int,
-    by: tuple[Ints, Ints, Ints] | None = None,
+    by: Crossings | None = None,
     most: int = 1,
 ) -> list[frozenset[int]]:
     """Return up to `most` equally small sets of features; none if no lifting helps.
 
     Args:
         layout: the lanes.
-        codes: the world.
-        start: a vertex.
-        goal: another.
-        by: the ways to pass something that the way must pass: their first vertices, their last,
-            and their arcs, which are -1 where there is only a vertex to touch.
+        codes: the world (features,).
+        start: the vertex at which the way begins.
+        goal: the vertex at which it ends.
+        by: the crossings of something that it must pass, if anything.
         most: how many sets are wanted.
     """
     network = layout.network
-    size, parts = network.arcs.strong_parts(~network.barred(codes[None])[0])
+    size, parts = network.arcs.components(~network.barred(codes[None])[0])
     tails, heads = parts[network.arcs.tails], parts[network.arcs.heads]
     arcs = np.flatnonzero(tails != heads)
     tails, heads, first, last = tails[arcs], heads[arcs], int(parts[start]), int(parts[goal])
     if by is not None:  # a second copy of the places is for after it has been passed
-        tails = np.concatenate([tails, tails + size, parts[by[0]]])
-        heads = np.concatenate([heads, heads + size, parts[by[1]] + size])
-        arcs, last, size = np.concatenate([arcs, arcs, by[2]]), last + size, 2 * size
+        tails = np.concatenate([tails, tails + size, parts[by.entries]])
+        heads = np.concatenate([heads, heads + size, parts[by.exits] + size])
+        arcs, last, size = np.concatenate([arcs, arcs, by.arcs]), last + size, 2 * size
     links = Arcs(size, tails, heads)
     weights = np.where(layout.is_closure, 1, _BUILT_IN)
     room, order = int(np.clip(_WORK // size, most, _MOST_KEPT)), count()

@@ -1,22 +1,23 @@
 """Searches towards one goal on lanes, which the planner's parts share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from xar_ros.aliases import Floats, Ints
+from xar_ros.aliases import Bools, Floats, Ints
+from xar_ros.caching import cached_method
+from xar_ros.worlds.arcs import Arcs, Tree
 from xar_ros.worlds.lanes import Lanes
-from xar_ros.worlds.lanes.arcs import Arcs, Tree
 
-_KEPT = 12
+_TREES_KEPT = 12
 
 
 class Crossings(NamedTuple):
-    """The ways to pass a subject: from one of the `entries` by its arc to its exit.
+    """The ways to pass a subject: the i-th leads from `entries[i]` by `arcs[i]` to `exits[i]`.
 
-    A place is one entry that is its own exit, with the arc -1.
+    A place has one, whose entry and exit are its vertex and whose arc is -1.
     """
 
     entries: Ints
@@ -41,7 +42,7 @@ class Trip:
 
     @classmethod
     def search(cls, arcs: Arcs, costs: Floats, start: int, goal: int) -> "Trip":
-        """Search both ways, given the costs (worlds, arcs)."""
+        """Return the trip between two vertices, given the arcs' costs (worlds, arcs)."""
         return cls(*arcs.search_both_ways(costs, start, goal))
 
     def through_each(self, costs: Floats) -> Floats:
@@ -75,7 +76,6 @@ class Searches:
 
     def __init__(self, model: Lanes) -> None:
         self.model = model
-        self._tree = lru_cache(_KEPT)(self._search)
 
     def to_goal(self, codes: Ints) -> Tree:
         """Return each vertex's best path to the goal in one world."""
@@ -85,12 +85,21 @@ class Searches:
         """Return the best paths from a start, and to the goal, in one world."""
         return Trip(self._tree(as_key(codes), start), self.to_goal(codes))
 
-    def _search(self, world: bytes, start: int | None) -> Tree:
+    @cached_method(_TREES_KEPT)
+    def _tree(self, world: bytes, start: int | None) -> Tree:
+        """Search from a start or, given None, back from the goal."""
         network = self.model.network
         costs = network.costs(from_key(world)[None])
         if start is None:
             return network.arcs.reverse.search(costs, self.model.goal_state)
         return network.arcs.search(costs, start)
+
+
+def lifted(codes: Ints, features: Sequence[int] | Ints | Bools) -> Ints:
+    """Return a copy of a world's codes (features,) in which some restrictions are not in force."""
+    codes = codes.copy()
+    codes[features] = 0
+    return codes
 
 
 def as_key(codes: Ints) -> bytes:

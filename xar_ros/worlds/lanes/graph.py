@@ -1,10 +1,8 @@
 """A lane graph as plain data. Lengths are in metres, and points in the map's frame.
 
-graph = LaneGraph(
-    "ward",
-    [Vertex(0, 0, "L1", "desk"), Vertex(8, 0, "L1", "store")],
-    [Lane(0, 1), Lane(1, 0, speed_limit=0.2)],
-)
+Example:
+    vertices = [Vertex(0, 0, "L1", "desk"), Vertex(8, 0, "L1", "store")]
+    graph = LaneGraph("ward", vertices, [Lane(0, 1), Lane(1, 0, speed_limit=0.2)])
 """
 
 from __future__ import annotations
@@ -36,8 +34,12 @@ class Vertex(NamedTuple):
     """A point at which lanes meet.
 
     Attributes:
-        lift: the lift in whose cabin it lies, if any.
-        id: its number in Nav2. Without one, its position in the graph is its number, as in RMF.
+        x: Metres in the map's frame.
+        y: Metres in the map's frame.
+        level: The name of its level; may be empty where there is only one.
+        name: The name of the place; without one it is called "node 7", by its number.
+        lift: The name of the lift in whose cabin it lies, if any.
+        id: Its number in Nav2. Without one, its position in the graph is its number, as in RMF.
     """
 
     x: float
@@ -49,18 +51,20 @@ class Vertex(NamedTuple):
 
 
 class Lane(NamedTuple):
-    """One direction of travel, between two positions in `LaneGraph.vertices`.
-
-    A lane between two levels of one lift is a ride.
+    """One direction of travel between two vertices. Between two levels of a lift, it is a ride.
 
     Attributes:
-        speed_limit: 0 for none. In metres a second, or for Nav2's distance scorer a share.
-        door: the door that it passes, if any.
-        delay: what it costs besides the driving: the wait for a door or a lift, or a penalty.
-        fixed_cost: if above 0, its whole cost, whatever the other fields say.
-        name: lanes of one name are one thing to ask about, and close together.
-        id: its number in Nav2. Without one, its position in the graph is its number, as in RMF.
-        other_graph: the number of the graph that it belongs to, if that is another fleet's.
+        start: The position in `LaneGraph.vertices` of the vertex at which it begins.
+        end: The position of the vertex at which it ends.
+        speed_limit: 0 for none. In metres a second or, for Nav2's distance scorer, a share of
+            full speed.
+        door: The name of the door that it passes, if any.
+        delay: What it costs besides the driving: the wait for a door or a lift, or a penalty.
+        fixed_cost: If above 0, its whole cost, whatever the other fields say.
+        name: Lanes of one name are one thing to ask about, and are closed together. Without one
+            it is called "lane 12", by its number.
+        id: Its number in Nav2. Without one, its position in the graph is its number, as in RMF.
+        other_graph: The number of the graph that it belongs to, if that is another fleet's.
     """
 
     start: int
@@ -75,7 +79,13 @@ class Lane(NamedTuple):
 
 
 class Door(NamedTuple):
-    """A door, from one post to the other."""
+    """Where a door stands, for drawings and for "the door on the left".
+
+    Attributes:
+        name: What `Lane.door` calls it.
+        level: The name of its level.
+        ends: The x and y of one post, and then of the other.
+    """
 
     name: str
     level: str
@@ -83,7 +93,17 @@ class Door(NamedTuple):
 
 
 class Lift(NamedTuple):
-    """A lift: the middle, heading and size of its cabin, and the levels where it has doors."""
+    """A lift and its cabin.
+
+    Attributes:
+        name: What `Vertex.lift` calls it.
+        x: The middle of the cabin, in metres.
+        y: The middle of the cabin, in metres.
+        yaw: How far the cabin is turned, in radians.
+        width: The cabin's metres along its own x axis.
+        depth: The cabin's metres along its own y axis.
+        levels: The names of the levels where it has doors; empty if they are not known.
+    """
 
     name: str
     x: float
@@ -94,14 +114,20 @@ class Lift(NamedTuple):
     levels: tuple[str, ...] = ()
 
     def corners(self) -> Floats:
-        """Return the outline of the cabin (4, 2)."""
+        """Return the x and y of the cabin's corners (4, 2)."""
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
         box = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (self.width / 2, self.depth / 2)
         return np.asarray(box @ np.array([[cos, sin], [-sin, cos]]) + (self.x, self.y))
 
 
 class Level(NamedTuple):
-    """A floor, with the walls to draw."""
+    """One floor of a building.
+
+    Attributes:
+        name: What `Vertex.level` calls it.
+        elevation: Its height in metres, which decides what is up and what is down.
+        walls: For each wall, the x and y of one end and then of the other.
+    """
 
     name: str
     elevation: float = 0.0
@@ -115,11 +141,21 @@ class LaneGraph:
     Doors, lifts and levels that only the vertices and lanes name need not be listed.
 
     Attributes:
-        scoring: how a speed limit counts. For "rmf", it lowers `speed`. For "distance" and "time",
-            Nav2's scorers of those names, it replaces `speed`; the first takes it as a share.
-        speed: what a lane's length is divided by, where it has no limit.
-        weight: a factor on the cost of driving.
-        in_seconds: whether the costs are seconds, rather than a score.
+        name: What the site is called in messages.
+        vertices: The points at which lanes meet.
+        lanes: One for each direction of travel.
+        doors: Where the doors stand.
+        lifts: The lifts' cabins.
+        levels: The levels' heights and walls.
+        scoring: How a speed limit counts. For "rmf", it can only lower `speed`. For "distance" and
+            "time", Nav2's scorers of those names, it replaces `speed`.
+        speed: What a lane's length is divided by, where it has no limit.
+        weight: A factor on the cost of driving.
+        in_seconds: Whether the costs are seconds, rather than a score.
+
+    Raises:
+        XarError: There are no lanes or too many, a lane joins a vertex that does not exist, or a
+            number is unusable.
     """
 
     name: str
@@ -141,12 +177,11 @@ class LaneGraph:
             raise XarError(f"the speed must be above 0; got {self.speed}")
         for vertex in np.flatnonzero(~(np.abs(self.points) < _FARTHEST).all(axis=1))[:1]:
             raise XarError(f"node {self.vertex_id(vertex)}: its position is not a usable number")
+        usable = (self._numbers >= 0) & np.isfinite(self._numbers)
+        exists = (self.ends >= 0) & (self.ends < len(self.vertices))
         faults = {
-            "joins a vertex that does not exist": (self.ends < 0)
-            | (self.ends >= len(self.vertices)),
-            "its speed limit and costs must be numbers, at least 0": ~(
-                (self._numbers >= 0) & np.isfinite(self._numbers)
-            ),
+            "joins a vertex that does not exist": ~exists,
+            "its speed limit and costs must be numbers, at least 0": ~usable,
         }
         for problem, marks in faults.items():
             for lane in np.flatnonzero(marks.any(axis=1))[:1]:
@@ -182,7 +217,7 @@ class LaneGraph:
         return np.where(levels[start] == levels[end], lengths, 0.0)
 
     def costs(self, *, limited: bool = True) -> Floats:
-        """Return each lane's cost, with its speed limit or, if not `limited`, without."""
+        """Return each lane's cost (lanes,): with its speed limit or, unless `limited`, without."""
         limits, delays, fixed = self._numbers.T
         speeds = np.where(limited & (limits > 0), limits, self.speed)
         if self.scoring == "rmf":
@@ -191,22 +226,22 @@ class LaneGraph:
         return np.asarray(costs.clip(_LEAST_COST))
 
     def vertex_id(self, vertex: int) -> int:
-        """Return the number by which the planner knows a vertex."""
+        """Return the planner's number for the vertex at a position in `vertices`."""
         number = self.vertices[vertex].id
         return int(vertex) if number is None else number
 
     def lane_id(self, lane: int) -> int:
-        """Return the number by which the planner knows a lane."""
+        """Return the planner's number for the lane at a position in `lanes`."""
         number = self.lanes[lane].id
         return int(lane) if number is None else number
 
     def as_json(self) -> dict[str, Any]:
-        """Return all that `from_json` needs."""
+        """Return the graph as data that `json.dumps` can write and `from_json` can read."""
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> LaneGraph:
-        """Undo `as_json`."""
+        """Return the graph that `as_json` described."""
         parts: dict[str, Any] = {
             "vertices": [Vertex(*row) for row in data["vertices"]],
             "lanes": [Lane(*row) for row in data["lanes"]],
@@ -222,7 +257,7 @@ class LaneGraph:
 
 
 def check_size(vertices: int, lanes: int) -> None:
-    """Refuse a graph that is larger than the limit."""
+    """Raise `XarError` if there are more vertices or lanes than `MOST_LANES`."""
     if max(vertices, lanes) > MOST_LANES:
         raise XarError(
             f"it has {vertices:,} vertices and {lanes:,} lanes; the limit is {MOST_LANES:,} of each"

@@ -11,9 +11,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from xar_ros.aliases import Ints
 from xar_ros.checks import quoted
 from xar_ros.errors import XarError
-from xar_ros.worlds.lanes.arcs import Arcs
+from xar_ros.worlds.arcs import Arcs
 from xar_ros.worlds.lanes.graph import Lane, LaneGraph, Lift, Vertex
 from xar_ros.worlds.lanes.names import lane_names, vertex_names
 from xar_ros.worlds.lanes.network import Network
@@ -21,7 +22,7 @@ from xar_ros.worlds.lanes.restrictions import CLOSURES, Kind, Restriction
 from xar_ros.worlds.lanes.rmf_graph import waits
 
 _Entries = list[tuple[int, int]]
-"""An arc and a feature."""
+"""Pairs of an arc and a feature that bears on it."""
 
 
 class Layout:
@@ -67,6 +68,15 @@ class Layout:
         costs = np.array([self.network.free_costs, self.network.limited_costs])
         self.costs_metres = bool(np.allclose(costs, self.supposed.lengths, atol=1e-5))
 
+    def restriction(self, feature: str) -> Restriction:
+        """Return what a feature restricts. Each lane, door and lift is one, by its own name."""
+        return self.restrictions[self._columns[feature]]
+
+    def limits_on(self, arcs: Ints) -> dict[str, float]:
+        """Return the speed limits that the site's file puts on some arcs, by their features."""
+        limits = (self.restrictions[column] for column in self.network.slowing(arcs))
+        return {each.name: each.limit for each in limits}
+
     def features_of(self, subject: str) -> list[int]:
         """Return the columns of the restrictions on a lane, a door or a lift: its own first."""
         if subject not in self.things:
@@ -77,7 +87,10 @@ class Layout:
         return [column for column in columns if self.restrictions[column].subject == subject]
 
     def _reverse_one_way_lanes(self) -> None:
-        """Ends are compared by position, since RMF puts a second waypoint where a robot docks."""
+        """Add the missing direction of each one-way lane.
+
+        Ends are compared by position, since RMF puts a second waypoint where a robot docks.
+        """
         spots = [vertex[:3] for vertex in self._vertices]
         own = [(i, lane) for i, lane in enumerate(self._lanes) if lane.other_graph is None]
         joined = {(spots[lane.start], spots[lane.end]) for _, lane in own}
@@ -116,6 +129,7 @@ class Layout:
         return next((v for v in outside if v in self._own), outside[0] if outside else None)
 
     def _join(self, first: int, second: int) -> None:
+        """Add a supposed lane each way between two vertices."""
         for start, end in ((first, second), (second, first)):
             delay = sum(waits(self._vertices[start], self._vertices[end]))
             self._lanes.append(Lane(start, end, delay=delay))
@@ -131,6 +145,7 @@ class Layout:
         return column
 
     def _thing(self, name: str, kind: Kind) -> int:
+        """Return the column of the feature that closes a lane, a door or a lift."""
         self.things.setdefault(name, [])
         return self._feature(Restriction(name, kind, name))
 
@@ -143,7 +158,7 @@ class Layout:
                 self.things[lane.door].append(arc)
 
     def _guard_lift(self, name: str, real: dict[str, bool]) -> None:
-        """A lift is taken by a ride. Out of service, it can still be left."""
+        """Add the features of a lift and its stops. One that is out of service can be left."""
         in_use, served = any(real.values()), self.lifts[name].levels
         lift, stops = self._thing(name, Kind.LIFT if in_use else Kind.FLEET), {}
         for level, is_real in real.items():
@@ -171,7 +186,7 @@ class Layout:
                     self._guards.append((arc, self._feature(direction)))
 
     def _network(self) -> Network:
-        """Only a limit that slows this fleet is a restriction. Of a corridor's, the lowest is."""
+        """Add the speed limits that slow this fleet, a corridor's lowest, and join all up."""
         limited, free = self.supposed.costs(), self.supposed.costs(limited=False)
         limits: _Entries = []
         slowed = np.flatnonzero(limited > free).tolist()

@@ -1,8 +1,9 @@
-"""A robot's actions on lanes: each arc that leaves a vertex goes by the way that it heads."""
+"""A robot's actions on lanes. Each arc that leaves a vertex is named after its heading."""
 
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Bools, Floats, Index, Ints
 from xar_ros.errors import XarError
@@ -50,6 +51,11 @@ class Moves:
         self.arc_at = np.full((len(graph.vertices), len(used)), -1, np.int32)
         self.arc_at[tails, self.action_of] = np.arange(len(keys))
 
+    def arcs_taken(self, states: Ints, actions: Ints) -> Ints:
+        """Return the arc of each step (steps,), leaving out the steps for which there is none."""
+        arcs = self.arc_at[states, actions]
+        return arcs[arcs >= 0]
+
 
 class LaneTables(Tables):
     """The steps of some worlds of a lane graph, given by their codes (worlds, features)."""
@@ -58,18 +64,22 @@ class LaneTables(Tables):
         self._network, self._arc_at = layout.network, moves.arc_at
         self._codes, self._goal = codes, goal
 
+    @override
     def successors(self, worlds: Index, states: Index) -> Ints:
         arcs = self._arc_at[states]
         barred = (arcs < 0) | self._barred[np.expand_dims(worlds, -1), arcs]
         barred |= np.expand_dims(np.equal(states, self._goal), -1)
         return np.where(barred, UNAVAILABLE, self._network.arcs.heads[arcs]).astype(np.int32)
 
+    @override
     def costs(self, worlds: Index, states: Index) -> Floats:
         return np.asarray(self._costs[np.expand_dims(worlds, -1), self._arc_at[states]])
 
+    @override
     def has(self, worlds: Index, states: Index) -> Bools:
         return np.ones(np.broadcast_shapes(np.shape(worlds), np.shape(states)), bool)
 
+    @override
     def is_goal(self, worlds: Index, states: Index) -> Bools:
         return np.asarray(np.equal(states, self._goal) & self.has(worlds, states))
 

@@ -1,5 +1,6 @@
-"""What the vertices and lanes of a graph are called."""
+"""What the vertices, lanes and levels of a graph are called."""
 
+import re
 from collections import Counter
 
 from xar_ros.worlds.lanes.graph import LaneGraph
@@ -38,3 +39,9 @@ def lane_names(graph: LaneGraph) -> list[str]:
         else numbered_lane(graph, number)
         for number, lane in enumerate(graph.lanes)
     ]
+
+
+def spoken_level(name: str) -> str:
+    """Name a level in a sentence, as in "level L3"."""
+    spaced = name.replace("_", " ")
+    return spaced if re.search("level|floor", name, re.IGNORECASE) else f"level {spaced}"

@@ -10,7 +10,8 @@ from xar_ros.errors import XarError
 from xar_ros.io.document import naming, read_yaml
 from xar_ros.worlds.lanes import fields
 
-_USUAL = {"DistanceScorer": "DistanceScorer", "DynamicEdgesScorer": "DynamicEdgesScorer"}
+_USUAL = ("DistanceScorer", "DynamicEdgesScorer")
+"""What the server loads unless it is told otherwise. These alone need no `plugin`."""
 _DEEPEST = 4
 """Namespaces within namespaces."""
 _TOP_SPEED = 0.5
@@ -27,6 +28,7 @@ class Scorer:
 
     @property
     def weight(self) -> float:
+        """The factor on its score."""
         return fields.real(self.parameters.get("weight", 1), f"{self.plugin}: weight")
 
     @property
@@ -91,7 +93,8 @@ def read_scorers(path: Path) -> tuple[Scorer, ...]:
                 for key, value in given.items()
                 if key.startswith(f"{name}.")
             }
-            if not (plugin := fields.text(parameters.get("plugin", _USUAL.get(name)), "plugin")):
+            plugin = fields.text(parameters.get("plugin", name if name in _USUAL else ""), "plugin")
+            if not plugin:
                 raise XarError(f"{name}: plugin is missing")
             scorers.append(Scorer(plugin.rpartition("::")[2], parameters))
         return tuple(scorers)

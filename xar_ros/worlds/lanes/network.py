@@ -9,14 +9,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from xar_ros.aliases import Bools, Floats, Ints
-from xar_ros.worlds.lanes.arcs import Arcs, row_entries
+from xar_ros.worlds.arcs import Arcs, row_entries
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Arcs whose costs depend on a world's codes, of which 1 is a restriction in force.
+    """Arcs whose costs depend on a world's codes, in which 1 means a restriction in force.
 
     Attributes:
+        arcs: which vertices each arc joins.
         free_costs, limited_costs: each arc's cost without its speed limit, and with it.
         guards: the restrictions that bar each arc (arcs, features).
         limits: the speed limit that slows it, if any (arcs, features).
@@ -61,7 +62,11 @@ class Network:
         return np.asarray((self._alters @ arcs.T).T)
 
     def part(self, arcs: Ints, vertices: Ints) -> tuple[Network, Ints, Ints]:
-        """Return the network of some arcs and vertices, and all our vertices and features in it."""
+        """Return the part of the network that has some sorted `arcs`, and at least some `vertices`.
+
+        Returns:
+            That part, and the numbers that its vertices and its features have here.
+        """
         ends = np.array([self.arcs.tails[arcs], self.arcs.heads[arcs]])
         vertices = np.union1d(ends, vertices)
         guards, limits = self.guards[arcs], self.limits[arcs]
@@ -77,8 +82,12 @@ class Network:
 
     @cached_property
     def on_several_arcs(self) -> Bools:
-        """Marks the features that alter more than one arc."""
-        return np.asarray(np.diff(self._alters.indptr) > 1)
+        """Marks the features that alter several arcs. A limit on one lane's two ways does not."""
+        limits, arcs = self.limits.tocoo(), self.arcs
+        lanes = np.sort([arcs.tails[limits.row], arcs.heads[limits.row]], axis=0)
+        limited = np.unique(np.vstack([limits.col, lanes]), axis=1)[0]
+        features = np.append(self.guards.indices, limited)
+        return np.bincount(features, minlength=self.guards.shape[1]) > 1
 
     @cached_property
     def _alters(self) -> csr_array:
@@ -86,6 +95,7 @@ class Network:
 
 
 def _features(matrix: csr_array, arcs: Ints) -> Ints:
+    """Return the columns that have an entry in the rows of some arcs, each once."""
     features = matrix.indices[row_entries(matrix.indptr, arcs)]
     return np.array(list(dict.fromkeys(features.tolist())), np.intp)
 

@@ -9,7 +9,8 @@ from xar_ros.aliases import Floats, Goal, Ints
 from xar_ros.checks import folded, known_name
 from xar_ros.errors import XarError
 from xar_ros.worlds.lanes.layout import Layout
-from xar_ros.worlds.lanes.names import numbered_lane, numbered_vertex
+from xar_ros.worlds.lanes.names import numbered_lane, numbered_vertex, spoken_level
+from xar_ros.worlds.lanes.restrictions import Kind
 
 _FARTHEST = 10.0
 """Metres from a point to the vertex that it stands for."""
@@ -21,6 +22,9 @@ class Places:
     Attributes:
         vertices: each vertex's number.
         named: the vertices to which the file gives a name.
+        landmarks: the doors, lifts, lanes and places to which the file gives a name.
+        with_kind: "lift A" for a lift "A", and "lab door" for a door "lab": the fuller name of each
+            door and lift whose own does not say what it is.
         names: all that one can ask about: doors, lifts, places and lanes, the named ones first.
     """
 
@@ -35,6 +39,15 @@ class Places:
         }
         self.landmarks = [name for name in layout.things if name not in self._numbered]
         self.landmarks += [layout.vertex_names[vertex] for vertex in self.named]
+        self.with_kind = {
+            name: f"lift {name}"
+            for name in layout.lifts
+            if not re.search("lift|elevator", name, re.IGNORECASE)
+        } | {
+            each.name: f"{each.name} door"
+            for each in layout.restrictions
+            if each.kind is Kind.DOOR and not re.search("door|gate", each.name, re.IGNORECASE)
+        }
         every = [*self.landmarks, *layout.things, *layout.vertex_names[: len(graph.vertices)]]
         self.names = dict.fromkeys(every)
 
@@ -50,7 +63,7 @@ class Places:
     def vertex(self, place: Goal) -> int:
         """Return the vertex of a name, or the nearest to a point."""
         if not isinstance(place, str):
-            return self._nearest(place)
+            return self.nearest(place)
         if place not in self.vertices:
             spelt = self._spellings.get(_squeezed(place), place)
             place = spelt if spelt in self.vertices else known_name(place, self._listed, "place")
@@ -60,22 +73,42 @@ class Places:
         """Say whether a lane goes by its number alone."""
         return name in self._numbered
 
-    def near(self, vertex: int) -> tuple[str, float] | None:
+    def nearest(
+        self, point: tuple[float, float], level: str | None = None, within: float = _FARTHEST
+    ) -> int:
+        """Return the vertex on this fleet's lanes that is nearest to a point.
+
+        Raises:
+            XarError: None is `within` so many metres or, with no `level`, several levels have one.
+        """
+        graph, usable = self._layout.supposed, self._layout.is_own
+        if level is not None:
+            usable = usable & (np.array(graph.level_names) == level)[graph.vertex_levels]
+        apart = np.where(usable, np.hypot(*(graph.points - point).T), np.inf)
+        where = f"({point[0]:g}, {point[1]:g})"
+        if apart.min() > within:
+            there = f" on {spoken_level(level)}" if level else ""
+            raise XarError(f"{where} is more than {within:g} m from the nearest node{there}")
+        if level is None and np.ptp(graph.vertex_levels[apart <= within]):
+            raise XarError(f"{where} could be on several levels; name a place or a node instead")
+        return int(apart.argmin())
+
+    def place_near(self, vertex: int) -> tuple[str, float] | None:
         """Return the nearest named place on a vertex's level, if any, and the metres to it."""
         graph = self._layout.supposed
         named = self.named[graph.vertex_levels[self.named] == graph.vertex_levels[vertex]]
-        apart = np.hypot(*(graph.points[named] - graph.points[vertex]).T)
         if not len(named):
             return None
+        apart = np.hypot(*(graph.points[named] - graph.points[vertex]).T)
         return self._layout.vertex_names[named[apart.argmin()]], float(apart.min())
 
     def usual_start(self) -> int:
         """Return the first named place of the largest part in which all places reach each other."""
         layout = self._layout
-        _, parts = layout.network.arcs.strong_parts(np.isfinite(self._usual_costs()[0]))
-        liking = np.bincount(parts)[parts].astype(float)
-        liking[self.named] += 0.5
-        return int((liking * layout.is_own).argmax())
+        _, parts = layout.network.arcs.components(np.isfinite(self._usual_costs()[0]))
+        sizes = np.bincount(parts)[parts].astype(float)
+        sizes[self.named] += 0.5  # a name decides only among parts of one size
+        return int((sizes * layout.is_own).argmax())
 
     def farthest_from(self, start: int) -> int:
         """Return the farthest place that can be reached: a named one, if any can."""
@@ -89,18 +122,14 @@ class Places:
 
         A lift is best, then a door or a named lane, then a place, and last a lane's number.
         """
-        layout, graph = self._layout, self._layout.supposed
+        layout = self._layout
         mine, others = self._things_on(taken), self._things_on(avoided)
         things = [name for name in mine if name not in others]
         elsewhere = taken[~np.isin(taken, avoided)].tolist()
         for names in (
             [name for name in things if name in layout.lifts],
             [name for name in things if name not in self._numbered],
-            [
-                layout.vertex_names[v]
-                for v in elsewhere
-                if self._is_place(v, graph.vertices[v].name)
-            ],
+            [layout.vertex_names[vertex] for vertex in elsewhere if self._is_place(vertex)],
             things,
         ):
             if names:
@@ -130,20 +159,11 @@ class Places:
     def _things_on(self, vertices: Ints) -> dict[str, None]:
         return dict.fromkeys(self.things_on(self.arcs_between(vertices)))
 
-    def _is_place(self, vertex: int, name: str) -> bool:
-        """A vertex that shares a door's name cannot be asked about by that name."""
-        is_real = vertex < len(self._layout.graph.vertices)
-        return is_real and bool(name) and name not in self._layout.things
-
-    def _nearest(self, point: tuple[float, float]) -> int:
-        graph, own = self._layout.supposed, np.flatnonzero(self._layout.is_own)
-        apart = np.hypot(*(graph.points[own] - point).T)
-        where = f"({point[0]:g}, {point[1]:g})"
-        if apart.min() > _FARTHEST:
-            raise XarError(f"{where} is more than {_FARTHEST:g} m from the nearest node")
-        if np.ptp(graph.vertex_levels[own[apart <= _FARTHEST]]):
-            raise XarError(f"{where} could be on several levels; name a place or a node instead")
-        return int(own[apart.argmin()])
+    def _is_place(self, vertex: int) -> bool:
+        """Say whether a vertex has a name of its own, which no door or lane shares."""
+        vertices = self._layout.graph.vertices
+        name = vertices[vertex].name if vertex < len(vertices) else ""
+        return bool(name) and name not in self._layout.things
 
     def _lane_between(self, text: str) -> str | None:
         """Read "lobby to shop", or "the lane from the lobby to the shop"."""
@@ -159,12 +179,14 @@ class Places:
 
     @cached_property
     def _spellings(self) -> dict[str, str | None]:
-        """Each name without case and spaces, None where two clash; and each thing's number."""
+        """What each `_squeezed` name, fuller name or number stands for; None where two clash."""
         layout, graph = self._layout, self._layout.graph
         spellings: dict[str, str | None] = {}
         for name in self.names:
             key = _squeezed(name)
             spellings[key] = None if key in spellings else name
+        for name, fuller in self.with_kind.items():
+            spellings.setdefault(_squeezed(fuller), name)
         for vertex in self.named.tolist():
             key = _squeezed(numbered_vertex(graph, vertex))
             spellings.setdefault(key, layout.vertex_names[vertex])

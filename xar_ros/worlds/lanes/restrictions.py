@@ -5,6 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Ints, Row, Value
 from xar_ros.worlds.space import Variables
@@ -37,14 +38,16 @@ _VALUES: dict[Kind, list[Value]] = {
     Kind.STOP: [SERVED, SKIPPED],
     Kind.NO_STOP: [SERVED, SKIPPED],
 }
-_KEPT = 4
+_WORLDS_KEPT = 4
 _OPEN_OR_CLOSED: list[Value] = [OPEN, CLOSED]
 
 
 class Restriction(NamedTuple):
-    """One feature.
+    """One feature of a lane graph.
 
     Attributes:
+        name: the feature's, as in "lane 12" or "lift_1 at L3".
+        kind: what it does while it is in force.
         subject: the lane, door or lift that it is about.
         level: for a lift's stop.
         limit: for a speed limit.
@@ -75,11 +78,13 @@ class RestrictionValues(Variables):
         self._in_order: tuple[Row, ...] = ()
         """The latest worlds that were seen to have our order, which is slow to check."""
         self._latest: tuple[list[Value], Ints] = [], np.empty(0, np.int8)
+        """The values that were last encoded, and their codes. One answer asks many times."""
 
+    @override
     def encode(self, row: Row) -> Ints:
         in_order = any(row is other for other in self._in_order)
         if not in_order and (in_order := tuple(row) == self.names):
-            self._in_order = (row, *self._in_order[: _KEPT - 1])
+            self._in_order = (row, *self._in_order[: _WORLDS_KEPT - 1])
         given = list(row.values()) if in_order else [row[name] for name in self.names]
         values, codes = self._latest
         if given != values:
@@ -87,12 +92,14 @@ class RestrictionValues(Variables):
             self._latest = given, codes
         return codes.copy()
 
+    @override
     def decode(self, codes: Ints) -> dict[str, Value]:
         row, unusual = self._usual.copy(), np.flatnonzero(codes != self._usual_codes)
         names = map(self.names.__getitem__, unusual.tolist())
         row.update(zip(names, self._table[unusual, codes[unusual].astype(int)], strict=True))
         return row
 
+    @override
     def cleaned(self, row: object) -> dict[str, Value]:
         if (
             isinstance(row, dict)

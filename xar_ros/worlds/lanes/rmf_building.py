@@ -43,10 +43,12 @@ class _PlacedLevel:
                 self._lifts[inside] = lift.name
 
     def vertex(self, number: int) -> Vertex:
+        """Return the drawn vertex of a number, in metres."""
         point, drawn = complex(self._points[number]), self.drawn
         return Vertex(point.real, point.imag, drawn.name, drawn.names[number], self._lifts[number])
 
     def segment(self, start: int, end: int) -> Segment:
+        """Return the line between two drawn vertices, in metres."""
         first, last = self._points[[start, end]].tolist()
         return first.real, first.imag, last.real, last.imag
 
@@ -123,6 +125,7 @@ _Numbers = dict[tuple[str, int], int]
 def _fleet_graph(
     levels: list[_PlacedLevel], graph: int
 ) -> tuple[list[Vertex], list[Lane], _Numbers]:
+    """Return one fleet's vertices and lanes as its adapter numbers them, and each one's origin."""
     parts = [(level, *level.nav_graph(graph)) for level in levels]
     vertices, lanes = joined_levels(
         (level.drawn.name, [level.vertex(number) for number in used], own_lanes)

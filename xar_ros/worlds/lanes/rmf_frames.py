@@ -56,7 +56,7 @@ def level_frames(
 
 
 def _from_image(factor: complex, shift: complex, points: Points) -> Points:
-    """An image's y runs downwards. The factor turns, too."""
+    """Scale, turn and shift an image's pixels into metres. An image's y runs downwards."""
     return np.asarray((factor * points + shift).conjugate())
 
 
@@ -92,7 +92,10 @@ def _fit(level: DrawnLevel, reference: DrawnLevel) -> tuple[complex, complex]:
 
 
 def _projection(source: str, target: str) -> Frame:
-    """RMF takes the target's first axis for y and its second for x, whichever way they point."""
+    """Return what projects points from one reference system into another, as RMF does.
+
+    RMF takes the target's first axis for y and its second for x, whichever way they point.
+    """
     from pyproj import Transformer
     from pyproj.exceptions import ProjError
 
@@ -112,6 +115,8 @@ def _projection(source: str, target: str) -> Frame:
 
 
 def _from_tile(project: Frame, levels: dict[str, DrawnLevel], origin: str) -> Frame:
+    """Return the frame of Web Mercator pixels, in which the vertex named `origin` is at (0, 0)."""
+
     def metres(points: Points) -> Points:
         return project((points + _HALF_TILE * (-1 + 1j)) * _HALF_EQUATOR / _HALF_TILE)
 

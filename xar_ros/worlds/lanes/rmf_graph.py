@@ -98,7 +98,7 @@ def fleet_speed(path: Path) -> float:
 def _add_lane(
     vertices: list[Vertex], lanes: list[Lane], start: int, end: int, lane: FileLane
 ) -> None:
-    """A lane that both waits and docks becomes two, with a waypoint of their own between them."""
+    """Append a lane. One that both waits and docks becomes two, with a new vertex between them."""
     first, last = vertices[start], vertices[end]
     if first.lift and last.lift and first.lift != last.lift:
         raise XarError(f"a lane joins the cabins of {quoted(first.lift)} and {quoted(last.lift)}")
@@ -143,7 +143,7 @@ def _level(name: str, content: Any) -> tuple[str, list[Vertex], list[FileLane]]:
 
 
 def door_name(given: str) -> str:
-    """RMF takes all doors without a name for one door, and waits for it as for any other."""
+    """Return a door's name. RMF takes all doors without one for a single door."""
     return given or "unnamed door"
 
 

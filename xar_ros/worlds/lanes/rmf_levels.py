@@ -57,7 +57,7 @@ class DrawnLevel:
 
     @classmethod
     def read(cls, name: str, content: Any) -> DrawnLevel:
-        """Check the parsed content of a level."""
+        """Return the level in some parsed content, or raise an error that says what is broken."""
         with naming(f"level {name}"):
             content = fields.mapping(content, "it")
             rows = {

@@ -1,15 +1,17 @@
 """The optional file that goes with a graph's own: which fleet, which map, and names for lanes."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field
 
 from xar_ros.checks import folded, quoted
 from xar_ros.errors import XarError
-from xar_ros.io.document import Document, naming
+from xar_ros.io.document import Document, naming, top_level_keys
+from xar_ros.io.files import GRAPH_LIMIT
 from xar_ros.worlds.lanes.graph import LaneGraph
-from xar_ros.worlds.lanes.names import numbered_lane, vertex_names
+from xar_ros.worlds.lanes.names import numbered_lane, numbered_vertex, vertex_names
 
 
 def _listed(value: Any) -> Any:
@@ -17,12 +19,13 @@ def _listed(value: Any) -> Any:
 
 
 class SiteFile(Document):
-    """Paths are relative to this file.
+    """The content of a site file. Its paths are relative to the file.
 
     Attributes:
         lanes: the `.building.yaml`, nav graph or `.geojson`.
         graph, fleet, nav2: as for `read_graph`.
         map: a map_server file to draw the lanes over.
+        start, goal: the robot's usual place and goal.
         world: the features that are not as usual, as in `lane 12: closed`.
         names: for each name, its lanes by number, or the places along it.
     """
@@ -37,9 +40,17 @@ class SiteFile(Document):
     world: dict[str, str] = Field(default_factory=dict)
     names: dict[str, Annotated[list[str], BeforeValidator(_listed)]] = Field(default_factory=dict)
 
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        """Read a site file. For a graph's own file, return one that only names that graph."""
+        is_yaml = path.suffix.lower() in (".yaml", ".yml")
+        if is_yaml and "lanes" in top_level_keys(path, GRAPH_LIMIT, "levels"):
+            return cls.read(path)
+        return cls.model_construct(lanes=path.name)
+
 
 def with_names(graph: LaneGraph, names: dict[str, list[str]]) -> LaneGraph:
-    """Name some of a fleet's lanes.
+    """Return a graph in which some of the fleet's lanes have names.
 
     Args:
         graph: the graph.
@@ -55,7 +66,7 @@ def with_names(graph: LaneGraph, names: dict[str, list[str]]) -> LaneGraph:
         if lane.other_graph is None:
             numbered.setdefault(numbered_lane(graph, number), []).append(number)
             between.setdefault(frozenset(lane[:2]), []).append(number)
-    vertices = {f"node {graph.vertex_id(i)}": i for i in range(len(graph.vertices))}
+    vertices = {numbered_vertex(graph, i): i for i in range(len(graph.vertices))}
     vertices |= {folded(name): i for i, name in enumerate(vertex_names(graph))}
     for name, parts in names.items():
         with naming(f"names: {name}"):

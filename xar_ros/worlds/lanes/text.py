@@ -11,10 +11,10 @@ _COLUMNS, _LINES = 76, 15
 
 
 def sketch(graph: LaneGraph, real: int, closed: Bools, marks: dict[str, int]) -> str:
-    """Draw each level of a fleet's lanes, north up.
+    """Return a drawing in characters of each level of a fleet's lanes, north up.
 
     Args:
-        graph: the graph.
+        graph: the graph with its supposed lanes, which are not drawn.
         real: how many of its lanes, from the first, exist.
         closed: marks its lanes that are barred.
         marks: a character for each of some vertices.

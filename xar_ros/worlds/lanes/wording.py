@@ -4,15 +4,17 @@ import re
 from collections.abc import Collection
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Goal, Ints, Row, Value
 from xar_ros.worlds.lanes.layout import Layout
 from xar_ros.worlds.lanes.moves import Moves
+from xar_ros.worlds.lanes.names import spoken_level
 from xar_ros.worlds.lanes.places import Places
 from xar_ros.worlds.lanes.restrictions import ONE_WAY, Kind, Restriction
 from xar_ros.worlds.lanes.text import LEGEND
-from xar_ros.worlds.model import WorldModel
 from xar_ros.worlds.wording import (
+    Described,
     MapWording,
     Refusal,
     Steps,
@@ -36,26 +38,27 @@ _CONDITIONS = {
 _NOTICED = 0.5
 """Metres. A smaller difference in length is not mentioned beside one in cost."""
 _NEAR = 10.0
-"""Metres."""
+"""Metres within which a lane is near a place."""
 _ROUNDING = 1e-4
 _MOST_DESCRIBED = 2
 """So many numbered lanes in one clause are each given a place that they are near."""
 _MOST_LISTED = 3
-"""More numbered lanes than this in one clause become "lanes 1, 2, 3 and 4"."""
+"""More of a fleet's numbered lanes than this in one clause become "lanes 1, 2, 3 and 4"."""
 
 
 class LanesWording(MapWording):
-    """A way is judged by its cost, which for RMF is seconds, and its metres are given beside it."""
+    """The phrases for lanes. Ways are compared by cost, in RMF seconds, with metres beside it."""
 
     tells_mishaps = False
     goes_by_length = False
     legend = LEGEND
     uses = "takes"
 
-    def __init__(self, model: WorldModel, layout: Layout, places: Places, moves: Moves) -> None:
+    def __init__(self, model: Described, layout: Layout, places: Places, moves: Moves) -> None:
         super().__init__(model)
         self._layout, self._places, self._moves = layout, places, moves
 
+    @override
     def row(self, row: Row) -> str:
         """Give a state by its name, a world by what is unusual in it, and part of one in full."""
         if set(row) == {"at"}:
@@ -65,31 +68,35 @@ class LanesWording(MapWording):
             row = {name: value for name, value in row.items() if value != usual[name]}
         return ", ".join(f"{name} {value}" for name, value in row.items()) or "nothing is closed"
 
+    @override
     def where(self, state: int) -> str:
         return f"at {self._spoken(self._layout.vertex_names[state])}"
 
+    @override
     def place(self, place: Goal) -> str:
         """Name a place, a door, a lift or a lane. A lane's number comes with where it is."""
-        name = str(self.model.place(place))
+        name = self._places.subject(place)
         if name not in self._layout.things:
             return self._spoken(name)
-        return self._thing(name) + (
-            self._whereabouts(name) if self._places.is_numbered(name) else ""
-        )
+        return self._thing(name) + self._whereabouts(name)
 
+    @override
     def destination(self) -> str:
         return self._spoken(str(self.model.goal))
 
+    @override
     def cost(self, cost: float) -> str:
         if self._layout.graph.in_seconds:
             return f"{cost:.0f} s" if cost >= 10 else f"{cost:.2g} s"
         return metres(cost) if self._layout.costs_metres else f"a cost of {_figure(cost)}"
 
+    @override
     def extent(self, cost: float, length: float) -> str:
         if self._layout.graph.in_seconds:
             return f"{self.cost(cost)} ({metres(length)})"
         return metres(length)
 
+    @override
     def margin(self, longer: float, farther: float | None, than: str) -> str:
         """Give both, as in "12 s slower than my route, though 3 m shorter"."""
         timed = self._layout.graph.in_seconds
@@ -109,23 +116,28 @@ class LanesWording(MapWording):
             return f"{cost} and {length} than {than}"
         return f"{cost} than {than}, though {length}" if longer else f"{cost}, though {length}"
 
+    @override
     def step(self, action: int) -> str:
         heading, _, later = self.model.actions[action].partition(" ")
         return f"taking way {later} {heading}" if later else f"going {heading}"
 
+    @override
     def thing(self, feature: str) -> str:
-        return self.place(self._restriction(feature).subject)
+        return self.place(self._layout.restriction(feature).subject)
 
+    @override
     def condition(self, feature: str, value: Value) -> str:
-        restriction = self._restriction(feature)
+        restriction = self._layout.restriction(feature)
         condition = _CONDITIONS[restriction.kind][restriction.values.index(value)]
         return condition.format(
             level=spoken_level(restriction.level), limit=self._limit(restriction)
         )
 
+    @override
     def barriers(self, features: Row) -> str:
         return self.statements(features, one_way="one-way, against me")
 
+    @override
     def statements(self, features: Row, one_way: str = ONE_WAY) -> str:
         """Say how some things are, as in "lane 12 and lane 31 are closed"."""
         subjects: dict[tuple[str, str], list[str]] = {}
@@ -133,17 +145,21 @@ class LanesWording(MapWording):
             predicate = self._predicate(name, value)
             if value == ONE_WAY:
                 predicate = f"is {one_way}", f"are {one_way}"
-            subjects.setdefault(predicate, []).append(self.model.subject_of(name))
+            subjects.setdefault(predicate, []).append(self._layout.restriction(name).subject)
         described = len(features) <= _MOST_DESCRIBED
         return ", and ".join(
             f"{self._things(names, described)} {several if len(names) > 1 else one}"
             for (one, several), names in subjects.items()
         )
 
+    @override
     def supposition(self, changes: Row, *, just_named: bool = False) -> str:
         subjects: dict[str, list[str]] = {}
         for name, value in changes.items():
-            restriction, state = self._restriction(name), f"were {self.condition(name, value)}"
+            restriction, state = (
+                self._layout.restriction(name),
+                f"were {self.condition(name, value)}",
+            )
             if restriction.level and value == restriction.values[0]:
                 there = just_named and len(changes) == 1
                 state = f"stopped {'there' if there else f'on {spoken_level(restriction.level)}'}"
@@ -156,31 +172,35 @@ class LanesWording(MapWording):
             f"{self._things(n, described)} {state}" for state, n in subjects.items()
         )
 
+    @override
     def refusal(self, world: Row, state: int, action: int) -> Refusal:
         return Refusal(f"There is no lane for {self.step(action)} there")
 
+    @override
     def dead_end(self, amount: str, *, supposed: bool) -> str:
         mean, add = ("mean", "add") if supposed else ("means", "adds")
         return f"{mean} turning back, and {add} {amount} to my route"
 
+    @override
     def out_of_reach(self, subject: str | None, name: str) -> str:
         if subject in self._layout.lifts and not self._layout.things[subject]:
             return f"{capitalised(name)} leads to no other level that has lanes."
         if subject in self._layout.things and not self._layout.things[subject]:
             return f"No lane goes through {name}, so I never use it."
+        if subject in self._layout.things and self._layout.restriction(subject).kind is Kind.FLEET:
+            name = self._thing(subject)  # the sentence before has said where it is
         return f"No lanes lead from here by {name} to {self.destination()}."
 
+    @override
     def remarks(self, world: Row, way: Steps, plan: Steps) -> tuple[str, list[str]]:
         """Name the speed limits and the waits that the way has and the plan has not."""
         layout, (arcs, own) = self._layout, (self._moves.arc_at[steps] for steps in (way, plan))
         apart = arcs[~np.isin(arcs, own)]
-        limits = [layout.restrictions[column] for column in layout.network.slowing(apart)]
-        slow = {each.name: each.limit for each in limits if world[each.name] == each.limit}
+        slow = {name: v for name, v in layout.limits_on(apart).items() if world[name] == v}
         sentences = [f"On that way, {self.statements(slow)}."] if slow else []
         theirs, mine = self._set_costs(arcs), self._set_costs(own)
-        longer = (
-            layout.supposed.lengths[arcs].sum() - layout.supposed.lengths[own].sum()
-        ) / layout.graph.speed
+        lengths = layout.supposed.lengths
+        longer = (lengths[arcs].sum() - lengths[own].sum()) / layout.graph.speed
         if theirs - mine > max(longer, _ROUNDING) and layout.graph.scoring == "rmf":
             mine_text = self.cost(mine) if mine > 0 else "none"
             sentences.append(
@@ -201,12 +221,9 @@ class LanesWording(MapWording):
             total += lane.delay + max(0.0, lane.fixed_cost - graph.lengths[arc] / graph.speed)
         return total
 
-    def _restriction(self, feature: str) -> Restriction:
-        return self._layout.restrictions[self.model.features.columns([feature])[0]]
-
     def _predicate(self, feature: str, value: Value) -> tuple[str, str]:
         """Say how a feature really is, after one subject and after several."""
-        restriction, truth = self._restriction(feature), self.condition(feature, value)
+        restriction, truth = self._layout.restriction(feature), self.condition(feature, value)
         in_force, level = value == restriction.values[1], spoken_level(restriction.level)
         if restriction.level and not in_force:
             return f"stops on {level}", f"stop on {level}"
@@ -222,33 +239,38 @@ class LanesWording(MapWording):
         return f"{restriction.limit:g} m/s"
 
     def _things(self, names: Collection[str], described: bool) -> str:
-        """List some lanes, doors or lifts."""
-        matches = {name: re.fullmatch(r"lane (\d+)( of graph \d+)?", name) for name in names}
-        graphs: dict[str, list[int]] = {}
-        for match in filter(None, matches.values()):
-            graphs.setdefault(match[2] or "", []).append(int(match[1]))
-        many = {graph: ids for graph, ids in graphs.items() if len(ids) > _MOST_LISTED}
-        single = [n for n, match in matches.items() if not match or (match[2] or "") not in many]
-        return joined(
-            [self.place(name) if described else self._thing(name) for name in single]
-            + [f"lanes {joined([*map(str, sorted(ids))])}{graph}" for graph, ids in many.items()]
-        )
+        """List some lanes, doors or lifts; if `described`, with where the numbered lanes are.
+
+        Several lanes of another graph are one entry, as in "lanes 2 and 34 of graph 1".
+        """
+        graphs: dict[str, dict[int, str]] = {}
+        for name in names:
+            if match := re.fullmatch(r"lane (\d+)( of graph \d+)?", name):
+                graphs.setdefault(match[2] or "", {})[int(match[1])] = name
+        together, single = [], dict.fromkeys(names)
+        for graph, lanes in graphs.items():
+            if len(lanes) > (1 if graph else _MOST_LISTED):
+                where = self._whereabouts(next(iter(lanes.values()))) if described else ""
+                if not where or all(self._whereabouts(name) == where for name in lanes.values()):
+                    together.append(f"lanes {joined([*map(str, sorted(lanes))])}{graph}{where}")
+                    single = {name: None for name in single if name not in lanes.values()}
+        return joined([*map(self.place if described else self._thing, single), *together])
 
     def _thing(self, name: str) -> str:
-        """Say what a door or a lift is, if its name does not."""
-        if name in self._layout.lifts and not re.search("lift|elevator", name, re.IGNORECASE):
-            return f"lift {name.replace('_', ' ')}"
-        is_door = self._restriction(name).kind is Kind.DOOR
-        if is_door and not re.search("door|gate", name, re.IGNORECASE):
-            return self._spoken(f"{name} door")
-        return self._spoken(name)
+        """Name a lane, a door or a lift, and say what it is if its name does not."""
+        fuller = self._places.with_kind.get(name, name)
+        if fuller != name and name in self._layout.lifts:
+            return fuller.replace("_", " ")
+        return self._spoken(fuller)
 
     def _spoken(self, name: str) -> str:
         spaced = name.replace("_", " ")
         return spaced if spaced[-1:].isdigit() else with_article(spaced)
 
     def _whereabouts(self, name: str) -> str:
-        """Say where a lane is, in brackets, if there is any name to say it by."""
+        """Say in brackets where a lane is, if it goes by its number and any name is near it."""
+        if not self._places.is_numbered(name):
+            return ""
         graph, names = self._layout.supposed, self._layout.vertex_names
         lane = graph.lanes[self._layout.things[name][0]]
         start, end = graph.vertices[lane.start], graph.vertices[lane.end]
@@ -260,16 +282,10 @@ class LanesWording(MapWording):
         ends = [("from", lane.start, start), ("to", lane.end, end)]
         if named := [f"{word} {self._spoken(names[v])}" for word, v, it in ends if it.name]:
             return f" ({' '.join(named)})"
-        if near := self._places.near(lane.start):
+        if near := self._places.place_near(lane.start):
             distance = "near" if near[1] <= _NEAR else f"{metres(near[1])} from"
             return f" ({distance} {self._spoken(near[0])})"
         return f" (on {spoken_level(start.level)})" if len(graph.level_names) > 1 else ""
-
-
-def spoken_level(name: str) -> str:
-    """Name a level, as in "level L3"."""
-    spaced = name.replace("_", " ")
-    return spaced if re.search("level|floor", name, re.IGNORECASE) else f"level {spaced}"
 
 
 def _figure(number: float) -> str:
