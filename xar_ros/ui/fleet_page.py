@@ -9,7 +9,7 @@ from xar_ros.explanation import Explanation
 from xar_ros.observation.fleet import FleetConversation, FleetEvent, FleetObserver, why, why_not
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.robot import Robot
-from xar_ros.observation.fleet.waiting import Site
+from xar_ros.observation.fleet.site import Site
 from xar_ros.ui.drawings.lanes.scene import lanes_scene
 from xar_ros.ui.map_picture import map_picture
 from xar_ros.ui.observer_page import MOST_VISITORS, Reply, Request
@@ -80,9 +80,7 @@ class FleetPage:
 def _world(site: Site, lanes: LiveLanes) -> dict[str, Any]:
     """Return what is closed: the lanes that the planner avoids, and broken doors and lifts."""
     things = lanes.model.places.landmarks
-    return lanes.world | {
-        name: CLOSED for name in things if site.facilities.trouble(name, site.time)
-    }
+    return lanes.world | {name: CLOSED for name in things if site.trouble(name)}
 
 
 def _plan(lanes: LiveLanes, robot: Robot) -> Reply:
