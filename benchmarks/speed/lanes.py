@@ -59,7 +59,7 @@ def timed(path: Path, seed: int) -> dict[str, str]:
         passes.append(time.process_time() - begin)
     return {
         "site": path.name,
-        "size": atlas.extent,
+        "size": atlas.model.extent,
         "ready": f"{ready:.2f} s",
         "new trip": milliseconds(plans),
         "answer": milliseconds(answers),

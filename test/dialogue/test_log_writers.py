@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from xar_ros import Atlas, Dialogue, XarError
-from xar_ros.dialogue.log import VERSION, Log, read_log
+from xar_ros.dialogue.log import VERSION, Log, LogReader, read_log
 from xar_ros.dialogue.replay import replay
 
 
@@ -35,10 +35,11 @@ def test_of_two_writers_the_second_to_write_is_refused(first, log, order):
 
 
 def test_an_answer_that_comes_while_a_log_is_being_resumed_stays(first, log):
-    events = [event for _, event in read_log(log)]
+    reader = LogReader(log)
+    list(reader.events())
     first.query(0, "left")
     with pytest.raises(XarError, match="another writer"):
-        Log.reopen(log, events).append({"event": "undo"})
+        Log(log, reader.header, reader.position).append({"event": "undo"})
     assert len(replay(log)[0].answers) == 1
 
 

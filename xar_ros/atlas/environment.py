@@ -6,7 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from xar_ros.aliases import Arrays, Floats, Progress
+from xar_ros.aliases import Floats, Progress
+from xar_ros.atlas.embedding import Embedding, checked_embedding
+from xar_ros.atlas.learning import Learned, own_vectors
 from xar_ros.checks import number, quoted, whole_number
 from xar_ros.errors import XarError
 from xar_ros.policies import policy_class
@@ -15,6 +17,7 @@ from xar_ros.policies.sampled.own_policy import OwnPolicy, answer_as_chances
 from xar_ros.worlds import Family
 from xar_ros.worlds.environment import survey
 from xar_ros.worlds.environment.driver import observed
+from xar_ros.worlds.experience import Experience
 from xar_ros.worlds.recorded.sampled import Task
 
 
@@ -22,6 +25,7 @@ def explored(
     make: Callable[[Any], Any],
     worlds: Any,
     policy: Any,
+    embedding: Embedding,
     progress: Progress,
     *,
     state: Any,
@@ -29,13 +33,11 @@ def explored(
     failure: str,
     tries: int,
     budget: int,
+    seed: int,
     **options: Any,
-) -> tuple[Family, Arrays, dict[str, Any]]:
-    """Check the arguments of `Atlas.from_env`, and explore.
-
-    Returns:
-        The worlds; the table of the researcher's policy, if they gave one; and the report.
-    """
+) -> Learned:
+    """Check the arguments of `Atlas.from_env`, explore, and learn."""
+    (embedding, embedding_name), seed = checked_embedding(embedding), whole_number(seed, "seed")
     for name, function in (("state", state), ("goal", options["goal"])):
         if function is not None and not callable(function):
             raise XarError(
@@ -50,11 +52,19 @@ def explored(
         ask=partial(_chances, ask) if ask else None,
         tries=whole_number(tries, "tries", 1),
         budget=whole_number(budget, "budget", 1),
+        seed=seed,
         progress=progress,
         **options,
     )
-    _check_worthwhile(found.model)
-    return found.model, OwnPolicy.weights(found.model, found.answers) if ask else {}, found.report
+    model, learner = found.model, OwnPolicy if ask else policy_class(policy)
+    _check_worthwhile(model)
+    if ask:
+        weights = OwnPolicy.weights(model, found.answers)
+    else:
+        weights = learner.learn(Experience(model), seed, progress)
+    recipe = {"policy": learner.name, "embedding": embedding_name, "seed": seed}
+    recipe |= {"coverage": found.report["coverage"], "explored": found.report}
+    return Learned(model, own_vectors(model, embedding, seed, progress), recipe, weights)
 
 
 def _check_worthwhile(model: Family) -> None:

@@ -4,11 +4,14 @@ import hashlib
 import io
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from xar_ros.aliases import Arrays
+from xar_ros.checks import quoted
 from xar_ros.errors import XarError
 
 FILE_NAME = "atlas.npz"
@@ -21,9 +24,23 @@ and it is the same before and after. They have a hash of their own."""
 SIZE_LIMIT = 2 * 2**30
 """Bytes, packed or unpacked."""
 
+Content = tuple[dict[str, Any], Arrays]
+"""The header and the arrays of a file."""
+
+
+@contextmanager
+def reading(origin: str) -> Iterator[None]:
+    """Turn any failure to read an atlas into an `XarError` that names its `origin`."""
+    try:
+        yield
+    except XarError as error:
+        raise XarError(f"{origin} is not a usable atlas: {error}") from error
+    except Exception as error:  # zipfile, zlib, NumPy and json each fail in their own ways
+        raise XarError(f"{origin} is damaged, or not an atlas: {quoted(error)}") from error
+
 
 def digest(header: dict[str, Any], arrays: Arrays) -> str:
-    """Hash the content, whatever the compression."""
+    """Return a hash of a header and arrays, which does not depend on how they are packed."""
     content = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
     for name, array in sorted(arrays.items()):
         content.update(f"{name} {array.dtype.str} {array.shape}".encode())

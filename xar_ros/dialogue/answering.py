@@ -8,7 +8,7 @@ from xar_ros.aliases import Goal, Row, Value
 from xar_ros.dialogue.evidence import Evidence
 from xar_ros.errors import XarError
 from xar_ros.estimation.belief import Belief
-from xar_ros.estimation.history import Plan
+from xar_ros.estimation.plan import Plan
 from xar_ros.explanation import Explanation
 from xar_ros.explanation.plan_facts import PlanFacts, in_turn
 from xar_ros.explanation.rounds import Round

@@ -41,11 +41,11 @@ class Conversation:
         """Lean on the last sentence or, if something else has happened since, on its answer."""
         if self._moment == _moment(dialogue):
             return self._context
-        if not dialogue.belief.history.questions:
+        if not dialogue.belief.history.question:
             return Context()
         said = dialogue.preview()
         return Context().after(Meaning("why_not", said.subject), said)
 
 
 def _moment(dialogue: Speaker) -> object:
-    return dialogue.belief.history.answers[-1:], dialogue.belief.setting.robot_world
+    return dialogue.belief.history.moment, dialogue.belief.setting.robot_world

@@ -90,7 +90,7 @@ def summary(log: Path, dialogue: Dialogue, events: list[Event], top: int) -> Sum
         "logged_method": logged,
         # Another method would have shown other plans, so its count cannot be known.
         "updates": dialogue.updates if method == logged else None,
-        "answers": len(dialogue.answers),
+        "answers": dialogue.answer_count,
         "response_times": waits,
         "mean_response_time": round(statistics.fmean(waits), 3) if waits else None,
         "duration": round(last["time"] - header["time"], 3),

@@ -8,7 +8,7 @@ from xar_ros.aliases import Goal, Row
 from xar_ros.checks import folded, quoted, whole_number
 from xar_ros.dialogue.dialogue import Dialogue
 from xar_ros.errors import XarError
-from xar_ros.estimation.history import Plan
+from xar_ros.estimation.plan import Plan
 from xar_ros.io.tabular import Table, number_or_text, parse_number, read_table
 
 SIZE_LIMIT = 16 * 2**20

@@ -33,7 +33,7 @@ class Reasoning:
         method, self._follow_ups = options.method, options.follow_ups
         self.facts = Facts(setting.atlas, setting.robot_world, setting.start, way)
         self.belief: Belief
-        if setting.atlas.model.is_factored and method is Bayes and setting.prior is None:
+        if method is Bayes and setting.is_factored:
             self.belief = FactoredBelief(setting, history, way.route)
         else:
             self.belief = ListedBelief(setting, history, way.route, method)
@@ -43,14 +43,14 @@ class Reasoning:
     def settled(self) -> bool:
         """Say whether further check plans would leave the explanation as it is."""
         history = self._history
-        if history.own is not None and history.confirmed is history.own:
+        if history.own_is_confirmed:
             return True
         return self.belief.settled({*history.known, *self.fact().told})
 
     def explanation(self) -> Explanation:
         """Return the answer to the last question, in the style "contrast"."""
         history = self._history
-        moment = *history.answers[-1:], history.last_plan
+        moment = history.moment, history.last_plan
         if moment not in self._explanations:
             fact = with_news(self.fact(), self.belief, history.known)
             said = explain(fact, self.belief, history.known, follow_ups=self._follow_ups)
@@ -59,7 +59,7 @@ class Reasoning:
 
     def fact(self) -> Explanation:
         """Return the certain part of the answer to the last question."""
-        moment = tuple(self._history.answers[-1:])
+        moment = self._history.moment
         if moment not in self._facts:
             self._facts = {moment: self._answer(self._history.known)}
         return self._facts[moment]
@@ -68,7 +68,7 @@ class Reasoning:
         """Answer the last question. A yes to a check plan leads back to the one that began it."""
         history, setting = self._history, self.setting
         accepted = bool(history.answers) and isinstance(history.answers[-1], Acceptance)
-        asked = history.questions[0] if accepted and history.questions else history.question
+        asked = history.questions[0] if accepted and history.question else history.question
         world = setting.atlas.model.world(setting.robot_world)
         if isinstance(asked, Query) and not world.has(asked.state):
             asked = history.questions[0]

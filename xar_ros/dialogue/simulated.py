@@ -10,7 +10,7 @@ from xar_ros.aliases import Ints, Row, Step
 from xar_ros.atlas import Atlas
 from xar_ros.checks import number
 from xar_ros.dialogue.dialogue import Dialogue
-from xar_ros.estimation.history import Plan
+from xar_ros.estimation.plan import Plan
 from xar_ros.policies import Policy, Route
 
 
@@ -127,7 +127,7 @@ class SimulatedUser:
         return dialogue.updates
 
     def _landmark(self, planned: Ints) -> str | None:
-        if not self._model.is_factored:
+        if not self._model.place_names:
             return None
         own = self._policy.route(self._number, int(planned[0]))
         return self._model.landmark(own.states, planned)

@@ -48,8 +48,13 @@ class Setting:
     expected: Mapping[str, Expected] = field(default_factory=dict)
     """For some features, what memory says of this person. It takes the place of `person`."""
 
+    @property
+    def is_factored(self) -> bool:
+        """Whether `bayes` can weigh features one by one, which a prior over whole worlds bars."""
+        return self.atlas.model.is_factored and self.prior is None
+
     @cached_property
-    def robot_world(self) -> dict[str, Value]:
+    def robot_world(self) -> Row:
         """The world that `robot` is the number of. On a map, this lists no candidates."""
         atlas = self.atlas
         return atlas.centre if self.robot == atlas.model.default_robot else atlas.worlds[self.robot]

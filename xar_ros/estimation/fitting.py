@@ -51,7 +51,7 @@ class Testimony:
         self._log_prior: Callable[[Person], Floats]
         if world is not None:
             worlds, self._log_prior = model.features.encode(world)[None], lambda _: np.zeros(1)
-        elif model.is_factored and setting.prior is None:
+        elif setting.is_factored:
             splitter = Splitter(setting)
             classes = splitter.hypotheses(self._answers)
             worlds = splitter.worlds(classes.wrong, classes.columns)

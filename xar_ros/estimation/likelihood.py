@@ -49,8 +49,8 @@ def judge(answer: Answer, setting: Setting, worlds: Ints) -> Judgement:
 
     What they had been told by the time of the answer replaces what they believed before.
     """
-    atlas = setting.atlas.toward(answer.goal)
-    planner, features = atlas.path_planner, atlas.model.features
+    atlas = setting.atlas
+    planner, features = atlas.planner_toward(answer.goal), atlas.model.features
     touched = np.zeros(worlds.shape, bool)
     if isinstance(answer, Tell):
         (column,) = features.columns([answer.feature])
@@ -59,7 +59,7 @@ def judge(answer: Answer, setting: Setting, worlds: Ints) -> Judgement:
         return Judgement(touched, holds=worlds[:, column] == told)
 
     worlds, own = _as_told(answer, setting, worlds), features.encode(answer.planned_in)
-    if isinstance(answer, Observation) and atlas.is_learned and not atlas.model.is_factored:
+    if isinstance(answer, Observation) and atlas.is_learned and atlas.model.world_count:
         return Judgement(touched, habit=answer.support(atlas)[atlas.worlds.numbers_of(worlds)])
     passed = choice = None
     stranded: Bools | bool = False
@@ -71,10 +71,8 @@ def judge(answer: Answer, setting: Setting, worlds: Ints) -> Judgement:
         choice = planner.way_regrets(worlds, answer.start, answer.place, answer.avoided, own)
     elif isinstance(answer, Drawn) and answer.avoided is not None:
         choice = _drawn_regrets(answer, planner, worlds, own)
-    if isinstance(answer, Query) and not atlas.model.is_factored:
-        family, numbers = atlas.family, atlas.worlds.numbers_of(worlds)
-        stuck = np.isinf(atlas.planner.costs_to_go(numbers, setting.start))
-        stranded = stuck & family.is_start(numbers, setting.start)
+    if isinstance(answer, Query):
+        stranded = planner.stranded(worlds, setting.start)
     for regrets in (passed, choice):
         if regrets is not None and regrets.touched is not None:
             touched |= regrets.touched
@@ -128,8 +126,8 @@ def _as_told(answer: Answer, setting: Setting, worlds: Ints) -> Ints:
     model, told = setting.atlas.model, worlds.copy()
     codes = [model.features.values[name].index(value) for name, value in answer.known.items()]
     told[:, model.features.columns(answer.known)] = codes
-    if not model.is_factored:
-        told[model.tables_of(told)[1] < 0] = model.features.encode(setting.robot_world)
+    if not (exist := model.are_worlds(told)).all():
+        told[~exist] = model.features.encode(setting.robot_world)
     return told
 
 

@@ -41,16 +41,15 @@ class ListedBelief(Belief):
         self._misfits = Tally(zeros, self._count_misfit)
         self._objections = Tally((0, zeros), self._count_objection)
         self._settled: dict[tuple[object, ...], bool] = {}
-        self._ranked: tuple[list[Answer], Ranking] | None = None
+        self._ranked: tuple[object, Ranking] | None = None
 
     def ranking(self) -> Ranking:
-        answers = self.history.answers
-        if self._ranked is None or self._ranked[0] != answers[-1:]:
-            order, scores = self.estimator.ranking(answers)
+        if self._ranked is None or self._ranked[0] != self.history.moment:
+            order, scores = self.estimator.ranking(self.history.answers)
             if scores.shape != (len(self._atlas.worlds),) or np.isnan(scores).any():
                 name = type(self.estimator).__name__
                 raise XarError(f"{name} must give one score per world, and none that is NaN")
-            self._ranked = answers[-1:], Ranking(self._atlas.worlds, order, scores)
+            self._ranked = self.history.moment, Ranking(self._atlas.worlds, order, scores)
         return self._ranked[1]
 
     def believed(self) -> dict[str, Value]:
@@ -103,7 +102,7 @@ class ListedBelief(Belief):
         history = self.history
         if not self.probabilistic:
             return history.confirmed is not None
-        moment = *history.answers[-1:], history.last_plan
+        moment = history.moment, history.last_plan
         if moment not in self._settled:
             self._settled = {moment: self._doubt() <= 1 - SETTLED}
         return self._settled[moment]
@@ -129,8 +128,8 @@ class ListedBelief(Belief):
         return self.estimator.choose(history.answers, fresh, start)
 
     def _accepted(self) -> int | None:
-        worlds, confirmed = self._atlas.worlds, self.history.confirmed
-        return worlds.find(confirmed.world) if confirmed and confirmed.world in worlds else None
+        worlds, yes = self._atlas.worlds, self.history.confirmed
+        return worlds.find(yes.planned_in) if yes and yes.planned_in in worlds else None
 
     def _believed(self, ranking: Ranking) -> int:
         """Return the world to explain from.

@@ -74,7 +74,7 @@ class Facts:
 
     def what_if(self, world: Row) -> Explanation:
         """Say what the robot's route would be in another whole world."""
-        changed = {name: value for name, value in world.items() if value != self._world[name]}
+        changed = self._atlas.model.changes(self._world, world)
         if not changed:
             text = "That is how things already are, so nothing would change."
             return Explanation(text, "fact", question="what_if", extra=0.0)

@@ -78,13 +78,11 @@ def contrasts(
 
 def mistakes(model: WorldModel, believed: Row, actual: Row) -> list[Difference]:
     """Return all that differs between two worlds, whether it matters or not."""
-    features = model.features
-    if model.is_factored:  # each of its many features is a group
-        unlike = np.flatnonzero(features.encode(believed) != features.encode(actual))
-        names = [features.names[column] for column in unlike]
-    else:
-        names = [name for group in model.groups.values() for name in group]
-    return [(n, believed[n], actual[n]) for n in names if believed[n] != actual[n]]
+    wrong = model.changes(actual, believed)
+    if not wrong:
+        return []
+    names = (name for group in model.groups.values() for name in group if name in wrong)
+    return [(name, wrong[name], actual[name]) for name in names]
 
 
 def alters_best_cost(setting: Setting, believed: Row) -> bool:
@@ -92,7 +90,7 @@ def alters_best_cost(setting: Setting, believed: Row) -> bool:
 
     The belief's own costs may be a little off, and "best either way" must be true.
     """
-    if not setting.atlas.model.is_factored:
+    if setting.atlas.path_planner.exact_regrets:
         return False
     worlds = setting.robot_world, {**setting.robot_world, **believed}
     mine, theirs = (setting.atlas.path_planner.plan(w, setting.start).cost for w in worlds)

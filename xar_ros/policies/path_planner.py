@@ -120,6 +120,8 @@ class PathPlanner(ABC):
 
     tie = 0.0
     """Costs that differ by less are as good as equal to this planner."""
+    exact_regrets = False
+    """Whether its `Regrets` are exact, so that they need no check by `plan`."""
 
     def __init__(self, model: WorldModel) -> None:
         self.model = model
@@ -150,6 +152,14 @@ class PathPlanner(ABC):
         extra = (extra[:-1] - np.nan_to_num(extra[-1], nan=0, posinf=0)).clip(0)
         tied = (extra == 0) & (np.count_nonzero(steps.extra[:-1] == 0, axis=2) > 1)
         return Regrets(extra, steps.best[:-1, :, 0], steps.span, ties=tied.sum(axis=1))
+
+    def stranded(self, worlds: Ints, start: int) -> Bools | bool:
+        """Say for each world whether a person can rule it out, as a plan is shown from `start`.
+
+        They can if it lets the robot start there but has no route, and every true world has one.
+        On a map the robot may really be shut in, so the default is False.
+        """
+        return False
 
     def way_by(self, world: Row, start: int, place: Goal) -> Way:
         """Return the way that a person means by "why not by this place?"."""

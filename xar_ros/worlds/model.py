@@ -57,6 +57,8 @@ class WorldModel(ABC):
     """Whether the robot has to try the steps to know them, rather than read them off a map."""
     default_robot: int = 0
     """The number of `default_world` among its `candidates`."""
+    experience: Ints | None = None
+    """The successors seen so far (worlds, states, actions), if they stand in for the true ones."""
     drift: float = 0.0
     goal: Goal | None = None
     goal_state: int
@@ -156,6 +158,12 @@ class WorldModel(ABC):
     def centre_for(self, robot: Row) -> Row:
         """Return the world around which the `candidates` for a robot in this world are listed."""
         return robot
+
+    def changes(self, before: Row, after: Row) -> dict[str, Value]:
+        """Return the features in which two whole worlds differ, with their values `after`."""
+        features = self.features
+        columns = np.flatnonzero(features.encode(before) != features.encode(after))
+        return {name: after[name] for name in (features.names[column] for column in columns)}
 
     def are_worlds(self, codes: Ints) -> Bools:
         """Say for each row of `codes` (rows, features) whether that mix of values is a world."""
