@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
             atlas.learn_vectors(progress)
     atlas.save(args.output)
     model, recipe = atlas.model, atlas.recipe
-    print(f"{model.name}: {atlas.extent}, {len(model.states)} states")
+    print(f"{model.name}: {atlas.model.extent}, {len(model.states)} states")
     if atlas.is_learned:
         solved, excess = quality(atlas.policy)
         reach = "can reach" if atlas.family.is_random else "reaches"

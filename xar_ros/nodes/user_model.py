@@ -8,7 +8,7 @@ from typing import Any
 from xar_ros.atlas import Atlas
 from xar_ros.checks import known_name
 from xar_ros.dialogue import Dialogue, Evidence
-from xar_ros.dialogue.log import read_log
+from xar_ros.dialogue.log import read_header
 from xar_ros.errors import XarError
 from xar_ros.estimation import DEFAULT_METHOD, METHODS
 from xar_ros.estimation.person import checked_person
@@ -165,7 +165,7 @@ class UserModel(XarNode):
 
     def _resume(self, atlas: Atlas) -> Dialogue | None:
         log = newest_log(self._run_folder().path)
-        header = read_log(log)[0][1] if log else {}
+        header = read_header(log) if log else {}
         if log is None or header.get("atlas") != atlas.hash:
             return None
         own = header.get("options", {}).get("method") not in METHODS
@@ -216,12 +216,12 @@ class UserModel(XarNode):
         (self._intake.serve if objects else self.serve)(kind, name, handle)
 
     def _make_move(self, dialogue: Dialogue, move: _Move, request: Any) -> None:
-        answers = len(dialogue.answers)
+        answers = dialogue.answer_count
         try:
             move(dialogue, request)
             self._publish(dialogue)
         except XarError as error:
-            if len(dialogue.answers) == answers:
+            if dialogue.answer_count == answers:
                 raise
             raise ResultError(Result.FAILED, str(error)) from error  # too late for a refusal
 
@@ -240,13 +240,13 @@ class UserModel(XarNode):
         dialogue = self._require()
         if dialogue.robot_plan is None:
             raise ResultError(Result.NOT_READY, "the robot's own plan has not been shared yet")
-        answers, was_open = len(dialogue.answers), dialogue.objecting
+        answers, was_open = dialogue.answer_count, dialogue.objecting
         try:
             return dialogue.ask(text, request=request_id)
         finally:
             if dialogue.objecting and not (holds or was_open):
                 dialogue.close()
-            if len(dialogue.answers) != answers or self.fault:
+            if dialogue.answer_count != answers or self.fault:
                 self._publish(dialogue)
             else:
                 self._remembering.keep(dialogue)

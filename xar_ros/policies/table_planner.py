@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from typing_extensions import override
 
-from xar_ros.aliases import Ints, Row
+from xar_ros.aliases import Bools, Ints, Row
 from xar_ros.policies.optimal import OptimalPolicy
 from xar_ros.policies.path_planner import PathPlanner, Regrets, Way
 from xar_ros.worlds.tables import TIE
@@ -13,6 +13,8 @@ from xar_ros.worlds.tables import TIE
 
 class TablePlanner(PathPlanner):
     """Reads its answers off the optimal policy's costs to go."""
+
+    exact_regrets = True
 
     def __init__(self, optimal: OptimalPolicy) -> None:
         super().__init__(optimal.family)
@@ -46,3 +48,9 @@ class TablePlanner(PathPlanner):
         futile = (reached < 0) | (reached == states[:, None])
         extra = np.where(futile, np.inf, after) - np.where(undecided, np.nan, best)
         return Regrets(np.where(extra <= TIE * best, 0.0, extra), best, float(costs.mean()))
+
+    @override
+    def stranded(self, worlds: Ints, start: int) -> Bools:
+        numbers = self._family.worlds.numbers_of(worlds)
+        stuck = np.isinf(self._optimal.costs_to_go(numbers, start))
+        return np.asarray(stuck & self._family.is_start(numbers, start))

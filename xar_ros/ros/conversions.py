@@ -193,7 +193,7 @@ def estimate_to_ros(dialogue: Dialogue, atlas: Atlas, listed: int) -> Estimate:
         settled=bool(dialogue.settled),
         finished=bool(dialogue.finished),
         updates=int(dialogue.updates),
-        answers=len(dialogue.answers),
+        answers=dialogue.answer_count,
         evidence=[evidence_to_ros(model, answer) for answer in dialogue.answers[-listed:]],
         ranking=_hypotheses(ranking[:listed]),
         scores=array.array("d", scores.astype(float).tobytes()),

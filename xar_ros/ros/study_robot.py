@@ -7,7 +7,7 @@ from typing import Any
 
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Evidence
-from xar_ros.dialogue.log import Event, read_log
+from xar_ros.dialogue.log import Event, read_header
 from xar_ros.dialogue.replay import replay_events
 from xar_ros.errors import XarError
 from xar_ros.ros.folders import runs_folder
@@ -110,7 +110,7 @@ class NodeRobot:
         log = self._run_folder() / f"{begun.dialogue}.jsonl"
         if not log.is_file():
             raise XarError(f"{log} is missing; give user_interface the `folder` of user_model")
-        header = read_log(log)[0][1]
+        header = read_header(log)
         header["about"] = about
         header["options"]["follow_ups"] = condition.follow_ups  # the study asks them, not the node
         self._point_to_records(log.parent)

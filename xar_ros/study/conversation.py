@@ -141,7 +141,7 @@ def ending(dialogue: Dialogue, max_updates: int | None) -> str:
 def ending_of(dialogue: Dialogue) -> str:
     """Return the outcome of a dialogue that is known to be over."""
     confirmed = dialogue.belief.history.confirmed
-    if confirmed is not None and confirmed is dialogue.robot_plan:
+    if dialogue.belief.history.own_is_confirmed:
         return "accepted"
     stop = dialogue.options.stop
     met = dialogue.settled if stop == "settled" else stop == "accepted" and confirmed is not None

@@ -49,7 +49,7 @@ def facts_of(now: Round, atlas: Atlas) -> Facts:
         finished=bool(now.attempt.outcome),
         fit=belief.fit(),
         updates=dialogue.updates,
-        answers=len(dialogue.answers),
+        answers=dialogue.answer_count,
         remarks=[remark(answer) for answer, _ in standing_answers(now.conversation.events)],
         believed=belief.believed(),
         ranking=[(each.world, each.score) for each in ranking[:_LISTED]],

@@ -82,7 +82,7 @@ def _round_view(now: Round) -> View:
     return {
         "world": now.setup.user_world,
         "plan": plan_view(shared_plan(plan)),
-        "answers": len(dialogue.answers),
+        "answers": dialogue.answer_count,
         "conversation": _conversation(now.conversation.events),
         "follow_up": now.follow_up,
         "barred": list(now.barred()),

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from xar_ros.dialogue.checkpoint import checkpoint_path
 from xar_ros.errors import XarError
 from xar_ros.study.migration import erase_from_progress
 from xar_ros.study.records import Participant, Records
@@ -21,7 +22,8 @@ def erase(records: Records, person: Participant) -> None:
     }
     moved = (log for log in records.folder.rglob("*.jsonl") if log.name in logs)
     tables = (records.folder / REPORT_FOLDER / f"{name}.csv" for name in PERSONAL_TABLES)
-    for path in (*logs.values(), *moved, *tables):
+    written = [*logs.values(), *moved]
+    for path in (*written, *map(checkpoint_path, written), *tables):
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
