@@ -172,8 +172,12 @@ def _array(array, random):
 
 
 def _atlas(path, random):
-    """Edit an atlas, and give it a hash that fits, as a faulty writer would."""
-    header, arrays, _ = storage.unpack(path.read_bytes())
+    """Edit an atlas. Its hash is what guards its content, so that stays as it is.
+
+    A building's gets a hash that fits, since it must pass the checks of a building file again.
+    """
+    header, arrays, content_hash = storage.unpack(path.read_bytes())
+    is_building = header["kind"] == "building"
     way = random.random()
     if way < 0.1:
         shape = random.choice([(10**8,), (10**6, 10**6), (-1,)])
@@ -189,7 +193,8 @@ def _atlas(path, random):
             change = f"{name} {how}"
     else:
         change = _edit(header, random)
-    path.write_bytes(storage.pack(header, arrays, storage.digest(header, arrays)))
+    content_hash = storage.digest(header, arrays) if is_building else content_hash
+    path.write_bytes(storage.pack(header, arrays, content_hash))
     return change
 
 

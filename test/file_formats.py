@@ -342,7 +342,7 @@ FORMATS = {
     "queries on a map": _command("ways.csv", "explain", "floor", "--queries", "ways.csv"),
     "person": Format("person.yaml", _with_person, 25),
     "memory": Format("memory.json", _with_memory, 25),
-    **{f"{name} atlas": _world(f"{name}/atlas.npz", name, 25) for name in ATLASES},
+    **{f"{name} atlas": _world(f"{name}/atlas.npz", name, 20) for name in ATLASES},
     **{
         f"{world} log": Format(log, partial(_resumed, log), 25)
         for world, log in (

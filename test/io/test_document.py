@@ -53,8 +53,11 @@ def chain(value, count):
         ("a0: &a0 x\n" + chain("[" + "*a{0}, " * 9 + "]", 12), "line 6: .*aliases make it"),
         ("doors: {}\n---\ndoors: {}", "line 3: .*a second document"),
         ("doors: {<<: x}", "<< takes mappings"),
+        ("# 裏口\ndoors:\n\ta: []", "line 3: .*found a tab; indent with spaces"),
+        ("```yaml\ndoors: {}", "line 1: .*cannot begin with '`'"),
+        ("# nothing yet", "doors.yaml: is empty"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_faulty_yaml_is_refused(read, text, message):
     with pytest.raises(XarError, match=message):

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NoReturn, Self
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from xar_ros.checks import folded, known_name, quoted
+from xar_ros.checks import closest, folded, known_name, quoted
 from xar_ros.errors import XarError
 from xar_ros.io.files import read_text
 
@@ -66,7 +65,9 @@ def read_yaml(path: Path, limit: int = SIZE_LIMIT) -> object:
     All scalars stay text, so a room called 007 keeps its name, and no key is taken twice.
     """
     with _events(path, limit) as next_event:
-        return _Builder(next_event).document()
+        if (document := _Builder(next_event).document()) is None:
+            raise XarError("is empty")
+        return document
 
 
 def top_level_keys(path: Path, limit: int, *until: str) -> set[str]:
@@ -94,8 +95,12 @@ def _events(path: Path, limit: int) -> Iterator[Callable[[], Any]]:
         try:
             yield yaml.CBaseLoader(text).get_event
         except yaml.MarkedYAMLError as error:
-            line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-            raise XarError(f"{line}not valid YAML: {str(error.problem)[:200]}") from error
+            mark, problem = error.problem_mark, str(error.problem)
+            if text[mark.index : mark.index + 1] == "\t":
+                problem = "found a tab; indent with spaces"
+            elif "found character" in problem:
+                problem = f"a key or a value cannot begin with {quoted(text[mark.index])}"
+            raise XarError(f"line {mark.line + 1}: not valid YAML: {problem}") from error
         except (yaml.YAMLError, ValueError) as error:
             raise XarError(f"not valid YAML: {quoted(str(error))}") from error
 
@@ -232,7 +237,7 @@ class Document(BaseModel):
         spelt, absent = {}, [key for key in keys if key not in content]
         for given, value in content.items():
             key = folded(str(given).replace("-", " ")).replace(" ", "_")
-            if cls.foreign_keys and not (key in keys or get_close_matches(key, absent, 1, 0.75)):
+            if cls.foreign_keys and not (key in keys or closest(key, absent, 0.75)):
                 continue
             try:
                 key = key if key in keys else known_name(given, keys, "key")
