@@ -1,11 +1,10 @@
 """A person's answers, read from a CSV file with one answer a row."""
 
-import difflib
 import re
 from pathlib import Path
 
 from xar_ros.aliases import Goal, Row
-from xar_ros.checks import folded, quoted, whole_number
+from xar_ros.checks import closest, folded, quoted, whole_number
 from xar_ros.dialogue.dialogue import Dialogue
 from xar_ros.errors import XarError
 from xar_ros.estimation.plan import Plan
@@ -77,7 +76,7 @@ def _check_columns(table: Table, known: list[str]) -> None:
     """Let other columns, such as notes, pass, unless one looks like a misspelling."""
     absent = {folded(name): name for name in known if folded(name) not in table.columns}
     for key in sorted(table.columns.keys() - set(map(folded, known))):
-        if close := difflib.get_close_matches(key[:80], absent, n=1, cutoff=0.8):
+        if close := closest(key, absent, 0.8):
             name = quoted(table.columns[key].name)
             raise table.error(f"unknown column {name} (did you mean {quoted(absent[close[0]])}?)")
     if not table.columns.keys() & set(_KINDS):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xar_ros.aliases import Ints, Row, Value
-from xar_ros.checks import folded, known_name, quoted
+from xar_ros.checks import folded, known_name, plain_spelling, quoted
 from xar_ros.errors import XarError
 from xar_ros.io.tabular import number_or_text
 
@@ -18,7 +18,7 @@ _TRUTH = {"true": "1", "false": "0"}
 
 def _spelling(value: object) -> str:
     """Give 1, 1.0, "01", True and "TRUE" one form."""
-    text = folded(str(value))
+    text = plain_spelling(folded(str(value)))
     return _TRUTH.get(text, str(number_or_text(text)))
 
 

@@ -1,13 +1,12 @@
 """What the cells of a transitions file mean."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from xar_ros.aliases import Ints, Value
-from xar_ros.checks import folded, number, quoted
+from xar_ros.checks import number, plain_spelling, quoted
 from xar_ros.errors import XarError
 from xar_ros.io.tabular import Column, Table, number_or_text, parse_number
 
@@ -91,7 +90,8 @@ def coded(
     position: dict[Value, int] = {}
     by_meaning: dict[Value, int] = {}
     for value in sorted(uses, key=uses.__getitem__, reverse=True):
-        position[value] = by_meaning.setdefault(_meaning(value), len(distinct))
+        meaning = plain_spelling(value) if isinstance(value, str) else value
+        position[value] = by_meaning.setdefault(meaning, len(distinct))
         if position[value] == len(distinct):
             distinct.append(value)
     _refuse_one_number_twice(table, columns, converted, distinct)
@@ -124,15 +124,6 @@ def _refuse_one_number_twice(
                 "each name",
                 *{row_of(other), row_of(value)},
             )
-
-
-def _meaning(value: Value) -> Value:
-    """Return the form that all spellings of a value share."""
-    if not isinstance(value, str):
-        return value
-    name = folded(unicodedata.normalize("NFKC", value))
-    # Grids drawn in text use _ and . as names, which must stay apart.
-    return name.removesuffix(".") if any(map(str.isalpha, name)) else value
 
 
 def _refuse_failed_number(text: str) -> None:
