@@ -229,7 +229,7 @@ class Robot(RuleBasedStateMachine):
         self.restart()
         fields.setdefault("request_id", uuid.uuid4().hex)
         orders = service in ("set_world", "set_goal")
-        (self.client._plan_after if orders else self.client._estimate_after)(service, **fields)
+        (self.client.plan_after if orders else self.client.estimate_after)(service, **fields)
         self.acknowledged.append((service, fields))
         self.nodes_agree()
 

@@ -10,6 +10,7 @@ from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.explanation import Explanation
 from xar_ros.msg import Place, Plan, Step
 from xar_ros.ros import conversions as convert
+from xar_ros.ros.estimates import estimate_to_ros
 
 values = st.one_of(
     st.integers(-(10**20), 10**20),
@@ -109,7 +110,7 @@ def test_an_estimate_matches_its_dialogue(atlas):
     dialogue = Dialogue(atlas)
     dialogue.share()
     dialogue.query(0, "pickup", weight=2)
-    estimate = over_the_wire(convert.estimate_to_ros(dialogue, atlas, 3))
+    estimate = over_the_wire(estimate_to_ros(dialogue, atlas, 3))
     listed = [(convert.row_from_ros(h.world), h.score) for h in estimate.ranking]
     assert listed == [(c.world, c.score) for c in dialogue.estimate()[:3]]
     assert estimate.scores[atlas.worlds.find(listed[0][0])] == listed[0][1]

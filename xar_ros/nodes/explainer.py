@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from typing_extensions import override
+
 from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
 from xar_ros.explanation import restyled
@@ -33,6 +35,7 @@ class Explainer(XarNode):
         self.create_subscription(Estimate, "xar/estimate", self._on_estimate, qos.LATCHED)
         self.serve(Explain, "xar/explain", self._explain)
 
+    @override
     def waiting_for(self) -> str:
         if self._feed.atlas is None:
             return "the atlas"
@@ -47,7 +50,7 @@ class Explainer(XarNode):
         if self.waiting_for():
             return
         try:
-            explanation = self._words(estimate.style)
+            explanation = self._in_style(estimate.style)
         except XarError as error:
             explanation = self._stamped(
                 Explanation(
@@ -61,14 +64,17 @@ class Explainer(XarNode):
         self._feed.require()
         if self.waiting_for():
             raise ResultError(Result.NOT_READY, "user_model has published no estimate yet")
-        response.explanation = self._words(request.style or self._estimate.style)
+        response.explanation = self._in_style(request.style or self._estimate.style)
 
-    def _words(self, style: str) -> Explanation:
-        situation, said = self._estimate.situation, explanation_from_ros(self._estimate.explanation)
+    def _in_style(self, style: str) -> Explanation:
+        situation, said = self._estimate.situation, self._estimate.explanation
+        if style == "contrast":
+            return said
         robot, believed = row_from_ros(situation.robot_world), row_from_ros(situation.believed)
         atlas = self._atlas or self._feed.require()  # kept, since a map's word vectors are slow
         self._atlas = atlas = atlas.toward(place_from_ros(situation.goal)).around(robot)
-        return self._stamped(explanation_to_ros(restyled(said, style, atlas, robot, believed)))
+        other = restyled(explanation_from_ros(said), style, atlas, robot, believed)
+        return self._stamped(explanation_to_ros(other))
 
     def _stamped(self, explanation: Explanation) -> Explanation:
         explanation.header = self.header()

@@ -11,6 +11,7 @@ from xar_ros.aliases import Goal, Row
 from xar_ros.atlas import Atlas
 from xar_ros.msg import Place, Plan, Result, Step
 from xar_ros.nodes.robot import RobotNode
+from xar_ros.ros.base import MAX_SEED
 from xar_ros.ros.conversions import (
     place_from_ros,
     row_from_ros,
@@ -47,7 +48,7 @@ class SimEnv(RobotNode):
             self.parameter("real_world", "", "Features that hold whatever the robot believes.")
         )
         seconds = self.parameter("step_seconds", 0.2, "How long one step takes.", (0.0, 60.0))
-        seed = self.parameter("seed", 0, "Decides how random steps turn out.", (0, 2**31 - 1))
+        seed = self.parameter("seed", 0, "Decides how random steps turn out.", (0, MAX_SEED))
         self._seeds = random.Random(seed)
         folder = self.parameter("folder", "", "The run's folder; its last plan is the start.")
         self._orders = OrdersFile(Path(folder)).load() if folder else Orders()

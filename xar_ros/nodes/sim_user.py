@@ -16,7 +16,7 @@ from xar_ros.msg import Estimate, Explanation, Plan, Result, RobotState
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall
 from xar_ros.ros.atlas_feed import AtlasFeed
-from xar_ros.ros.base import XarNode
+from xar_ros.ros.base import MAX_SEED, XarNode
 from xar_ros.ros.conversions import (
     moves_from_ros,
     place_from_ros,
@@ -55,7 +55,7 @@ class SimUser(XarNode):
         self._world = row_from_text(
             self.parameter("user_world", "", "What they have wrong, as 'key_x=1'; empty: draw it.")
         )
-        self._seed = self.parameter("seed", 0, "Decides their world and choices.", (0, 2**31 - 1))
+        self._seed = self.parameter("seed", 0, "Decides their world and choices.", (0, MAX_SEED))
         self._slip = self.parameter("slip", 0.0, "The chance of a wrong objection.", (0.0, 1.0))
         self.done = threading.Event()
         self.summary: dict[str, Any] = {}

@@ -18,7 +18,7 @@ from xar_ros.plugins import names_code
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalServer
 from xar_ros.ros.atlas_feed import IN_PROCESS
-from xar_ros.ros.base import XarNode
+from xar_ros.ros.base import MAX_SEED, XarNode
 from xar_ros.ros.conversions import row_from_ros, step_from_ros
 from xar_ros.ros.results import ResultError
 from xar_ros.ros.runner import run
@@ -44,7 +44,7 @@ class WorldModel(XarNode):
         self._recipe: dict[str, Any] = {
             "policy": self.parameter("policy", "planner", "The policy to learn."),
             "embedding": self.parameter("embedding", "graph2vec", "How graphs become vectors."),
-            "seed": self.parameter("atlas_seed", 0, "The seed for learning.", (0, 2**31 - 1)),
+            "seed": self.parameter("atlas_seed", 0, "The seed for learning.", (0, MAX_SEED)),
         }
         self._own_code = {self._source, self._recipe["embedding"]}
         self._explore = self.parameter(

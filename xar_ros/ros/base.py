@@ -20,6 +20,8 @@ from xar_ros.msg import Result
 from xar_ros.ros import qos
 from xar_ros.ros.results import failure
 
+MAX_SEED = 2**31 - 1
+
 _Setting = TypeVar("_Setting", bool, int, float, str)
 _DIAGNOSTICS_SECONDS = 1.0
 

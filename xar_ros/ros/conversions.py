@@ -13,28 +13,17 @@ from functools import lru_cache
 from numbers import Integral
 
 from xar_ros import explanation
-from xar_ros.aliases import Goal, Point, Row, Value
+from xar_ros.aliases import Goal, Row, Value
 from xar_ros.aliases import Step as Move
-from xar_ros.atlas import Atlas
 from xar_ros.checks import quoted
-from xar_ros.dialogue import Dialogue
 from xar_ros.errors import XarError
-from xar_ros.estimation import Answer, Drawn, Observation, Query, Tell, Via, method_name
-from xar_ros.estimation.listed_belief import ListedBelief
-from xar_ros.estimation.ranking import Candidate
 from xar_ros.msg import (
     Alternative,
-    Chance,
     Difference,
-    Estimate,
-    Evidence,
     Explanation,
-    Hypothesis,
     Place,
     Plan,
-    Situation,
     Step,
-    Waypoint,
 )
 from xar_ros.policies import Way
 from xar_ros.worlds import WorldModel
@@ -122,16 +111,6 @@ def place_from_ros(place: Place) -> Goal | None:
     return place.point[0], place.point[1]
 
 
-def line_to_ros(line: Iterable[Point]) -> list[Waypoint]:
-    """Write a drawn line."""
-    return [Waypoint(x=float(x), y=float(y), level="".join(level)) for x, y, *level in line]
-
-
-def line_from_ros(line: Iterable[Waypoint]) -> list[Point]:
-    """Read a drawn line."""
-    return [(at.x, at.y, at.level) if at.level else (at.x, at.y) for at in line]
-
-
 def step_from_ros(step: Step) -> tuple[Row, str, Row]:
     """Read a step as its state, its action and the state it leads to."""
     return row_from_ros(step.state), step.action, row_from_ros(step.next_state)
@@ -156,72 +135,6 @@ def plan_to_ros(kind: str, atlas: str, model: WorldModel, world: Row, start: Row
     content = [kind, atlas, plan.world, model.goal, plan.start, route.actions.tolist()]
     plan.id = hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
     return plan
-
-
-def evidence_to_ros(model: WorldModel, answer: Answer) -> Evidence:
-    """Write one of the user's answers."""
-    evidence = Evidence(kind=Evidence.ACCEPT, weight=float(answer.weight))
-    if isinstance(answer, Via):
-        evidence.kind, evidence.via = Evidence.VIA, place_to_ros(answer.place)
-    elif isinstance(answer, Drawn):
-        evidence.kind, evidence.route = Evidence.ROUTE, line_to_ros(answer.line)
-    elif isinstance(answer, Tell):
-        evidence.kind, evidence.feature = Evidence.TELL, str(answer.feature)
-        evidence.value = value_to_ros(answer.value)
-    elif isinstance(answer, Query | Observation):
-        evidence.kind = Evidence.QUERY if answer.objects else Evidence.OBSERVE
-        evidence.state = row_to_ros(model.states[answer.state])
-        evidence.action = model.actions[answer.action]
-    return evidence
-
-
-def estimate_to_ros(dialogue: Dialogue, atlas: Atlas, listed: int) -> Estimate:
-    """Write a dialogue that began on `atlas`, with its `listed` best worlds and last answers."""
-    ranking, model, said = dialogue.estimate(), dialogue.atlas.model, dialogue.preview("contrast")
-    aligned = isinstance(dialogue.belief, ListedBelief) and dialogue.atlas.centre == atlas.centre
-    scores = ranking.scores[: None if aligned else 0]
-    return Estimate(
-        atlas=atlas.hash,
-        method=method_name(dialogue.options.method),
-        style=dialogue.options.style,
-        participant=str(dialogue.about.get("participant", "")),
-        condition=str(dialogue.about.get("condition", "")),
-        robot_plan_id=dialogue.robot_plan.id if dialogue.robot_plan else "",
-        plan_id=dialogue.plan.id if dialogue.plan else "",
-        answered=bool(dialogue.answered),
-        objection_open=bool(dialogue.objecting),
-        settled=bool(dialogue.settled),
-        finished=bool(dialogue.finished),
-        updates=int(dialogue.updates),
-        answers=dialogue.answer_count,
-        evidence=[evidence_to_ros(model, answer) for answer in dialogue.answers[-listed:]],
-        ranking=_hypotheses(ranking[:listed]),
-        scores=array.array("d", scores.astype(float).tobytes()),
-        probabilities=bool(dialogue.probabilistic),
-        chances=[
-            Chance(feature=str(name), value=value_to_ros(value), probability=float(chance))
-            for name, values in dialogue.belief.chances().items()
-            for value, chance in values.items()
-        ],
-        situation=_situation(dialogue, said.confidence),
-        explanation=explanation_to_ros(said),
-    )
-
-
-def _situation(dialogue: Dialogue, confidence: float | None) -> Situation:
-    belief, model = dialogue.belief, dialogue.atlas.model
-    objection = belief.history.objection
-    asked = evidence_to_ros(model, objection) if objection else Evidence()
-    return Situation(
-        robot_world=row_to_ros(dialogue.robot),
-        goal=place_to_ros(dialogue.goal),
-        start=row_to_ros(dialogue.start),
-        believed=row_to_ros(belief.believed()),
-        confidence=_or_nan(confidence),
-        fit=belief.fit(),
-        suggestion=Step(state=asked.state, action=asked.action),
-        via=asked.via,
-    )
 
 
 def explanation_to_ros(said: explanation.Explanation) -> Explanation:
@@ -279,10 +192,6 @@ def explanation_from_ros(message: Explanation) -> explanation.Explanation:
         changes=row_from_ros(message.changes) if message.has_changes else None,
         proven=message.proven,
     )
-
-
-def _hypotheses(candidates: Iterable[Candidate]) -> list[Hypothesis]:
-    return [Hypothesis(world=row_to_ros(one.world), score=float(one.score)) for one in candidates]
 
 
 def _or_nan(number: float | None) -> float:

@@ -12,6 +12,7 @@ from xar_ros import msg
 from xar_ros.action import Execute
 from xar_ros.aliases import Goal, Point, Row, Value
 from xar_ros.atlas import Atlas
+from xar_ros.dialogue import Evidence
 from xar_ros.explanation import Explanation
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall
@@ -20,7 +21,6 @@ from xar_ros.ros.base import XarNode
 from xar_ros.ros.client import Client
 from xar_ros.ros.conversions import (
     explanation_from_ros,
-    line_to_ros,
     place_from_ros,
     place_to_ros,
     row_from_ros,
@@ -83,11 +83,12 @@ class PageLink(Client):
         self._move("query", plan_id=plan_id, via=via.name, via_point=via.point)
 
     def ask_route(self, plan_id: str, points: Sequence[Point]) -> None:
-        self._move("query", plan_id=plan_id, route=line_to_ros(points))
+        self.hear(Evidence("query_route", points=points, plan_id=plan_id))
+        self.wait_until(lambda: self._talk(self.latest), "the plan")
 
     def ask_in_words(self, text: str) -> Explanation:
         said = self.ask(text)
-        self._until(lambda: self._talk(self.latest), "the plan")
+        self.wait_until(lambda: self._talk(self.latest), "the plan")
         return explanation_from_ros(said)
 
     def reply(self, feature: str, value: Value) -> None:
@@ -109,16 +110,16 @@ class PageLink(Client):
         return estimate
 
     def go(self, plan_id: str) -> None:
-        self._discover(self._execute.server_is_ready, "execute")
-        self._in_thread(self._send_goal, plan_id)
+        self.wait_for_server(self._execute.server_is_ready, "execute")
+        self.in_thread(self._send_goal, plan_id)
 
     def take_turn(self, action: str) -> None:
         outcome = self.turn(action)
         self._turn = {self.latest["estimate"].dialogue: (outcome.robot_action, outcome.said)}
-        self._until(lambda: self.latest["state"].state == outcome.state, "the robot's state")
+        self.wait_until(lambda: self.latest["state"].state == outcome.state, "the robot's state")
 
     def stop(self) -> None:
-        self._in_thread(self._cancel_goals)
+        self.in_thread(self._cancel_goals)
 
     def abandon(self) -> None:
         """Stop a drive that the page began. Call this on the node's thread."""
@@ -127,8 +128,8 @@ class PageLink(Client):
 
     def _move(self, service: str, **fields: Any) -> None:
         """Make a move and wait for its plans, but not for the explainer, which may be missing."""
-        self._estimate_after(service, **fields)
-        self._until(lambda: self._talk(self.latest), "the plan")
+        self.estimate_after(service, **fields)
+        self.wait_until(lambda: self._talk(self.latest), "the plan")
 
     def _send_goal(self, plan_id: str) -> None:
         self._mishap = {}
