@@ -26,6 +26,15 @@ INSTALLED = bool(share("nav2_bringup") and executable("nav2_loopback_sim", "loop
 ABSENT = "nav2_bringup and nav2_loopback_sim are not on the ament path"
 HAS_SLAM = bool(executable("slam_toolbox", "async_slam_toolbox_node"))
 
+
+def require_nav2():
+    """End a benchmark if Nav2 is absent, and else keep its processes to this machine."""
+    if not INSTALLED:
+        print(f"skipped: {ABSENT}")
+        raise SystemExit
+    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+
+
 PROGRAMS = {
     "map_server": ("nav2_map_server", "map_server"),
     "amcl": ("nav2_amcl", "amcl"),

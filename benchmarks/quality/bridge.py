@@ -18,7 +18,7 @@ import numpy as np
 import yaml
 from action_msgs.msg import GoalStatus
 from nav2_robot import Robot, route
-from nav2_setup import ABSENT, INSTALLED, share
+from nav2_setup import require_nav2, share
 from scipy.ndimage import distance_transform_edt
 from tabulate import tabulate
 
@@ -159,10 +159,7 @@ def main() -> None:
     parser.add_argument("--keep-route", action="store_true", help="set the bridge's keep_route")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    if not INSTALLED:
-        print(f"skipped: {ABSENT}")
-        return
-    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+    require_nav2()
     others = [share("nav2_bringup") / "maps/depot.yaml"] if options.maps is None else options.maps
     maps = [resource_path("clinic_map.yaml"), *others]
     settings = [(file, controller) for controller in options.controllers for file in maps]

@@ -8,13 +8,10 @@ A folder may hold two kinds of labelled map:
   segmentation data. The furnished plan is the map, and the doorways are the lines of 0.5 to 3 m
   that their ground truth draws across the free space of the bare plan.
 
-A proposal is right if its middle is within 0.5 m of a label, and each label counts once. For a map
-file in place of a folder, or the clinic by default, only the time is given.
-Times are processor time.
+A proposal is right if its middle is within 0.5 m of a label, and each label counts once.
 """
 
 import argparse
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -25,13 +22,11 @@ from scipy.optimize import linear_sum_assignment
 from skimage.measure import label, regionprops
 from tabulate import tabulate
 
-from xar_ros.resources import resource_path
-from xar_ros.worlds.building.annotation import annotate
 from xar_ros.worlds.building.annotation.doorways import find_doorways
 from xar_ros.worlds.building.annotation.space import Space
 from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, OccupancyMap
 
-RADIUS, TOLERANCE = 0.2, 0.5
+TOLERANCE = 0.5
 PLAN_PIXEL, PLAN_WHITE = 0.05, 250
 
 
@@ -81,18 +76,10 @@ def score(folder: Path) -> str:
     return tabulate(rows, headers, floatfmt=".1%")
 
 
-def timing(file: Path) -> str:
-    """Say how long it takes from a map's file to its description."""
-    began = time.process_time()
-    description = annotate(OccupancyMap.read(file), RADIUS)
-    seconds = time.process_time() - began
-    return f"{file.name}: {len(description.passages)} passages in {seconds:.2f} s"
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("paths", nargs="*", type=Path, default=[resource_path("clinic_map.yaml")])
-    for path in parser.parse_args().paths:
-        print(score(path) if path.is_dir() else timing(path), end="\n\n")
+    parser.add_argument("folders", nargs="+", type=Path, help="with labelled maps")
+    for folder in parser.parse_args().folders:
+        print(score(folder), end="\n\n")

@@ -7,7 +7,6 @@ passage that `what_if` closes, and for Nav2 as a wall on a map that it loads ane
 
 import argparse
 import math
-import os
 import statistics
 import sys
 import tempfile
@@ -22,7 +21,7 @@ from typing import Any
 import numpy as np
 import shapely
 import yaml
-from nav2_setup import ABSENT, INSTALLED, Setup, share
+from nav2_setup import Setup, require_nav2, share
 from PIL import Image
 from scipy import ndimage
 from tabulate import tabulate
@@ -166,10 +165,7 @@ def main() -> None:
     parser.add_argument("--what-ifs", type=int, default=10, help="per map")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    if not INSTALLED:
-        print(f"Plans beside Nav2's: not measured, since {ABSENT}")
-        return
-    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+    require_nav2()
     maps = args.maps or [resource_path("clinic_map.yaml")]
     print(tabulate([measure(path.resolve(), args) for path in maps], "keys", "github"))
 

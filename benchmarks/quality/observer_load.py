@@ -4,7 +4,7 @@ It needs nav2_bringup and nav2_loopback_sim on the ament path. tf comes a hundre
 as with upstream's simulator, and on simulated time `/clock` fifty times.
 """
 
-import os
+import argparse
 import sys
 import tempfile
 import time
@@ -13,16 +13,14 @@ from pathlib import Path
 
 import psutil
 from nav2_observed import Observed
-from nav2_setup import ABSENT, INSTALLED, Setup, share
+from nav2_setup import Setup, require_nav2, share
 from tabulate import tabulate
 
 from ros_fixtures import Graph, eventually
 from xar_ros.resources import resource_path
 
-SECONDS = 20
 
-
-def load(map_file: Path, start: tuple, goal: tuple, sim_time: bool) -> list:
+def load(map_file: Path, start: tuple, goal: tuple, sim_time: bool, seconds: float) -> list:
     """Return a row of the table."""
     from live_nav2 import LiveNav2
 
@@ -38,18 +36,18 @@ def load(map_file: Path, start: tuple, goal: tuple, sim_time: bool) -> list:
         eventually(lambda: observer.events)  # it has then named the map's rooms, once and for all
         [process] = psutil.Process(ros.processes["observer"].pid).children()
         before = sum(process.cpu_times()[:2])
-        time.sleep(SECONDS)
+        time.sleep(seconds)
         used = sum(process.cpu_times()[:2]) - before
         assert not nav2.idle
     clock = "simulated" if sim_time else "wall"
-    return [map_file.stem, f"{metres:.0f} m", clock, f"{used / SECONDS:.1%}"]
+    return [map_file.stem, f"{metres:.0f} m", clock, f"{used / seconds:.1%}"]
 
 
 def main() -> None:
-    if not INSTALLED:
-        print(f"skipped: {ABSENT}")
-        return
-    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=20, help="how long to watch each drive")
+    options = parser.parse_args()
+    require_nav2()
     maps = share("nav2_bringup") / "maps"
     drives = [
         (resource_path("clinic_map.yaml"), (2.5, 5.5), (21.5, 14.0), False),
@@ -57,7 +55,7 @@ def main() -> None:
         (maps / "warehouse.yaml", (0.0, 0.0), (10.0, 18.0), False),
     ]
     with redirect_stdout(sys.stderr):
-        rows = [load(*drive) for drive in drives]
+        rows = [load(*drive, options.seconds) for drive in drives]
     print(tabulate(rows, ["Map", "Route", "Clock", "Of one core"], tablefmt="github"))
 
 

@@ -7,7 +7,6 @@ event names one that was not staged.
 
 import argparse
 import json
-import os
 import re
 import sys
 import tempfile
@@ -15,7 +14,7 @@ from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 import shapely
-from nav2_setup import ABSENT, INSTALLED, Setup, share
+from nav2_setup import Setup, require_nav2, share
 from tabulate import tabulate
 
 from ros_fixtures import Graph
@@ -55,7 +54,6 @@ def record(maps: list[Path], count: int, seed: int, folder: Path) -> None:
     """Make the runs, shared out among the maps, and leave their bags in a folder."""
     from benchmarks.quality._staged_runs import Runs
 
-    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
     filters = {kind: f"{kind}_info" for kind in ("keepout", "speed")}
     for index, map_file in enumerate(maps):
         setup = Setup(**SETUPS[index % len(SETUPS)], filters=filters)
@@ -135,9 +133,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.bags or Path(scratch, "bags")
         if not folder.exists():
-            if not INSTALLED:
-                print(f"skipped: {ABSENT}")
-                return
+            require_nav2()
             folder.mkdir(parents=True)
             usual = [resource_path("clinic_map.yaml"), share("nav2_bringup") / "maps/depot.yaml"]
             with redirect_stdout(sys.stderr):

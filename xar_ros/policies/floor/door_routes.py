@@ -97,6 +97,23 @@ class DoorRoutes:
         passed_best = np.where((cost < direct)[:, None], passed, passed_direct)
         return Detours(cost, np.minimum(cost, direct), passed, passed_best, from_start, from_goal)
 
+    def least_with_each(self, ways: Detours, start: int, place: Goal) -> Floats:
+        """Bound from below the way by a subject through each closed passage, if it alone opens.
+
+        `ways` are that subject's, in the first of whose worlds the passages are closed.
+        """
+        graph, crossings = self.graph, self.crossings(start, place)
+        cells = (
+            crossings.entries if crossings.passage is None else graph.cells[crossings.entries, 0]
+        )
+        there, on = (reach.to(cells)[0][0].min() for reach in (ways.from_start, ways.from_goal))
+        first, last = (self._by_passage(r.arrive[0]) for r in (ways.from_start, ways.from_goal))
+        near = graph.costs_from(ways.from_start.tolls[0], cells, np.zeros(len(cells)))
+        near = self._by_passage(near)
+        # The way crosses that passage before the subject, after it, or both.
+        least = near + np.min([first + on, there + last, first + near + last], axis=0)
+        return np.asarray(least - _SLACK)
+
     def slack(self, cost: Floats | float) -> Floats:
         """Return by how much the door graph may misjudge a way of some cost against another."""
         share = _SLACK_SHARE + _STRIDE_SHARE * self.site.floor.rule.any_angle

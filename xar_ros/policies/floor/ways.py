@@ -8,7 +8,7 @@ closed passages, which mostly is an open one. The door graph proposes, and the c
 import numpy as np
 
 from xar_ros.aliases import Bools, Goal
-from xar_ros.policies.floor.door_routes import DoorRoutes
+from xar_ros.policies.floor.door_routes import Detours, DoorRoutes
 from xar_ros.policies.floor.exact_way import FoundWay, exact_way
 
 _TOLLS = np.array([np.inf, 1e5, 12.0, 3.0, 1e-3])
@@ -30,32 +30,26 @@ def way_asked_about(doors: DoorRoutes, closed: Bools, start: int, place: Goal) -
     ways = doors.detours(np.tile(rest, (len(_TOLLS), 1)), start, place, _TOLLS)
     if np.isinf(ways.cost[1]):
         return None
-    needed = ways.passed & rest
     open_way = exact_way(doors, start, place, closed, given) if doors.may_be_best(ways) else None
     if open_way and open_way.is_best:
         return open_way
     if ways.cost[-1] < ways.best[0] + doors.slack(ways.cost[-1]):
-        for lifted in _shortcuts(doors, start, place, rest, needed[1:], ways.best[0]):
+        for lifted in _shortcuts(doors, start, place, rest, ways):
             found = exact_way(doors, start, place, closed, given | lifted)
             if found and found.is_best and (found.lifted > given).any():
                 return found
-    return open_way or exact_way(doors, start, place, closed, given | needed[1])
+    return open_way or exact_way(doors, start, place, closed, given | ways.passed[1] & rest)
 
 
-def _shortcuts(
-    doors: DoorRoutes, start: int, place: Goal, closed: Bools, proposed: Bools, planned: float
-) -> Bools:
-    """Return the sets of passages whose opening may make the way the best, the smallest first.
+def _shortcuts(doors: DoorRoutes, start: int, place: Goal, closed: Bools, tolled: Detours) -> Bools:
+    """Return sets of `closed` passages (sets, passages) whose opening may make the way the best.
 
-    Args:
-        doors: the door graph's routes to the goal.
-        start: the cell where the way begins.
-        place: what it leads by.
-        closed: marks the closed passages.
-        proposed: sets of them that give short ways (sets, passages). The result has this form too.
-        planned: the cost of the best route while they are all closed.
+    The smallest come first. `tolled` has the ways by the place at each of the tolls.
     """
-    alone = _one_each(closed & (doors.least_through(start) < planned))
+    planned, proposed = tolled.best[0], tolled.passed[1:] & closed
+    least = doors.least_with_each(tolled, start, place)
+    enough = np.isfinite(least) & (least <= planned + doors.slack(planned))
+    alone = _one_each(closed & enough & (doors.least_through(start) < planned))
     less_one = [wanted & ~_one_each(wanted) for wanted in proposed]
     distinct = {row.tobytes(): row for row in np.vstack([alone, proposed, *less_one]) if row.any()}
     if not distinct:

@@ -145,8 +145,9 @@ class Closures:
         Rows that a pillar parts, but that lie along the same edge of its area, are one side.
         """
         cells, bits = self.losses[passage]
-        rows, columns = np.nonzero(np.isin(moves, cells))
-        targets = np.searchsorted(cells, moves[rows, columns])
+        targets = np.searchsorted(cells, moves)
+        rows, columns = np.nonzero(cells.take(targets, mode="clip") == moves)
+        targets = targets[rows, columns]
         sides = np.where(bits < STANDING, linked_groups(len(cells), rows, targets)[1], -1)
         if len(parts := np.unique(sides[sides >= 0])) > 2:
             axes, (low, high) = frame(self._areas[passage])

@@ -41,11 +41,12 @@ def stretched_areas(site: Site) -> dict[str, Area]:
     areas = list(site.areas.values())
     boxes = np.reshape([bounds(area) for area in areas], (-1, 2, 2))
     for number, (name, area) in enumerate(site.areas.items()):
+        if site.description.passages[name].keepout or not _has_way_round(site, name):
+            continue
         axes, box = around = frame(area)
         sizes = np.ptp(box, axis=0)
         if (
-            site.description.passages[name].keepout
-            or sizes.max() > 2 * math.dist(*site.floor.map.bounds)
+            sizes.max() > 2 * math.dist(*site.floor.map.bounds)
             or shape(area).area < _RECTANGULAR * sizes.prod()
         ):
             continue
@@ -56,7 +57,7 @@ def stretched_areas(site: Site) -> dict[str, Area]:
         )
         is_door = sizes.min() <= _THICKEST_DOOR and sizes.max() > 1.5 * sizes.min()
         axis = int(sizes.argmax() if is_door else gaps.sum(axis=1).argmin())
-        if gaps.max(axis=1).min() == 0 or not _leaks(site, name, gaps[axis].max()):
+        if gaps.max(axis=1).min() == 0 or gaps[axis].max() < 2 * site.floor.radius:
             continue
         if np.isfinite(gaps[axis]).all():
             box[:, axis] += gaps[axis] * (-1, 1)
@@ -72,11 +73,10 @@ def stretched_areas(site: Site) -> dict[str, Area]:
     return stretched
 
 
-def _leaks(site: Site, name: str, widest: float) -> bool:
-    """Say whether the robot can reach a passage, and get round it while it is closed."""
-    if widest < 2 * site.floor.radius or not len(site.region(name)):
-        return False
-    return not site.closures.doorway(site.passages[name]).has_two_sides
+def _has_way_round(site: Site, name: str) -> bool:
+    """Say whether the robot can reach a passage, and closing it does not part the floor there."""
+    reached = len(site.region(name)) > 0
+    return reached and not site.closures.doorway(site.passages[name]).has_two_sides
 
 
 def _gap(site: Site, around: Frame, axis: int, end: int, others: list[Area]) -> float:
