@@ -13,13 +13,17 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from benchmarks.quality._competition_cases import Case, cases
+from benchmarks.quality._competition_judge import score
+from benchmarks.quality._competition_leeway import fewest_edits
+
 SECONDS = 20.0
 """The limit for one case. Few come near it."""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--part", choices=["train", "test"], default="test")
     parser.add_argument("--cases", nargs="+", help="the names of the cases to run; by default all")
     parser.add_argument("--seconds", type=float, default=SECONDS, help="the limit for one case")
@@ -27,13 +31,6 @@ def main() -> None:
     parser.add_argument("--unscored", action="store_true", help="skip the scoring, which is slow")
     parser.add_argument("--edits", type=Path, help="score EDITS/CASE/op_list.json in place of ours")
     args = parser.parse_args()
-    if args.folder is None:
-        print("The competition's benchmark needs a folder with its data; see docs/routes.md.")
-        return
-    from benchmarks.quality._competition_cases import Case, cases
-    from benchmarks.quality._competition_judge import score
-    from benchmarks.quality._competition_leeway import fewest_edits
-
     for library in ("pyogrio.raw", "scipy.optimize"):  # or the first case would pay for them
         importlib.import_module(library)
     chosen = [

@@ -1,6 +1,4 @@
-"""How well sentences are understood, and how quickly they are answered.
-
-    python benchmarks/words.py [--set NAME] [--heard FILE] [--scout FOLDER] [--misses] [WORLD...]
+"""How well sentences are understood.
 
 The sentences in `sentences/` are model-labelled. Each names its world. Those whose world is not
 shipped here are left out, unless its file is given: hospital.yaml, hotel.building.yaml and so on.
@@ -14,26 +12,25 @@ A sentence is "misread" if it gets the wrong kind of answer or none of its subje
 
 import argparse
 import csv
-import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 from tabulate import tabulate
 
 from xar_ros import Atlas, Dialogue
 from xar_ros.explanation import Explanation
 from xar_ros.language import Context, Vocabulary, understand
 from xar_ros.language.understanding import LONGEST_SENTENCE
+from xar_ros.resources import resource_path
 
 SENTENCES = Path(__file__).parent / "sentences"
 SHIPPED = {
-    "clinic": SENTENCES.parent.parent / "resource" / "clinic.yaml",
+    "clinic": resource_path("clinic.yaml"),
     "annexe": SENTENCES / "annexe.yaml",
     "school": SENTENCES / "school.yaml",
     "museum": SENTENCES / "museum.yaml",
-    "hospital.building": SENTENCES.parent.parent / "resource" / "hospital.building.yaml",
+    "hospital.building": resource_path("hospital.building.yaml"),
     "doorkey": "doorkey",
 }
 FOLLOW_UP = "?"
@@ -56,8 +53,8 @@ def with_follow_up(atlas: Atlas) -> tuple[Dialogue, str] | None:
     return None
 
 
-def trial(atlas: Atlas, row: dict[str, str], sentence: str) -> tuple[Explanation, str, float]:
-    """Return the answer to a row's sentence, the subject that it should have, and the CPU time."""
+def trial(atlas: Atlas, row: dict[str, str], sentence: str) -> tuple[Explanation, str]:
+    """Return the answer to a row's sentence, and the subject that it should have."""
     start = dict(zip("xy", atlas.model.places[row["start"]], strict=True)) if row["start"] else None
     dialogue, subject = Dialogue(atlas, start=start), row["subject"]
     dialogue.share()
@@ -65,20 +62,16 @@ def trial(atlas: Atlas, row: dict[str, str], sentence: str) -> tuple[Explanation
         dialogue, subject = with_follow_up(atlas) or (dialogue, "no follow-up was asked")
     elif row["before"]:
         dialogue.ask(row["before"])
-    began = time.process_time()
-    said = dialogue.ask(sentence)
-    return said, subject, time.process_time() - began
+    return dialogue.ask(sentence), subject
 
 
 def score(
     rows: list[dict[str, str]], atlases: dict[str, Atlas], heard: dict[str, str], misses: bool
 ) -> None:
     counts: dict[str, Counter[str]] = {name: Counter() for name in [*atlases, "all"]}
-    seconds = []
     for row in rows:
         sentence = heard.get(row["sentence"], row["sentence"])
-        said, subject, took = trial(atlases[row["world"]], row, sentence)
-        seconds.append(took)
+        said, subject = trial(atlases[row["world"]], row, sentence)
         outcome = "right"
         if (said.question, said.subject or "") != (row["question"], subject):
             outcome = "not understood" if said.question == "unclear" else "misread"
@@ -95,8 +88,6 @@ def score(
         if count
     ]
     print(tabulate(table, ["world", *columns, "share right"]))
-    median, high, most = 1000 * np.percentile(seconds, [50, 95, 100])
-    print(f"CPU time an answer: median {median:.1f} ms, 95% {high:.1f} ms, most {most:.0f} ms")
 
 
 def commands(folder: Path, tuning: bool) -> Iterator[str]:

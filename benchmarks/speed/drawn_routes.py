@@ -1,110 +1,49 @@
-"""How often a shaky line gets its way, and how long `query_route` and its answer take.
+"""A drawn route and its answer, beside one search of the same world by SciPy.
 
-A simulated person is wrong about up to three things on the robot's way, and draws the route that is
-then the best, with a wandering hand. Without files, it measures the clinic, a generated floor and a
-generated site of lanes. Times are processor time.
+Times are processor time, for the shaky lines of `benchmarks.quality.drawn_routes`.
 """
 
-import argparse
 import tempfile
-import time
 from collections.abc import Iterator
-from itertools import groupby
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from generated_floors import office_floor
-from generated_lanes import nav_graph
-from scipy.ndimage import gaussian_filter1d
-from tabulate import tabulate
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
 
-from xar_ros import Atlas, Dialogue
-from xar_ros.aliases import Floats, Point, Row
-from xar_ros.policies import Way
+from benchmarks.quality.drawn_routes import trials
+from benchmarks.speed._lane_sites import SIDES, site_file
+from benchmarks.table import Row
+from benchmarks.timing import cpu_seconds, median_ms
+from xar_ros import Atlas
 from xar_ros.resources import resource_path
-from xar_ros.worlds.building.polylines import resampled
-from xar_ros.worlds.lanes import Lanes
 
-WANDER = 0.4
-"""The standard deviation of the hand, in metres along each axis. It drifts over about 2 m."""
-AS_GOOD = 1.005
-"""A closed passage adds a little to the cost of the cells beside it."""
+LINES = 9
 
 
-def mistaken_world(dialogue: Dialogue, start: int, rng: np.random.Generator) -> tuple[Row, Way]:
-    """Return a world that has some things on the best route barred, and its best route."""
-    model, planner, world = dialogue.atlas.model, dialogue.atlas.path_planner, dialogue.robot
-    way = planner.plan(world, start)
-    for _ in range(rng.integers(1, 4)):
-        for name in rng.permutation(model.features_on(way.route.states, way.route.actions))[:1]:
-            other = world | {str(name): model.features.values[name][1]}
-            if (detour := planner.plan(other, start)).exists:
-                world, way = other, detour
-    return world, way
-
-
-def shaky(path: Floats, levels: list[str], rng: np.random.Generator) -> Iterator[Point]:
-    for level, numbers in groupby(range(len(path)), key=levels.__getitem__):
-        line = resampled(path[list(numbers)], 0.5)
-        drift = gaussian_filter1d(rng.normal(size=(len(line) + 40, 2)), 4, axis=0)
-        yield from ((x, y, level) for x, y in line + WANDER * drift[20:-20] / drift.std())
-
-
-def measure(atlas: Atlas, trips: int, seed: int) -> dict[str, object]:
-    model, rng, rows = atlas.model, np.random.default_rng(seed), []
-    on_lanes = isinstance(model, Lanes)
-    ends = np.flatnonzero(model.layout.is_own) if on_lanes else len(model.states)
-    usable = model.world(model.default_world)
-    while len(rows) < trips:
-        start, goal = rng.choice(ends, 2, replace=False).tolist()
-        if not usable.has(np.array([start, goal])).all():
-            continue
-        place = model.states[goal]["at"] if on_lanes else tuple(model.points[goal])
-        dialogue = Dialogue(atlas, start=model.states[start], goal=place)
-        if not dialogue.share().way.exists:
-            continue
-        world, meant = mistaken_world(dialogue, start, rng)
-        visited = meant.route.visited(dialogue.atlas.model.world(world), start)
-        levels = [model.layout.supposed.vertices[v].level if on_lanes else "" for v in visited]
-        line = list(shaky(model.points[visited], levels, rng))
-        began = time.process_time()
-        dialogue.query_route(line)
-        said = dialogue.explain()
-        seconds = time.process_time() - began
-        planner, changed = dialogue.atlas.path_planner, dialogue.robot | (said.changes or {})
-        theirs, best = planner.measure(changed, start, meant.route), planner.plan(changed, start)
-        is_open = (meant.route.reached(planner.model.world(changed)) >= 0).all()
-        mistakes = sum(world[name] != value for name, value in dialogue.robot.items())
-        is_right = said.changes is not None and is_open and theirs.cost <= best.cost * AS_GOOD
-        rows.append((is_right, is_right and len(said.changes) <= mistakes, said.proven, seconds))
-    right, few, proven, times = np.transpose(rows)
-    return {
-        "lines": trips,
-        "changes give their way": int(right.sum()),
-        "and are no more than their mistakes": int(few.sum()),
-        "proven": int(proven.sum()),
-        "median (worst)": f"{1000 * np.median(times):.0f} ({1000 * times.max():.0f}) ms",
-    }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, help="building files or lane graphs")
-    parser.add_argument("--lines", type=int, default=30)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
+def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        sources = {file.name: file for file in args.files} or {
-            "clinic": resource_path("clinic.yaml"),
-            "floor of 200 doors": office_floor(Path(folder), 200),
-            "two levels of 10,000 lanes": nav_graph(Path(folder, "site.yaml"), side=38),
+        sources = {
+            "the clinic": resource_path("clinic.yaml"),
+            "a floor of 200 doors": office_floor(Path(folder), 200),
+            **{size: site_file(folder, size) for size in SIDES},
         }
-        rows = [
-            {"world": name, **measure(Atlas.learn(source), args.lines, args.seed)}
-            for name, source in sources.items()
-        ]
-    print(tabulate(rows, "keys"))
+        for name, source in sources.items():
+            atlas = Atlas.learn(source)
+            ours = median_ms(trial.seconds for trial in trials(atlas, LINES, seed=7))
+            what = f"A drawn route and its answer, {name}"
+            yield Row(what, ours, "ms", one_search(atlas), "one SciPy Dijkstra pass")
 
 
-if __name__ == "__main__":
-    main()
+def one_search(atlas: Atlas) -> float:
+    """Return the milliseconds to find the costs from the start to every state."""
+    model = atlas.model
+    world, states = model.world(model.default_world), np.arange(len(model.states))
+    reached = world.successors(states)
+    tails, actions = np.nonzero(reached >= 0)
+    ends = tails.astype(np.int32), reached[tails, actions].astype(np.int32)
+    graph = coo_array((world.costs(states)[tails, actions], ends), (len(states),) * 2).tocsr()
+    search = partial(dijkstra, graph, indices=model.default_start)
+    return median_ms(cpu_seconds(search) for _ in range(LINES))
