@@ -1,128 +1,91 @@
-"""Lanes: routes and answers beside networkx, and speed beside one bare SciPy Dijkstra pass.
+"""Reading a site of lanes, planning on it and answering, beside PyYAML and networkx.
 
-Without a folder, it measures a generated site of 100,000 lanes only. A folder is searched for Nav2
-.geojson files and for Open-RMF buildings. A building is judged if the graphs that RMF's generator
-made of it lie beside it, as nav_graphs/0.yaml and so on. Times are processor time.
+Times are processor time. Each trip has a new start and goal, and each question a new dialogue.
 """
 
-import argparse
 import tempfile
-import time
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import yaml
-from generated_lanes import nav_graph
-from lane_oracle import LaneOracle
-from lane_sweep import answer_faults, random_trip, route_fault
-from scipy.sparse.csgraph import dijkstra
-from tabulate import tabulate
 
+from benchmarks.speed._lane_sites import SIDES, as_networkx, site_file
+from benchmarks.table import Row
+from benchmarks.timing import cpu_seconds, median_ms
 from xar_ros import Atlas, Dialogue
-from xar_ros.worlds.lanes import Lanes
+from xar_ros.resources import resource_path
 
-ROUTES, MOST_CLOSED, TIMED_TRIPS, QUESTIONS_A_TRIP = 100, 3, 20, 5
-
-
-def milliseconds(times: list[float]) -> str:
-    median, high = np.percentile(times, [50, 95]) * 1000
-    return f"{median:.1f} ({high:.0f}) ms"
+TRIPS, STOPS = 12, 10
 
 
-def timed(path: Path, seed: int) -> dict[str, str]:
-    """Ask about a lift, a door and lanes on random trips, each question in a new dialogue."""
-    begin = time.process_time()
-    atlas = Atlas.learn(path)
-    Dialogue(atlas).share()
-    ready, model, rng = time.process_time() - begin, atlas.model, np.random.default_rng(seed)
-    names, lifts = model.layout.vertex_names, list(model.layout.lifts)
-    doors = sorted({lane.door for lane in model.graph.lanes} - {""})
-    plans, answers, passes = [], [], []
-    matrix = model.network.arcs.matrix(
-        model.graph.costs().mean() + model.network.limited_costs[None]
-    )
-    for _ in range(TIMED_TRIPS):
-        start, goal = rng.choice(np.flatnonzero(model.layout.is_own), 2, replace=False)
-        subjects = [kind[rng.integers(len(kind))] for kind in (lifts, doors) if kind]
-        lanes = rng.integers(len(model.graph.lanes), size=QUESTIONS_A_TRIP - len(subjects))
-        for number, subject in enumerate(subjects + [model.layout.lane_names[i] for i in lanes]):
-            begin = time.process_time()
-            dialogue = Dialogue(atlas, start={"at": names[start]}, goal=names[goal])
-            dialogue.share()
-            shared = time.process_time()
-            dialogue.query_via(subject)
-            dialogue.explain()
-            answers.append(time.process_time() - shared)
-            plans += [shared - begin] * (number == 0)
-        begin = time.process_time()
-        dijkstra(matrix, indices=start)
-        passes.append(time.process_time() - begin)
-    return {
-        "site": path.name,
-        "size": atlas.model.extent,
-        "ready": f"{ready:.2f} s",
-        "new trip": milliseconds(plans),
-        "answer": milliseconds(answers),
-        "Dijkstra": milliseconds(passes),
-    }
+def rows() -> Iterator[Row]:
+    hospital = times_on(Atlas.learn(resource_path("hospital.building.yaml")))
+    yield row(hospital, "why not", "the example hospital", target=10)
+    with tempfile.TemporaryDirectory() as folder:
+        medium, large = (site_file(folder, size) for size in SIDES)
+        yield row(times_on(Atlas.learn(medium)), "why not", "10,000 lanes")
+        atlases: list[Atlas] = []
+        ready = cpu_seconds(lambda: atlases.append(Atlas.learn(large)))
+        yield Row("Read 100,000 lanes", ready, "s", parsing(large), "PyYAML's C loader alone")
+    times = times_on(atlases[0])
+    yield row(times, "plan", "100,000 lanes")
+    yield row(times, "why not", "100,000 lanes", target=100)
+    yield row(times, "what if", "100,000 lanes")
+    yield row(times, "round", "100,000 lanes")
 
 
-def judged(name: str, atlas: Atlas, oracle: LaneOracle, trips: int, seed: int) -> dict[str, str]:
-    """Compare routes, and on some trips the answer about every lane, door and lift."""
-    rng = np.random.default_rng(seed)
-    drawn = [random_trip(oracle, rng, MOST_CLOSED) for _ in range(max(ROUTES, trips))]
-    routes = [route_fault(atlas, oracle, *trip) for trip in drawn]
-    answers = [fault for trip in drawn[:trips] for _, fault in answer_faults(atlas, oracle, *trip)]
-    for fault in list(filter(None, routes + answers))[:5]:
-        print(f"{name}: {fault}")
-    return {
-        "graph": name,
-        "same cost": f"{routes.count(None)} of {len(routes)}",
-        "true answers": f"{answers.count(None)} of {len(answers)}" if answers else "",
-    }
+def parsing(path: Path) -> float:
+    return cpu_seconds(lambda: yaml.load(path.read_text(), yaml.CSafeLoader))
 
 
-def farthest_apart(model: Lanes, generated: Path) -> float:
-    """Return the metres between our vertices and the generator's, at most."""
-    levels = yaml.load(generated.read_text(), yaml.CSafeLoader)["levels"].values()
-    points = np.array([vertex[:2] for level in levels for vertex in level["vertices"]])
-    return float(np.hypot(*(model.points[: len(points)] - points).T).max())
+def row(times: dict[str, list[float]], kind: str, site: str, target: float | None = None) -> Row:
+    what, baseline = {
+        "plan": ("A new dialogue and its plan", "networkx, one path"),
+        "why not": ("Why not that lane, fact and guess", "networkx, the two paths by it"),
+        "what if": ("What if a lane were closed", "networkx, one path"),
+        "round": (f"The best round of {STOPS} stops", "networkx, the paths from each stop"),
+    }[kind]
+    ours, theirs = median_ms(times[kind]), median_ms(times[f"networkx {kind}"])
+    return Row(f"{what}, {site}", ours, "ms", theirs, baseline, target)
 
 
-def judge_folder(folder: Path, trips: int, seed: int) -> list[dict[str, str]]:
-    rows = []
-    for building in sorted(folder.rglob("*.building.yaml")):
-        generated = sorted(building.parent.glob("nav_graphs/*.yaml"))
-        for path in generated:
-            model = Lanes.read(building, graph=int(path.stem))
-            oracle = LaneOracle.of_nav_graph(path, others=[p for p in generated if p != path])
-            name, asked = f"{model.name} {path.stem}", trips * (path.stem == "0")
-            row = judged(name, Atlas.learn(model), oracle, asked, seed)
-            rows.append(row | {"vertices apart": f"{farthest_apart(model, path):.0e} m"})
-    return rows + [
-        judged(path.stem, Atlas.learn(path), LaneOracle.of_geojson(path), trips, seed)
-        for path in sorted(folder.rglob("*.geojson"))
-    ]
+def times_on(atlas: Atlas) -> dict[str, list[float]]:
+    """Return the seconds of each kind of call, and of networkx's, on some random trips."""
+    model, rng, times = atlas.model, np.random.default_rng(7), defaultdict(list)
+    graph, names = as_networkx(model), model.layout.vertex_names
+    vertices = sorted(max(nx.strongly_connected_components(graph), key=len))
+    vertices = [vertex for vertex in vertices if model.layout.is_own[vertex]]
 
+    def shared(start: int, goal: int) -> Dialogue:
+        dialogue = Dialogue(atlas, start={"at": names[start]}, goal=names[goal])
+        dialogue.share()
+        return dialogue
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", help="holds real graphs")
-    parser.add_argument("--trips", type=int, default=20, help="on which to ask about everything")
-    parser.add_argument("--only", choices=["speed", "truth"])
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    if args.only != "truth":
-        paths = sorted(args.folder.rglob("*.building.yaml")) if args.folder else []
-        with tempfile.TemporaryDirectory() as scratch:
-            paths.append(nav_graph(Path(scratch, "generated.yaml"), side=85, levels=4, lifts=6))
-            print("Median (95th percentile)")
-            print(tabulate([timed(path, args.seed) for path in paths], "keys"))
-    if args.folder is None:
-        print("Give a folder of real graphs to judge routes and answers.")
-    elif args.only != "speed":
-        print(tabulate(judge_folder(args.folder, args.trips, args.seed), "keys"))
+    def paths(*pairs: tuple[int, int]) -> float:
+        return cpu_seconds(*(partial(nx.dijkstra_path, graph, *pair) for pair in pairs))
 
+    for trip in range(TRIPS):
+        start, goal, by, *stops = rng.choice(vertices, 3 + STOPS, replace=False).tolist()
+        times["plan"].append(cpu_seconds(partial(shared, start, goal)))
+        times["networkx plan"].append(paths((start, goal)))
 
-if __name__ == "__main__":
-    main()
+        dialogue, lane = shared(start, goal), model.network.arcs.leaving(by)[0]
+        ask = partial(dialogue.query_via, model.layout.lane_names[lane])
+        times["why not"].append(cpu_seconds(ask, dialogue.explain))
+        times["networkx why not"].append(paths((start, by), (by, goal)))
+
+        route = dialogue.robot_plan.route
+        closed = str(rng.choice(model.features_on(route.states, route.actions)))
+        changes = {closed: model.features.values[closed][1]}
+        times["what if"].append(cpu_seconds(partial(dialogue.what_if, changes)))
+        if trip < 2:
+            places = [names[stop] for stop in stops]
+            times["round"].append(cpu_seconds(partial(dialogue.plan_round, places)))
+            searches = (partial(nx.single_source_dijkstra_path_length, graph, s) for s in stops)
+            times["networkx round"].append(cpu_seconds(*searches))
+    times["networkx what if"] = times["networkx plan"]
+    return times
