@@ -41,6 +41,15 @@ def imports(path):
             yield node.module
 
 
+def test_no_modules_import_each_other_even_late_or_for_types():
+    package = grimp.build_graph("xar_ros", exclude_type_checking_imports=False, cache_dir=None)
+    graph = nx.DiGraph(
+        {module: package.find_modules_directly_imported_by(module) for module in package.modules}
+    )
+    assert graph.has_edge("xar_ros", "xar_ros.atlas")  # a type-only import
+    assert [group for group in nx.strongly_connected_components(graph) if len(group) > 1] == []
+
+
 def test_the_launch_files_need_nothing_but_ros():
     files = [*(ROOT / "launch").glob("*.py"), ROOT / "xar_ros/ros/launching.py"]
     names = {name for file in files for name in imports(file)} - {"xar_ros.ros.launching"}
