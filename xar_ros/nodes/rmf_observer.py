@@ -3,6 +3,7 @@
 from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from typing_extensions import override
 
 from xar_ros.errors import XarError
 from xar_ros.observation.fleet import RmfFeed
@@ -59,6 +60,7 @@ class RmfObserverNode(LanesObservingNode):
         self.every(_READ_SECONDS, self.advance)
         self.serve_page()
 
+    @override
     def waiting_for(self) -> str:
         if not self.observer.site.fleets:
             return f"a fleet's graph on {self.resolve_topic_name('nav_graphs')}"

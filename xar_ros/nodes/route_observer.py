@@ -6,6 +6,7 @@ from action_msgs.msg import GoalStatusArray
 from nav_msgs.msg import Path
 from rcl_interfaces.msg import Log
 from rclpy.qos import QoSProfile
+from typing_extensions import override
 from visualization_msgs.msg import MarkerArray
 
 from xar_ros.errors import XarError
@@ -53,12 +54,15 @@ class RouteObserverNode(LanesObservingNode):
         self.serve_page()
 
     @property
+    @override
     def frame(self) -> str:
         return self._feed.frame
 
+    @override
     def on_clock_restart(self) -> None:
         self._transforms.clear()
 
+    @override
     def waiting_for(self) -> str:
         if not self.observer.site.fleets:
             return f"a graph on {self.resolve_topic_name(GRAPH)}"

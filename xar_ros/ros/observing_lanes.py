@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from rclpy.qos import QoSProfile
+from typing_extensions import override
 
 from xar_ros.aliases import Goal
 from xar_ros.errors import XarError
@@ -37,21 +38,26 @@ class LanesObservingNode(ObservingNode):
         self._conversation = FleetConversation()
         self._refused: dict[str, str] = {}
 
+    @override
     def why(self, about: str, robot: str) -> Explanation:
         return why(self.observer, about, robot)
 
+    @override
     def why_not(self, place: Goal, robot: str) -> Explanation:
         return why_not(self.observer, place, robot)
 
+    @override
     def ask(self, text: str) -> Explanation:
         return self._conversation.ask(self.observer, text)
 
+    @override
     def make_page(self) -> "Callable[[Request], Reply]":
-        from xar_ros.ui.fleet_page import FleetPage
+        from xar_ros.ui.fleet_page import FleetPage  # it loads the web server
 
         page = FleetPage(self._grid)
         return partial(page.reply, self.observer, self.recent)
 
+    @override
     def details(self) -> dict[str, object]:
         fleets = self.observer.site.fleets.values()
         return {
@@ -63,7 +69,15 @@ class LanesObservingNode(ObservingNode):
     def follow(
         self, kind: Any, topic: str, take: Callable[[Any], None], profile: QoSProfile
     ) -> None:
-        """Read a topic in `advance`. A bad message is a problem until a good one follows it."""
+        """Subscribe to a topic, whose messages are then read in `advance`.
+
+        Args:
+            kind: The message type.
+            topic: Its name.
+            take: Takes each message. If it raises `XarError`, the diagnostics show that error
+                until a good message follows.
+            profile: The quality of service.
+        """
 
         def hear(message: Any) -> None:
             try:

@@ -10,6 +10,7 @@ from fleet_bags import FILES, messages, playing, replayed
 
 from xar_ros import XarError
 from xar_ros.observation.fleet import FleetConversation, FleetObserver, RmfFeed, why, why_not
+from xar_ros.observation.fleet.facilities import Recent
 from xar_ros.worlds.lanes import Lanes, Vertex
 
 ANNEXE = Lanes.read(FILES / "annexe.yaml", fleet=FILES / "carts.yaml").graph
@@ -162,3 +163,24 @@ def test_sentences_go_to_the_robot_that_was_last_named():
         ("why have you stopped, cart2?", "Nobody has given me a task."),
     ]:
         assert words in conversation.ask(observer, sentence).text
+
+
+def test_a_broken_lift_is_among_what_is_closed():
+    said = FleetConversation().ask(replayed("lift", 54), "cart1, what is closed?")
+    assert said.text.startswith("Lift A reports that it is offline. Lane 8 (near the lobby) and")
+
+
+def test_a_robot_without_a_route_is_told_of_one_as_soon_as_a_lane_opens():
+    observer = replayed("closed", 50)
+    assert why(observer, "stopped", "cart2").kind == "no_route"
+    observer.site.fleets["carts"].see_states([], {})
+    assert why(observer, "stopped", "cart2").kind != "no_route"
+
+
+def test_requests_that_have_lapsed_are_forgotten():
+    calls = Recent()
+    for second in range(100):
+        calls.put("cart1", "hall door", second)
+        calls.put(f"visitor {second}", "hall door", second)
+    assert calls.get("cart1", 99) == calls.get("visitor 95", 99) == "hall door"
+    assert calls.get("visitor 0", 0) is None

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from xar_ros.dialogue import Dialogue
 from xar_ros.dialogue.answering import Answering
@@ -26,7 +28,7 @@ _DOOR_STATES = {
     "offline": "reports that it is offline",
 }
 _MOST_NAMED = 8
-"""Of more robots than this, the question which is meant names only one, as an example."""
+"""How many robots, or broken doors and lifts, one answer names."""
 
 
 class FleetConversation:
@@ -107,7 +109,15 @@ def _status(site: Site, lanes: LiveLanes, meaning: Meaning) -> Explanation:
         return Explanation(text, "fact")
     if not lanes.tells_closures:
         return Explanation(f"I do not know. {lanes.blind_spots}", "fact")
-    return Answering(Dialogue(lanes.atlas, lanes.world), Vocabulary.of(lanes.model)).to(meaning)
+    said = Answering(Dialogue(lanes.atlas, lanes.world), Vocabulary.of(lanes.model)).to(meaning)
+    if meaning.subject or meaning.is_open:
+        return said
+    # The planner's world holds no broken door or lift, but a bystander means those too.
+    broken = filter(site.trouble, lanes.model.places.landmarks)
+    reports = [_reported(site, lanes.model, name) for name in islice(broken, _MOST_NAMED)]
+    if said.told or not reports:  # otherwise it says that nothing is closed
+        reports.append(said.text)
+    return replace(said, text=" ".join(reports))
 
 
 def _reported(site: Site, model: Lanes, name: str) -> str:
