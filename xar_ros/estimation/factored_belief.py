@@ -14,7 +14,6 @@ from xar_ros.estimation.history import History
 from xar_ros.estimation.hypotheses import Hypotheses, Splitter
 from xar_ros.estimation.ranking import Ranking
 from xar_ros.policies import Route
-from xar_ros.worlds import Space
 
 _HEEDED = 12
 """How many of the latest answers are weighed. What the person said they believed always is."""
@@ -41,8 +40,8 @@ class FactoredBelief(Belief):
         """Each world stands for its class: those that differ from it only where nothing shows."""
         now = self._hypotheses()
         scores = now.weights.sum(axis=0)
-        worlds = Space.of_codes(self._features, self._splitter.worlds(now.wrong, now.columns))
-        return Ranking(worlds, np.argsort(-scores, kind="stable"), scores)
+        worlds = self._splitter.worlds(now.wrong, now.columns)
+        return Ranking(self._features, worlds, np.argsort(-scores, kind="stable"), scores)
 
     def believed(self) -> dict[str, Value]:
         now = self._hypotheses()

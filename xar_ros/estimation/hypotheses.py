@@ -6,6 +6,9 @@ split, one touched passage at a time, while it holds enough probability to matte
 """
 
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,6 +26,9 @@ _MOST_ENTRIES, _FEWEST_CLASSES = 1_500_000, 12
 _SHARE_A_ROUND = 0.7
 """How much of the remaining work one round of splits may take."""
 _NEGLIGIBLE = 1e-5
+"""A split that would part off less probability is not made."""
+_VERDICTS_KEPT = 3
+"""For one answer, in multiples of the classes of one update."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +49,30 @@ class Hypotheses:
     weights: Floats
 
 
+class _Verdict(NamedTuple):
+    """What one answer comes to in one world.
+
+    Attributes:
+        logs: Its log likelihood for a careful and for a casual person (2,).
+        touched: The columns of the features that could alter that.
+    """
+
+    logs: Floats
+    touched: frozenset[int]
+
+
+_VERDICTS: WeakKeyDictionary[Answer, tuple[object, dict[bytes, _Verdict]]] = WeakKeyDictionary()
+"""For each answer, the robot's world and the person that it was last judged for, and its verdicts
+by the world's mistakes. They outlast a belief, since a new goal or plan alters none of them."""
+
+
 class Splitter:
-    """Finds the hypotheses for a list of answers, and judges no answer twice in one world."""
+    """Finds the hypotheses for a list of answers.
+
+    Attributes:
+        prior: The probability of each mistake before any answer.
+        robot: The codes of the robot's world (features,).
+    """
 
     def __init__(self, setting: Setting) -> None:
         self._setting, self._model = setting, setting.atlas.model
@@ -53,50 +81,50 @@ class Splitter:
         count = max(len(self.robot), 1)
         affordable = max(_MOST_ENTRIES // count, _FEWEST_CLASSES)
         self._most = min(int(np.clip(_WORK // count, *_CLASSES)), affordable)
-        self._judged: dict[Answer, dict[bytes, tuple[Floats, Ints]]] = {}
+        self._judged_for = self.robot.tobytes(), setting.person
 
     def worlds(self, wrong: Bools, columns: Ints) -> Ints:
-        """Return the codes of the worlds that have just some features `wrong` (worlds, columns)."""
+        """Return the codes (worlds, features) of worlds that differ from the robot's.
+
+        Args:
+            wrong: Where each world differs (worlds, columns).
+            columns: The features that those marks are for.
+        """
         worlds = np.tile(self.robot, (len(wrong), 1))
         worlds[:, columns] ^= wrong
         return worlds
 
     def hypotheses(self, answers: list[Answer]) -> Hypotheses:
         """Begin with one class of all worlds, and split the likeliest until the work is done."""
-        self._judged = {answer: self._judged.get(answer, {}) for answer in answers}
         columns = self._as_stated(answers)
         wrong, decided = np.ones((1, len(columns)), bool), np.zeros((1, len(columns)), bool)
-        fits, bearing = self._weigh(answers, wrong, columns)
-        touched = np.zeros((0, len(columns)), bool)
+        verdicts = [self._judge(answer, wrong, columns) for answer in answers]  # answers, classes
+        touched, fits = np.zeros((0, len(columns)), bool), np.zeros(0)
         while True:
-            known, columns = columns, np.union1d(columns, np.concatenate(bearing))
+            new = range(len(fits), len(wrong))
+            bearing = [list(frozenset().union(*(v[i].touched for v in verdicts))) for i in new]
+            fits = np.append(fits, self._log_likelihoods(verdicts, new))
+            known, columns = columns, np.union1d(columns, np.fromiter(chain(*bearing), np.intp))
             wrong, decided, touched = (
-                _spread(a, known, columns) for a in (wrong, decided, touched)
+                _spread(marks, known, columns) for marks in (wrong, decided, touched)
             )
-            marks = np.zeros((len(bearing), len(columns)), bool)
-            for row, features in zip(marks, bearing, strict=True):
-                row[np.searchsorted(columns, features)] = True
-            touched, flip = np.vstack([touched, marks]), np.exp(self.prior.log_wrong[:, columns])
+            touched = np.vstack([touched, _marked(bearing, columns)])
             logs = self.prior.of(wrong & decided, decided, columns) + fits
             weights = np.exp(logs - logs.max())
             weights /= weights.sum()
-            promise = np.where(wrong, 1.0, weights.T @ flip) * (touched & ~decided)
-            room = self._most - len(wrong)
-            count = min(int(np.count_nonzero(promise > _NEGLIGIBLE)), room)
-            if room > self._most // 3:
-                count = min(count, int(room * _SHARE_A_ROUND))
-            if not count:
+            parents, flipped = self._splits(weights, wrong, touched & ~decided, columns)
+            if not len(parents):
                 return Hypotheses(columns, wrong, decided | wrong, weights)
-            best = np.argsort(-promise, axis=None, kind="stable")[:count]
-            parents, features = np.divmod(best, wrong.shape[1])
             new_wrong, new_decided = wrong[parents], decided[parents]
-            new_wrong[np.arange(count), features] ^= True
-            for child, (parent, feature) in enumerate(zip(parents, features, strict=True)):
+            new_wrong[np.arange(len(parents)), flipped] ^= True
+            for child, (parent, feature) in enumerate(zip(parents, flipped, strict=True)):
                 decided[parent, feature] = True
                 new_decided[child] = decided[parent]
-            new_fits, bearing = self._weigh(answers, new_wrong, columns)
+            features = columns[flipped].tolist()
+            for answer, of_answer in zip(answers, verdicts, strict=True):
+                inherited = [of_answer[parent] for parent in parents.tolist()]
+                of_answer.extend(self._updated(answer, inherited, features, new_wrong, columns))
             wrong, decided = np.vstack([wrong, new_wrong]), np.vstack([decided, new_decided])
-            fits = np.append(fits, new_fits)
 
     def _as_stated(self, answers: list[Answer]) -> Ints:
         """Return the mistakes that the person has owned to, which the first class has."""
@@ -105,22 +133,64 @@ class Splitter:
         wrong = (name for name, value in stated.items() if value != robot[name])
         return np.array(sorted(self._model.features.columns(wrong)), np.intp)
 
-    def _weigh(
-        self, answers: list[Answer], wrong: Bools, columns: Ints
-    ) -> tuple[Floats, list[Ints]]:
-        """Return the log likelihood of all answers in some worlds, and what each touches."""
-        person, keys = self._setting.person, [columns[row].tobytes() for row in wrong]
-        total = person.manners + np.zeros(len(wrong))
-        for answer in answers:
-            judged = self._judged[answer]
-            if new := [i for i, key in enumerate(keys) if key not in judged]:
-                found = judge(answer, self._setting, self.worlds(wrong[new], columns))
-                logs = log_likelihood(answer, found, person, self._model)
-                rows = zip(logs.T, map(np.flatnonzero, found.touched), strict=True)
-                judged.update(zip((keys[i] for i in new), rows, strict=True))
-            total = total + np.array([judged[key][0] for key in keys]).T
-        touched = [[columns[:0], *(self._judged[a][key][1] for a in answers)] for key in keys]
-        return np.logaddexp(*total), [np.concatenate(features) for features in touched]
+    def _log_likelihoods(self, verdicts: list[list[_Verdict]], classes: range) -> Floats:
+        """Return the log likelihood of all answers in some classes (classes,)."""
+        total = self._setting.person.manners + np.zeros(len(classes))
+        for of_answer in verdicts:
+            total = total + np.array([of_answer[i].logs for i in classes]).T
+        return np.asarray(np.logaddexp(*total))
+
+    def _splits(
+        self, weights: Floats, wrong: Bools, undecided: Bools, columns: Ints
+    ) -> tuple[Ints, Ints]:
+        """Return the classes to split next, and by which of the `columns`; none once it is done."""
+        flip = np.exp(self.prior.log_wrong[:, columns])
+        promise = np.where(wrong, 1.0, weights.T @ flip) * undecided
+        room = self._most - len(wrong)
+        count = min(int(np.count_nonzero(promise > _NEGLIGIBLE)), room)
+        if room > self._most // 3:
+            count = min(count, int(room * _SHARE_A_ROUND))
+        best = np.argsort(-promise, axis=None, kind="stable")[:count] if count else np.zeros(0, int)
+        return np.divmod(best, max(len(columns), 1))
+
+    def _updated(
+        self,
+        answer: Answer,
+        inherited: list[_Verdict],
+        features: list[int],
+        wrong: Bools,
+        columns: Ints,
+    ) -> list[_Verdict]:
+        """Return an answer's verdicts in new classes, which each differ from a parent in a feature.
+
+        The parent's verdict stands unless it touches that feature.
+        """
+        altered = [i for i, feature in enumerate(features) if feature in inherited[i].touched]
+        for i, verdict in zip(altered, self._judge(answer, wrong[altered], columns), strict=True):
+            inherited[i] = verdict
+        return inherited
+
+    def _judge(self, answer: Answer, wrong: Bools, columns: Ints) -> list[_Verdict]:
+        """Return an answer's verdict in each world that has some features `wrong`."""
+        judged_for, known = _VERDICTS.get(answer, (None, {}))
+        if judged_for != self._judged_for or len(known) > _VERDICTS_KEPT * self._most:
+            known = {}
+            _VERDICTS[answer] = self._judged_for, known
+        keys = [columns[row].tobytes() for row in wrong]
+        if new := [i for i, key in enumerate(keys) if key not in known]:
+            judged = judge(answer, self._setting, self.worlds(wrong[new], columns))
+            logs = log_likelihood(answer, judged, self._setting.person, self._model)
+            for i, of_world, touched in zip(new, logs.T, judged.touched, strict=True):
+                known[keys[i]] = _Verdict(of_world, frozenset(touched.nonzero()[0].tolist()))
+        return [known[key] for key in keys]
+
+
+def _marked(features: list[list[int]], columns: Ints) -> Bools:
+    """Return marks (rows, columns) for each row's features, which are all among the `columns`."""
+    marks = np.zeros((len(features), len(columns)), bool)
+    rows = np.repeat(np.arange(len(features)), [len(row) for row in features])
+    marks[rows, np.searchsorted(columns, np.fromiter(chain(*features), np.intp))] = True
+    return marks
 
 
 def _spread(marks: Bools, columns: Ints, wider: Ints) -> Bools:

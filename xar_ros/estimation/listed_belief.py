@@ -49,7 +49,8 @@ class ListedBelief(Belief):
             if scores.shape != (len(self._atlas.worlds),) or np.isnan(scores).any():
                 name = type(self.estimator).__name__
                 raise XarError(f"{name} must give one score per world, and none that is NaN")
-            self._ranked = self.history.moment, Ranking(self._atlas.worlds, order, scores)
+            worlds = self._atlas.worlds
+            self._ranked = self.history.moment, Ranking(worlds, worlds.codes, order, scores)
         return self._ranked[1]
 
     def believed(self) -> dict[str, Value]:

@@ -83,23 +83,41 @@ def expected_gain(atlas: Atlas, worlds: Ints, chances: Floats, shown: int, start
 
 
 def _answers(atlas: Atlas, worlds: Ints, shown: Ints, starts: Ints) -> tuple[Ints, Bools, Bools]:
-    """Return a number for each world's answer to each plan (plans, worlds).
+    """Work out how the holder of each world would answer each plan.
 
-    Also return whether each answer is an objection, and which plans have no steps.
+    They object to the first step that is not optimal, and name their first optimal action.
+
+    Args:
+        atlas: Lists the worlds.
+        worlds: The numbers of the worlds that the person may hold (worlds,).
+        shown: The number of each plan's world (plans,).
+        starts: Each plan's first state (plans,).
+
+    Returns:
+        A number that is the same for the same answer to the same plan (plans, worlds); whether
+        that answer is an objection (plans, worlds); and whether a plan has no steps (plans,).
     """
-    actions_count, plans = len(atlas.family.actions), np.arange(len(shown))
     states, actions = atlas.policy.rollouts(shown, starts)
-    steps, position = np.unique(
-        states * actions_count + np.maximum(actions, 0), return_inverse=True
+    choices = len(atlas.family.actions)
+    # Each distinct step is judged once. The last number stands for a plan that has ended.
+    ended = len(atlas.family.states) * choices
+    steps, taken = (
+        np.where(actions < 0, ended, states * choices + actions),
+        np.zeros(ended + 1, bool),
     )
-    at, taken = np.divmod(steps[:, None], actions_count)
-    opposed = atlas.planner.opposes(worlds, at, taken)[position.reshape(states.shape)]
-    opposed[actions < 0] = False
-    first, objects = opposed.argmax(axis=0), opposed.any(axis=0)
-    wish = atlas.planner.endorses(worlds, states[first, plans[:, None]]).argmax(axis=-1)
-    answer_count = len(states) * actions_count + 1
-    answers = objects * (first * actions_count + wish + 1) + plans[:, None] * answer_count
-    return answers, np.asarray(objects), actions[0] < 0
+    taken[steps] = taken[ended] = True
+    distinct = np.flatnonzero(taken)
+    wishes = atlas.planner.wishes(worlds, *np.divmod(distinct[:-1, None], choices))
+    # An objection is numbered by its step and its wish, so the least number is the first one.
+    content = len(states) * choices
+    numbers = np.full((len(distinct), len(worlds)), content, np.min_scalar_type(2 * content))
+    np.copyto(numbers[:-1], wishes, where=wishes >= 0, casting="unsafe")
+    rows = np.empty(ended + 1, np.intp)
+    rows[distinct] = np.arange(len(distinct))
+    numbers = numbers.take(rows[steps], axis=0)
+    numbers += np.arange(0, content, choices, numbers.dtype)[:, None, None]
+    first = numbers.min(axis=0)
+    return first + (content + 1) * np.arange(len(shown))[:, None], first < content, actions[0] < 0
 
 
 def probe_starts(atlas: Atlas, worlds: Ints, chances: Floats) -> Ints:

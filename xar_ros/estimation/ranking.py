@@ -4,25 +4,38 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import overload
 
+import numpy as np
+
 from xar_ros.aliases import Floats, Ints, Row, Value
-from xar_ros.worlds import Space
+from xar_ros.worlds.space import Variables
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A world that the person may have, and its score."""
+    """A world that the person may believe in.
+
+    Attributes:
+        world: A mapping of each feature to its value.
+        score: The higher, the likelier. Under `bayes` it is a probability.
+    """
 
     world: dict[str, Value]
     score: float
 
 
 class Ranking(Sequence[Candidate]):
-    """All worlds, best first. `order` holds their numbers, and `scores` is by world number."""
+    """An estimate of the person's world: a sequence of `Candidate`s, the best first.
 
-    def __init__(self, worlds: Space, order: Ints, scores: Floats) -> None:
-        self._worlds = worlds
-        self.order = order
-        self.scores = scores
+    `Dialogue.estimate` returns one. Index it, slice it or loop over it.
+
+    Attributes:
+        order: The worlds' numbers, best first (worlds,).
+        scores: Each world's score, by its number (worlds,).
+    """
+
+    def __init__(self, features: Variables, codes: Ints, order: Ints, scores: Floats) -> None:
+        self._features, self._codes = features, codes
+        self.order, self.scores = order, scores
 
     def __len__(self) -> int:
         return len(self.order)
@@ -35,7 +48,7 @@ class Ranking(Sequence[Candidate]):
         if isinstance(rank, slice):
             return [self[i] for i in range(len(self))[rank]]
         world = int(self.order[rank])
-        return Candidate(self._worlds[world], float(self.scores[world]))
+        return Candidate(self._features.decode(self._codes[world]), float(self.scores[world]))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
@@ -46,7 +59,11 @@ class Ranking(Sequence[Candidate]):
         return f"<Ranking of {len(self)} worlds, led by {self[0]}>"
 
     def rank(self, world: Row) -> int | None:
-        """Return a world's place, counted from 1, or None if it is no candidate."""
-        if world not in self._worlds:
+        """Return a whole world's place in the ranking, from 1, or None if it is not in it."""
+        values = self._features.values
+        if world.keys() != values.keys() or any(world[name] not in values[name] for name in world):
             return None
-        return int((self.order == self._worlds.find(world)).argmax()) + 1
+        places = np.flatnonzero(
+            (self._codes == self._features.encode(world)).all(axis=1)[self.order]
+        )
+        return int(places[0]) + 1 if len(places) else None
