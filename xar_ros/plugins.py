@@ -28,7 +28,10 @@ def imported(text: str, noun: str) -> Any:
 
     Args:
         text: `module:name`, or `path/file.py:name`.
-        noun: what it is meant to be, for the error if it cannot be imported.
+        noun: what it is meant to be, for the error message.
+
+    Raises:
+        XarError: the module or the name cannot be imported.
     """
     folder, reference = Path.cwd(), text
     if (match := _REFERENCE.fullmatch(text)) and match["file"]:

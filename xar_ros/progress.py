@@ -1,17 +1,20 @@
 """Progress bars for work that takes a while."""
 
-from collections.abc import Callable, Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TYPE_CHECKING
 
-_Progress = Callable[[str, float], None]
-"""The same as `aliases.Progress`, which would make `xar --help` load NumPy."""
+if TYPE_CHECKING:  # or `xar --help` would load NumPy
+    from xar_ros.aliases import Progress
 
-_listener: ContextVar[_Progress | None] = ContextVar("progress", default=None)
+_listener: ContextVar[Progress | None] = ContextVar("progress", default=None)
 
 
 @contextmanager
-def progress_bar() -> Iterator[_Progress]:
+def progress_bar() -> Iterator[Progress]:
     """Yield a `Progress` callback that draws on a terminal, and is silent elsewhere.
 
     Inside `reporting_to`, it yields that callback instead.
@@ -32,8 +35,11 @@ def progress_bar() -> Iterator[_Progress]:
 
 
 @contextmanager
-def reporting_to(progress: _Progress) -> Iterator[None]:
-    """Have `progress` hear of the work that a user's function starts, and be able to cancel it."""
+def reporting_to(progress: Progress) -> Iterator[None]:
+    """Make each `progress_bar` inside the block report to `progress`, which may cancel the work.
+
+    This reaches work that a user's own function starts, to which no callback can be passed.
+    """
     token = _listener.set(progress)
     try:
         yield

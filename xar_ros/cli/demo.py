@@ -5,8 +5,11 @@ page replays.
 """
 
 import argparse
+import gc
 import json
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -52,26 +55,51 @@ def run(args: argparse.Namespace) -> None:
         raise XarError("--building, --namespace and --base-frame go with a bag")
     if not (find_spec("rclpy") and find_spec("xar_ros.msg")):
         raise XarError("the ROS messages are not built; use `make demo` or `pip install .`")
+    if args.ui or args.study:
+        _serve(args)
+        return
+    if args.port is not None or args.host is not None:
+        raise XarError("--port and --host go with --ui")
+    with _collecting_rarely():
+        _play(args)
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Spare a short run the search for garbage among its imports, which is a tenth of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(*thresholds)
+
+
+def _settings(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the nodes' parameters."""
     from xar_ros.checks import number
-    from xar_ros.cli._simulation import play
-    from xar_ros.ros.folders import fresh_name
 
     settings = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
     settings["seed"] = int(number(args.seed, "the seed", high=2**31 - 1))
     settings["vectors"] = bool(args.study) or args.method not in (None, "bayes")
-    if args.ui or args.study:
-        _serve(args, settings)
-        return
-    if args.port is not None or args.host is not None:
-        raise XarError("--port and --host go with --ui")
+    return settings
+
+
+def _play(args: argparse.Namespace) -> None:
+    """Print a dialogue with the simulated user."""
+    from xar_ros.cli._simulation import play
+    from xar_ros.ros.folders import fresh_name
+
     with tempfile.TemporaryDirectory(prefix="xar-") as scratch:
-        settings |= {"folder": f"{args.log or scratch}/{fresh_name()}", "step_seconds": 0.001}
-        summary = play(settings, (lambda _: None) if args.json else partial(print, flush=True))
+        own = {"folder": f"{args.log or scratch}/{fresh_name()}", "step_seconds": 0.001}
+        say = (lambda _: None) if args.json else partial(print, flush=True)
+        summary = play(_settings(args) | own, say)
     if args.json:
         print(json.dumps(summary))
 
 
-def _serve(args: argparse.Namespace, settings: dict[str, Any]) -> None:
+def _serve(args: argparse.Namespace) -> None:
     """Serve the web page. A person's logs are always kept, by default with those of all runs."""
     from xar_ros.checks import number
     from xar_ros.cli._simulation import serve
@@ -83,6 +111,7 @@ def _serve(args: argparse.Namespace, settings: dict[str, Any]) -> None:
         raise XarError(
             "--json and --user-world need the simulated user, so they don't go with --ui"
         )
+    settings = _settings(args)
     if args.port is not None:
         settings["port"] = int(number(args.port, "the port", high=65535))
     settings |= {name: value for name in ("host", "study") if (value := getattr(args, name))}

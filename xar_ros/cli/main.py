@@ -5,6 +5,8 @@ functions `add_arguments(parser)` and `run(args)`. It keeps heavy imports inside
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -17,7 +19,7 @@ from xar_ros.errors import XarError
 
 
 def build_parser() -> argparse.ArgumentParser:
-    """Collect the subcommands."""
+    """Return the parser of `xar`. Each subcommand sets `run` to its function."""
     parser = argparse.ArgumentParser(
         prog="xar", description="A robot that works out what you believe, and explains itself."
     )
@@ -39,7 +41,15 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one subcommand and return the exit status."""
+    """Run one subcommand, and return the exit status.
+
+    Args:
+        argv: the arguments. Without them this is the program itself, and takes its own.
+    """
+    if argv is None:
+        # BLAS's threads would spin as they start, and at the end no garbage needs collecting.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        atexit.register(gc.freeze)
     try:
         args = build_parser().parse_args(argv)
         status = args.run(args) or 0

@@ -1,1 +1,1 @@
-"""Reading and writing files: bytes, YAML and CSV."""
+"""Reading and writing files: bytes, text, JSON, YAML and CSV."""

@@ -1,5 +1,6 @@
 """YAML files that people write by hand, with errors that name the file and the field."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,7 @@ from xar_ros.errors import XarError
 from xar_ros.io.files import read_text
 
 SIZE_LIMIT = 2**19
-"""Bytes of a YAML file."""
+"""The most bytes of a YAML file, unless its reader sets another limit."""
 _DEEPEST = 16
 _MOST_GROWTH = 20
 
@@ -21,7 +22,10 @@ Metres = Annotated[float, Field(ge=-1e7, le=1e7)]
 
 
 def numbers(*names: str) -> BeforeValidator:
-    """Take so many numbers from a list, a mapping of `names`, or text such as "(1, 2)"."""
+    """Return a validator for a field of one number for each name, such as x and y.
+
+    The numbers may come as a list, as a mapping of the `names`, or as text such as "(1, 2)".
+    """
 
     def listed(value: Any) -> Any:
         parts = value
@@ -38,7 +42,7 @@ def numbers(*names: str) -> BeforeValidator:
 
 @contextmanager
 def naming(subject: object) -> Iterator[None]:
-    """Begin any error with the file or the field that it is about."""
+    """Put a `subject`, such as a file or a field, in front of any `XarError` from the block."""
     try:
         yield
     except XarError as error:
@@ -71,7 +75,10 @@ def read_yaml(path: Path, limit: int = SIZE_LIMIT) -> object:
 
 
 def top_level_keys(path: Path, limit: int, *until: str) -> set[str]:
-    """Return the `folded` keys of a YAML file's own mapping, up to the first that is in `until`."""
+    """Return the `folded` keys of a YAML file's outermost mapping, which tell what kind it is.
+
+    Reading stops at the first key that is in `until`, so a large file need not be parsed whole.
+    """
     keys: set[str] = set()
     depth = nodes = 0
     with _events(path, limit) as next_event:
@@ -89,7 +96,7 @@ def top_level_keys(path: Path, limit: int, *until: str) -> set[str]:
 
 @contextmanager
 def _events(path: Path, limit: int) -> Iterator[Callable[[], Any]]:
-    """Yield what gives a file's next event, and word the faults of its YAML."""
+    """Yield a function that returns the parser's next event. Bad YAML raises `XarError`."""
     text = read_text(path, limit).replace("\N{NO-BREAK SPACE}", " ")
     with naming(path):
         try:
@@ -199,22 +206,33 @@ def _refuse(problem: str, event: Any) -> NoReturn:
 
 
 class Document(BaseModel):
-    """A mapping whose keys may come in any letter case, with spaces or hyphens for `_`."""
+    """The base of the models that check a YAML file, or a mapping within one.
+
+    Keys may come in any letter case, with spaces or hyphens for `_`. A key with an empty value
+    counts as left out, and an unknown key is refused.
+    """
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_strip_whitespace=True)
     foreign_keys: ClassVar[bool] = False
     """Whether to pass over other programs' keys. A misspelling of ours is refused even so."""
 
     @classmethod
-    def read(cls, path: Path) -> Self:
-        """Read and check a YAML file."""
-        content = read_yaml(path)
+    def read(cls, path: str | os.PathLike[str]) -> Self:
+        """Read and check a YAML file.
+
+        Args:
+            path: the file.
+
+        Raises:
+            XarError: the message names the file, the field and its first fault.
+        """
+        content = read_yaml(Path(path))
         with naming(path):
             return cls.checked(content)
 
     @classmethod
     def checked(cls, content: object) -> Self:
-        """Check parsed content, and report its first fault."""
+        """Return the model for a mapping, or raise an `XarError` that names its first fault."""
         try:
             return cls.model_validate(content)
         except ValidationError as error:
@@ -230,7 +248,7 @@ class Document(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _spelt_our_way(cls, content: Any) -> dict[str, Any]:
+    def _with_standard_keys(cls, content: Any) -> dict[str, Any]:
         keys = list(cls.model_fields)
         if not isinstance(content, Mapping):
             raise ValueError(f"should have the keys {', '.join(keys)}; got {quoted(content)}")

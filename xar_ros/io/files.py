@@ -10,17 +10,17 @@ from typing import Any
 from xar_ros.errors import XarError
 
 GRAPH_LIMIT = 128 * 2**20
-"""Bytes of a file of lanes."""
+"""The most bytes of a file of lanes."""
 UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16"}
-"""The encodings that bytes prove: Python's name for each, and its usual one."""
+"""The encodings that bytes identify for sure: Python's name for each, and its usual one."""
 SPREADSHEET = UNICODE | {"cp1252": "Windows-1252", "cp932": "Shift JIS"}
-"""With those in which Excel saves plain CSV in Western Europe, the Americas and Japan."""
+"""Also those in which Excel saves plain CSV in Western Europe, the Americas and Japan."""
 _MOST_MESS = {"cp1252": 0.05}
 """Almost any bytes are valid Windows-1252, so there the result must also look like text."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    """Read a file of at most `limit` bytes."""
+    """Return a file's content, or raise `XarError` if it is unreadable or over `limit` bytes."""
     try:
         if not path.is_file():
             raise XarError(f"{path}: no such file")
@@ -32,10 +32,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int, encodings: Mapping[str, str] = UNICODE) -> str:
-    """Read a text file of at most `limit` bytes, in one of the `encodings`.
+    """Return the text of a file of at most `limit` bytes, in one of the `encodings`.
 
-    Valid UTF-8 is never meant as anything else. Other bytes must fit exactly one encoding, as
-    a few names are too little to guess by.
+    Valid UTF-8 is read as such. Other bytes must fit exactly one encoding, since a file's few
+    names are too little text to guess an encoding from.
     """
     from charset_normalizer import from_bytes
 
@@ -70,7 +70,13 @@ def read_json(path: Path, limit: int) -> Any:
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
     """Replace a file in one step, so that a reader finds either the old content or the new.
 
-    A `private` one can be read by its owner alone.
+    Args:
+        path: the file. Its folder is made if need be.
+        data: the new content, which is on disk when this returns.
+        private: whether only the file's owner may read it.
+
+    Raises:
+        XarError: it cannot be written, as on a full disk.
     """
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
     try:

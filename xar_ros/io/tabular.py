@@ -40,11 +40,11 @@ class Column:
         return self.texts[int(self.codes[row])]
 
     def where(self, test: Callable[[str], object]) -> Bools:
-        """Mark the rows whose text passes a test."""
+        """Return whether each row's text passes a test: an array (rows,)."""
         return np.array([bool(test(text)) for text in self.texts], bool)[self.codes]
 
     def only(self, kept: Bools) -> "Column":
-        """Return the marked rows, and no text that they lack."""
+        """Return a column of the rows that a mask (rows,) keeps, with only the texts they use."""
         codes = self.codes[kept]
         used = np.bincount(codes, minlength=len(self.texts)) > 0
         texts = [text for text, keep in zip(self.texts, used.tolist(), strict=True) if keep]
@@ -53,7 +53,13 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The rows of a file. `columns` is keyed by `folded` name, and `lines` counts from 1."""
+    """The rows of a CSV file, below its header.
+
+    Attributes:
+        path: the file.
+        columns: each column, by its `folded` name.
+        lines: the line of the file on which each row begins, from 1: an array (rows,).
+    """
 
     path: Path
     columns: dict[str, Column]
@@ -69,7 +75,7 @@ class Table:
         return XarError(f"{self.path}{place}: {message}")
 
     def converted(self, column: Column, convert: Callable[[str], T]) -> list[T]:
-        """Convert each of a column's `texts`. A refusal gets the line and the column's name."""
+        """Return `convert` of each of a column's `texts`. Its errors gain the line and column."""
         values = []
         try:
             for text in column.texts:
@@ -80,13 +86,13 @@ class Table:
         return values
 
     def records(self) -> Iterator[dict[str, str]]:
-        """Yield the filled cells of each row."""
+        """Yield each row as a mapping of `folded` column names to its cells that are not empty."""
         for row in range(len(self)):
             yield {key: text for key, column in self.columns.items() if (text := column[row])}
 
 
 def read_table(path: Path, expected: Collection[str], *, size: int, rows: int) -> Table:
-    """Read a file of at most `size` bytes and `rows` rows.
+    """Read a CSV file of at most `size` bytes and `rows` rows, with any usual separator.
 
     The header is the line near the top that has most of the `expected` column names. Titles above
     it, blank rows, comments, repeats of the header and an unnamed first column are left out.
@@ -122,7 +128,11 @@ def read_table(path: Path, expected: Collection[str], *, size: int, rows: int) -
 
 
 def parse_number(text: str) -> float | None:
-    """Return the number that a cell spells, with a decimal point or comma, or else None."""
+    """Return the number that a cell spells, with a decimal point or comma, or else None.
+
+    Raises:
+        XarError: the comma may also separate thousands, as in "1,234".
+    """
     text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
     if len(text) > 40 or not _NUMBER.fullmatch(text):
         return None
@@ -167,6 +177,7 @@ def _as_cell(value: object) -> object:
 
 
 def _inert(cell: object) -> object:
+    """Return a cell that no spreadsheet takes for a formula."""
     if not isinstance(cell, str):
         return cell
     # A spreadsheet set to another separator begins a cell after a semicolon or a tab, too.
