@@ -29,5 +29,5 @@ class FormulaPolicy(OptimalPolicy):
         return np.asarray((reached >= 0) & (after + self.family.costs(worlds, states) <= limit))
 
     @override
-    def opposes(self, worlds: Index, states: Ints, actions: Ints) -> Bools:
-        return Policy.opposes(self, worlds, states, actions)
+    def wishes(self, worlds: Index, states: Ints, actions: Ints) -> Ints:
+        return Policy.wishes(self, worlds, states, actions)

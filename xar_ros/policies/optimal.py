@@ -17,6 +17,10 @@ from xar_ros.worlds.experience import Experience
 from xar_ros.worlds.steps import step_graph
 from xar_ros.worlds.tables import TIE
 
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0).astype(bool)
+_WISHES = np.where(_BITS.any(axis=0) & ~_BITS, _BITS.argmax(axis=0), -1).astype(np.int8)
+"""What `wishes` gives for each action and each byte of optimal actions (8, 256)."""
+
 
 class OptimalPolicy(Policy):
     """Takes only optimal actions, and equally good ones share the probability.
@@ -54,12 +58,12 @@ class OptimalPolicy(Policy):
         return bits.view(bool)
 
     @override
-    def opposes(self, worlds: Index, states: Ints, actions: Ints) -> Bools:
+    def wishes(self, worlds: Index, states: Ints, actions: Ints) -> Ints:
         if self._best.shape[-1] > 1:
-            return super().opposes(worlds, states, actions)
-        self.solve(worlds)  # up to 8 actions fit in one byte, which is tested without unpacking
-        best = self._best.ravel()[worlds * len(self.family.states) + states]
-        return np.asarray((best != 0) & (best & (128 >> actions).astype(np.uint8) == 0))
+            return super().wishes(worlds, states, actions)
+        self.solve(worlds)  # up to 8 actions fit in one byte, which is looked up without unpacking
+        best = self._best.ravel().take(worlds * len(self.family.states) + states)
+        return np.asarray(_WISHES.take(best + 256 * actions))
 
     @override
     def probabilities(self, worlds: Index, states: Index) -> Floats:

@@ -57,9 +57,14 @@ class Policy(ABC):
 
     def opposes(self, worlds: Index, states: Ints, actions: Ints) -> Bools:
         """Say where the policy has best actions, and the given one is not among them."""
+        return self.wishes(worlds, states, actions) >= 0
+
+    def wishes(self, worlds: Index, states: Ints, actions: Ints) -> Ints:
+        """Return the first of the best actions where the policy `opposes`, and elsewhere -1."""
         best = self.endorses(worlds, states)
         chosen = np.broadcast_to(actions, best.shape[:-1])[..., None]
-        return np.asarray(best.any(axis=-1) > np.take_along_axis(best, chosen, axis=-1)[..., 0])
+        opposed = best.any(axis=-1) > np.take_along_axis(best, chosen, axis=-1)[..., 0]
+        return np.where(opposed, best.argmax(axis=-1), -1)
 
     def route(self, world: int, start: int) -> Route:
         """Return the likeliest steps from a state, up to a goal, a dead end or a repeated state."""

@@ -171,6 +171,8 @@ class Space(Variables, Sequence[dict[str, Value]]):
 
     def numbers_of(self, codes: Ints) -> Ints:
         """Return the number of each row of `codes` (rows, names); -1 for one that is not listed."""
+        if codes is self.codes:
+            return np.arange(len(self))
         factors, keys, order = self._keys
         found = order[np.searchsorted(keys, codes @ factors).clip(max=len(self) - 1)]
         return np.where((self.codes[found] == codes).all(axis=1), found, -1)
