@@ -1,5 +1,6 @@
 """The study file, and the counterbalanced trials that it gives each participant."""
 
+import os
 import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -166,9 +167,9 @@ class Study(Document):
         return self
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, path: str | os.PathLike[str]) -> Self:
         """Read and check a study file. The files and modules that it names may lie beside it."""
-        study = super().read(path)
+        study = super().read(path := Path(path))
         named = [study.world, study.embedding, *(each.method for each in study.compared.values())]
         if any(map(names_code, named)) and (folder := str(path.parent.resolve())) not in sys.path:
             sys.path.append(folder)
