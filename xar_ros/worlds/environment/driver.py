@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
@@ -20,27 +21,29 @@ GoalTest = Callable[[Any, Any], bool]
 """Given an environment and its observation, says whether the goal is reached."""
 
 _LONGEST_SIDE = 512
-"""Pixels of a picture."""
+"""Larger pictures are shrunk to so many pixels."""
+_INTEGERS = (int, np.integer)
+"""By far the commonest values. Every step meets them, so they are tested for first."""
 
 
-class Seen(NamedTuple):
+class SeenState(NamedTuple):
     """A state, and what the environment said of it."""
 
     row: tuple[Value, ...]
     ended: bool = False
     goal: bool | None = None
-    """Whether it is a goal, if more than the rewards tell."""
+    """Whether it is a goal; None if only the rewards can tell."""
     paid: bool = False
     """Whether the episode ended with a reward above 0."""
 
 
 @dataclass
-class Rules:
-    """How to read the environments of all worlds.
+class EnvReader:
+    """How to read states and goals off the environments, which is the same in all worlds.
 
     Attributes:
         state: gives the state.
-        goal: tells a goal, if the researcher does.
+        goal: says whether a goal is reached, if the researcher gave such a function.
         actions: each action's name, with what `step` takes for it.
         ask: given a world as the researcher wrote it, an observation and `actions`, returns their
             policy's answer.
@@ -56,19 +59,32 @@ class Rules:
     def row(self, env: Any, observation: Any) -> tuple[Value, ...]:
         """Return the values of the present state, in the order of `names`."""
         state = self.state(env, observation)
+        if not (type(state) is dict and state and tuple(state) == self.names):
+            state = self._in_order(state)
+        return tuple(map(_discrete, self.names, state.values()))
+
+    def _in_order(self, state: object) -> dict[str, Any]:
+        """Check what the researcher's `state` returned, and order it like the first."""
         if not isinstance(state, Mapping) or not state:
             raise XarError(f"`state` must return a mapping of names to values; got {quoted(state)}")
         self.names = self.names or tuple(state)
-        if len(state) != len(self.names) or not all(name in state for name in self.names):
+        if set(state) != set(self.names):
             raise XarError(
                 f"`state` must always give the same names; got {quoted(list(self.names))}, and "
                 f"then {quoted(list(state))}"
             )
-        return tuple(_discrete(name, state[name]) for name in self.names)
+        return {name: state[name] for name in self.names}
 
 
 class Driver:
     """Runs one world's environment, and numbers its states as they come up.
+
+    Args:
+        env: the environment.
+        world: its world, as the researcher wrote it.
+        reader: how to read it.
+        seed: for its first `reset`.
+        picture_room: how many bytes of pictures to keep.
 
     Attributes:
         states: the states seen, by number.
@@ -76,13 +92,15 @@ class Driver:
         pictures: a PNG of each state, while `picture_room` bytes last.
     """
 
-    def __init__(self, env: Any, world: Any, rules: Rules, seed: int, picture_room: int) -> None:
-        self._env, self._world, self._rules = env, world, rules
+    def __init__(
+        self, env: Any, world: Any, reader: EnvReader, seed: int, picture_room: int
+    ) -> None:
+        self._env, self._world, self._reader = env, world, reader
         self._seed: int | None = seed
-        self._actions = list(rules.actions.values())
+        self._actions = list(reader.actions.values())
         self._room = picture_room if getattr(env, "render_mode", None) == "rgb_array" else 0
-        self._numbers: dict[Seen, int] = {}
-        self.states: list[Seen] = []
+        self._numbers: dict[SeenState, int] = {}
+        self.states: list[SeenState] = []
         self.answers: dict[int, Any] = {}
         self.pictures: dict[int, bytes] = {}
 
@@ -90,30 +108,31 @@ class Driver:
         """Begin an episode, and return its first state. Only the first is given a seed."""
         observation, _ = self._env.reset(seed=self._seed)
         self._seed = None
-        return self._number(Seen(self._rules.row(self._env, observation)), observation)
+        return self._number(SeenState(self._reader.row(self._env, observation)), observation)
 
     def step(self, action: int) -> tuple[int, float, bool]:
         """Take an action. Return the state reached, the reward, and whether the episode is over."""
-        env, rules = self._env, self._rules
+        env, reader = self._env, self._reader
         observation, reward, terminated, truncated, info = env.step(self._actions[action])
-        if not np.isfinite(reward := float(reward)):
+        if not math.isfinite(reward := float(reward)):
             raise XarError(f"the environment gave the reward {reward}")
-        row = rules.row(env, observation)
-        goal = rules.goal(env, observation) if rules.goal else None
+        row = reader.row(env, observation)
+        goal = reader.goal(env, observation) if reader.goal else None
         if not (terminated or goal):
-            return self._number(Seen(row), observation), reward, bool(truncated)
-        goal = goal if rules.goal else info.get("is_success")
-        seen = Seen(row, True, None if goal is None else bool(goal), goal is None and reward > 0)
+            return self._number(SeenState(row), observation), reward, bool(truncated)
+        goal = goal if reader.goal else info.get("is_success")
+        seen = SeenState(
+            row, True, None if goal is None else bool(goal), goal is None and reward > 0
+        )
         return self._number(seen, observation), reward, True
 
-    def _number(self, seen: Seen, observation: Any) -> int:
+    def _number(self, seen: SeenState, observation: Any) -> int:
         if (number := self._numbers.get(seen)) is None:
             number = self._numbers[seen] = len(self.states)
             self.states.append(seen)
-            if self._rules.ask and not seen.ended:
-                self.answers[number] = self._rules.ask(
-                    self._world, observation, self._rules.actions
-                )
+            reader = self._reader
+            if reader.ask and not seen.ended:
+                self.answers[number] = reader.ask(self._world, observation, reader.actions)
             if self._room > 0:
                 self.pictures[number] = _png(self._env.render())
                 self._room -= len(self.pictures[number])
@@ -121,17 +140,21 @@ class Driver:
 
 
 def observed(env: Any, observation: Any) -> dict[str, Any]:
-    """Take the observation for the state: a number is `state`, and parts are `state_0` etc."""
+    """Return an observation as a state: a number is `state`, and parts are `state_0` etc."""
+    if isinstance(observation, _INTEGERS):
+        return {"state": observation}
     return dict(_parts("state", observation))
 
 
 def _parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, Mapping):
+    if isinstance(value, _INTEGERS):
+        yield name, value
+    elif isinstance(value, Mapping):
         for key, part in value.items():
             yield from _parts(str(key) if name == "state" else f"{name}_{key}", part)
-    elif np.ndim(value) > 1:
+    elif (dimensions := np.ndim(value)) > 1:
         raise XarError(f"the observation holds a picture or a table ({name}); give `state`")
-    elif np.ndim(value):
+    elif dimensions:
         for place, part in enumerate(value):
             yield from _parts(f"{name}_{place}", part)
     else:
@@ -140,6 +163,8 @@ def _parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 def plain(value: Any) -> Value:
     """Return a number or a name for any value: True is 1, and a pair is "(1, 2)"."""
+    if isinstance(value, _INTEGERS):
+        return int(value)
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, Real):
@@ -150,7 +175,9 @@ def plain(value: Any) -> Value:
 
 
 def _discrete(name: str, value: Any) -> Value:
-    if type(value) is int:
+    if isinstance(value, _INTEGERS):
+        return int(value)
+    if type(value) is str:
         return value
     if not isinstance(value, Real | Sequence | np.generic | np.ndarray | None):
         raise XarError(f"the state variable {name} must be an integer or a name: {quoted(value)}")

@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Callable
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from xar_ros.aliases import Floats, Ints
 from xar_ros.worlds.environment.driver import Driver
@@ -28,7 +29,13 @@ _REPORT_EVERY = 500
 
 
 class Explorer:
-    """Takes the least tried action, and heads for another state when none here needs a try.
+    """Takes the least tried action, and heads for another state when initial here needs a try.
+
+    Args:
+        driver: runs the environment.
+        actions: how many actions there are.
+        budget: the most steps to take.
+        report: told the share of the work that is done.
 
     Attributes:
         steps: how many steps it has taken.
@@ -42,10 +49,11 @@ class Explorer:
         self.steps = 0
         self.starts: dict[int, None] = {}
         self._tries: list[list[float]] = []
-        """For each state and action; infinite where episodes end."""
+        """How often each action was tried in each state; infinite where episodes end."""
         self._fewest = array("d")
         """The least of each state's `_tries`."""
         self._outcomes: dict[tuple[int, int, int], int] = {}
+        """The position of each (state, action, state reached) in the next five arrays."""
         self._step, self._reached, self._times = array("q"), array("q"), array("q")
         self._reward, self._squares = array("d"), array("d")
         """Each outcome's mean reward, and the sum of the squared deviations from it."""
@@ -53,7 +61,9 @@ class Explorer:
         """When in an episode a final reward above 0 came, and how large it was."""
         self._random = False
         self._heading: tuple[Floats, Ints] | None = None
+        """What `_appeal` last gave, while that still holds."""
         self._state, self._age = -1, 0
+        """The present state, or -1 between episodes; and how many steps the episode has had."""
 
     def explore(self, tries: int) -> None:
         """Try each step at least `tries` times, and more if any is random, within the budget."""
@@ -111,9 +121,9 @@ class Explorer:
 
     def _note_new_state(self) -> None:
         if len(self._tries) < len(self._driver.states):
-            none = math.inf if self._driver.states[-1].ended else 0
-            self._tries.append([none] * self._actions)
-            self._fewest.append(none)
+            initial = math.inf if self._driver.states[-1].ended else 0
+            self._tries.append([initial] * self._actions)
+            self._fewest.append(initial)
             self._heading = None
 
     def _take(self, state: int, action: int) -> None:
@@ -142,7 +152,7 @@ class Explorer:
             self._random |= not pays_out
 
     def _toward_untried(self, state: int, wanted: int) -> int:
-        """Return the action that leads soonest to a state that needs tries; -1 if none does."""
+        """Return the action that leads soonest to a state that needs tries; -1 if initial does."""
         if self._heading is None or not self._heading[0][state]:
             self._heading = self._appeal(state, wanted)
         appeal, actions = self._heading
@@ -151,21 +161,26 @@ class Explorer:
     def _appeal(self, state: int, wanted: int) -> tuple[Floats, Ints]:
         """Spread appeal back from the states that need tries, until it has reached `state`.
 
+        This is value iteration, in which a state that needs tries is worth 1.
+
         Returns:
             Each state's appeal, which is 0 where it has not come yet and -1 where it never will;
             and each state's most appealing action.
         """
-        needy = np.array(self._fewest) < wanted
+        appeal = needy = (np.array(self._fewest) < wanted).astype(float)
         step, reached, times = np.array(self._step), np.array(self._reached), np.array(self._times)
         chance = _NEARNESS * times / np.bincount(step, times)[step]
-        size, appeal = len(needy) * self._actions, needy.astype(float)
-        sweeps_left = _CAUTION if self._random else 1
+        count, (source, action) = len(needy), np.divmod(step, self._actions)
+        # Rows go by action and then by state, since a maximum over long rows is far quicker.
+        outcomes = coo_array(
+            (chance, (action * count + source, reached)), shape=(self._actions * count, count)
+        )
+        sweeps_left, spread = _CAUTION if self._random else 1, np.count_nonzero(appeal)
         while sweeps_left:
-            of_steps = np.bincount(step, chance * appeal[reached], size).reshape(len(needy), -1)
-            before, actions = np.count_nonzero(appeal), of_steps.argmax(axis=1)
-            appeal = np.where(needy, 1.0, of_steps[np.arange(len(needy)), actions])
+            by_action = (outcomes @ appeal).reshape(self._actions, count)
+            appeal = np.maximum(needy, by_action.max(axis=0))
             if appeal[state] > 0:
                 sweeps_left -= 1
-            elif np.count_nonzero(appeal) == before:
-                return np.where(appeal > 0, appeal, -1.0), actions
-        return appeal, actions
+            elif spread == (spread := np.count_nonzero(appeal)):
+                return np.where(appeal > 0, appeal, -1.0), by_action.argmax(axis=0)
+        return appeal, by_action.argmax(axis=0)

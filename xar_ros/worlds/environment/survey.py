@@ -14,7 +14,7 @@ import numpy as np
 from xar_ros.aliases import Bools, Progress, Value
 from xar_ros.checks import folded, quoted
 from xar_ros.errors import XarError
-from xar_ros.worlds.environment.driver import Driver, GoalTest, Rules, Seen, StateOf, plain
+from xar_ros.worlds.environment.driver import Driver, EnvReader, GoalTest, SeenState, StateOf, plain
 from xar_ros.worlds.environment.explorer import Explorer
 from xar_ros.worlds.recorded.outcomes import Outcomes
 from xar_ros.worlds.recorded.pictures import Pictures
@@ -72,7 +72,7 @@ def survey(
 ) -> Survey:
     """Explore each world's environment. `Atlas.from_env` describes the arguments."""
     given, space = _checked_worlds(worlds)
-    rules, name, explored = Rules(state, goal, {}, ask), "", []
+    reader, name, explored = EnvReader(state, goal, {}, ask), "", []
     seeds = np.random.SeedSequence(seed).generate_state(len(given)).tolist()
     for number, world in enumerate(given):
 
@@ -81,16 +81,16 @@ def survey(
 
         report(0.0)
         with closing(_made(make, world)) as env:
-            rules.actions = _checked_actions(rules.actions or actions, env)
+            reader.actions = _checked_actions(reader.actions or actions, env)
             name = name or _name(env)
-            driver = Driver(env, world, rules, seeds[number], PICTURE_BYTES // len(given))
-            explorer = Explorer(driver, len(rules.actions), budget, report)
+            driver = Driver(env, world, reader, seeds[number], PICTURE_BYTES // len(given))
+            explorer = Explorer(driver, len(reader.actions), budget, report)
             explorer.explore(tries)
-        check_size(len(given), len(driver.states), len(rules.actions))
+        check_size(len(given), len(driver.states), len(reader.actions))
         explored.append(_Explored(driver, explorer.outcomes(), next(iter(explorer.starts))))
     progress("exploring", 1.0)
     truths = [str(n) for n in given[0] if all(isinstance(w[n], bool | np.bool_) for w in given)]
-    return _joined(name, space, rules, explored, replace(task, truths=truths), budget)
+    return _joined(name, space, reader, explored, replace(task, truths=truths), budget)
 
 
 def _checked_worlds(worlds: Worlds) -> tuple[list[Mapping[str, Any]], Space]:
@@ -147,9 +147,8 @@ def _checked_actions(actions: Actions | None, env: Any) -> dict[str, Any]:
         if isinstance(names, str) or len(names) > len(numbers):
             raise XarError(f"`actions` must list at most {space.n} names; got {quoted(actions)}")
         pairs = list(zip(names, numbers, strict=False))
-    if not pairs or len({folded(n) for n, _ in pairs if isinstance(n, str) and n.strip()}) < len(
-        pairs
-    ):
+    distinct = {folded(name) for name, _ in pairs if isinstance(name, str) and name.strip()}
+    if not pairs or len(distinct) < len(pairs):
         raise XarError(f"`actions` must be distinct names; got {quoted(actions)}")
     return dict(pairs)
 
@@ -167,7 +166,7 @@ def _goals(explored: list[_Explored]) -> list[list[bool]]:
         np.maximum.at(rewards[-1], outcomes.reached[ending], outcomes.reward[ending])
     highest = max(reward.max() for reward in rewards)
 
-    def is_goal(seen: Seen, reward: float) -> bool:
+    def is_goal(seen: SeenState, reward: float) -> bool:
         if seen.goal is not None or not seen.ended:
             return bool(seen.goal)
         return seen.paid if highest > 0 else bool(reward == highest)
@@ -178,7 +177,7 @@ def _goals(explored: list[_Explored]) -> list[list[bool]]:
     ]
 
 
-def _rows(states: list[Seen], goals: list[bool]) -> list[tuple[Value, ...]]:
+def _rows(states: list[SeenState], goals: list[bool]) -> list[tuple[Value, ...]]:
     """Return each state's values. An end that has the values of another state is marked as one."""
     distinct = {(seen.row, seen.ended, goal) for seen, goal in zip(states, goals, strict=True)}
     uses = Counter(row for row, _, _ in distinct)
@@ -191,7 +190,7 @@ def _rows(states: list[Seen], goals: list[bool]) -> list[tuple[Value, ...]]:
 
 
 def _joined(
-    name: str, worlds: Space, rules: Rules, explored: list[_Explored], task: Task, budget: int
+    name: str, worlds: Space, reader: EnvReader, explored: list[_Explored], task: Task, budget: int
 ) -> Survey:
     """Number the states of all worlds alike, and make one family of them."""
     goal_marks = _goals(explored)
@@ -201,7 +200,7 @@ def _joined(
         for (driver, _, _), marks in zip(explored, goal_marks, strict=True)
     ]
     shape = len(worlds), len(numbers)
-    check_size(*shape, len(rules.actions))
+    check_size(*shape, len(reader.actions))
     goals, ends, starts = np.zeros(shape, bool), np.zeros(shape, bool), np.zeros(len(worlds), int)
     parts = []
     answers: dict[tuple[int, int], Any] = {}
@@ -222,8 +221,8 @@ def _joined(
     model = Sampled(
         name,
         worlds,
-        Space("state", map(str, rules.names), numbers),
-        tuple(rules.actions),
+        Space("state", map(str, reader.names), numbers),
+        tuple(reader.actions),
         outcomes,
         goals=goals,
         ends=ends,
@@ -235,13 +234,16 @@ def _joined(
 
 
 def _report(model: Sampled, ends: Bools, budget: int) -> dict[str, Any]:
+    """Return `Survey.report`, given in which states episodes end: (worlds, states)."""
     seen = model.outcomes
-    _, step, widths = np.unique(np.stack(seen[:3]), axis=1, return_inverse=True, return_counts=True)
+    _, step, outcome_counts = np.unique(
+        np.stack(seen[:3]), axis=1, return_inverse=True, return_counts=True
+    )
     live = model.has(model.all_worlds[:, None], model.all_states) & ~ends
     return {
         "steps": int(seen.times.sum()),
-        "coverage": len(widths) / (int(live.sum()) * len(model.actions)),
+        "coverage": len(outcome_counts) / (int(live.sum()) * len(model.actions)),
         "fewest_tries": int(np.bincount(step.ravel(), seen.times).min()),
-        "random": int((widths > 1).sum()),
+        "random": int((outcome_counts > 1).sum()),
         "out_of_budget": int((np.bincount(seen.world, seen.times) >= budget).sum()),
     }

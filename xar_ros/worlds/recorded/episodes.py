@@ -36,8 +36,8 @@ class _Facts(NamedTuple):
 
     def distinct(self) -> "_Facts":
         """Return each graph's first answer to each question, sorted by graph and question."""
-        _, rows = numbered(self.graph, self.question)
-        rows = rows[np.lexsort((self.question[rows], self.graph[rows]))]
+        keys = self.graph.astype(np.int64) * (int(self.question.max()) + 1) + self.question
+        _, rows = np.unique(keys, return_index=True)
         return _Facts._make(column[rows] for column in self)
 
 
@@ -136,10 +136,10 @@ def _choice(theirs: Ints, said: Ints, weight: Floats, links: int, lead: float) -
         lead: the weight by which the best world must share more than any other.
     """
     agree = theirs == said[:, None]
-    fitting = np.flatnonzero((agree | (theirs == _UNKNOWN)).all(axis=0))
+    fitting = (agree | (theirs == _UNKNOWN)).all(axis=0).nonzero()[0]
     met = fitting[agree[:links, fitting].any(axis=0)]
     if not len(met):
         return None if len(fitting) and lead else theirs.shape[1]
     shared = weight @ agree[:, met]
-    second, best = np.sort(np.append(shared, 0))[-2:]
+    *_, second, best = sorted([0.0, *shared.tolist()])
     return int(met[shared.argmax()]) if best - second >= lead else None
