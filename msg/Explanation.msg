@@ -7,6 +7,7 @@ string BETTER=better               # ... is better
 string WORSE=worse                 # ... is worse
 string FACT=fact                   # something bars that way, or this answers a what_if
 string NO_ROUTE=no_route           # the goal cannot be reached; blockers says why
+string STOPPED=stopped             # the robot stands still; text says why
 string UNEXPLAINED=unexplained     # the step asked for leads nowhere, whatever one believes
 string AGREED=agreed               # there is nothing to explain
 string FAILED=failed               # the explainer could not answer; text says why
@@ -19,7 +20,8 @@ string text
 Difference[] differences
 float64 confidence         # 0 to 1, or NaN if the method gives no probabilities
 
-string question            # what it answers: why_not, belief, what_if or, if nothing, status
+string question            # what it answers: why_not, why, what_if, status, belief, why_stopped,
+                           # why_slow, where or unclear
 string subject             # the passage, place or feature asked about; may be empty
 string[] blockers          # all that bars the way asked about, the subject included
 Alternative[] alternatives # without a route, each smallest set of things to reopen; the first is blockers

@@ -181,6 +181,21 @@ def test_a_busy_node_is_not_missed_and_the_robot_waits_for_a_dead_one(robot):
     assert drive.outcome is None
 
 
+def test_an_executor_that_was_frozen_until_dds_gave_it_up_is_heard_again(robot):
+    client, executor = robot.client, robot.ros.processes["policy_executor"]
+    drive = robot.set_off()
+    executor.send_signal(signal.SIGSTOP)
+    try:
+        robot.has_stopped()
+        eventually(lambda: not client.node.count_publishers("xar/plan"))
+        time.sleep(0.5)  # until the other nodes have given it up too
+    finally:
+        executor.send_signal(signal.SIGCONT)
+    with refused(Result.LOST):
+        client.result(drive)
+    assert client.reset_dialogue().robot_plan_id == client.plan().id
+
+
 @pytest.mark.parametrize("mood", ["broken", "sulking"])
 def test_a_fault_in_the_estimator_shows_and_ends_the_drive(robot, mood):
     client, drive = robot.client, robot.set_off()

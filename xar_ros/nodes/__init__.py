@@ -1,1 +1,1 @@
-"""The ROS 2 nodes, and a client for scripts. Nothing outside this package imports rclpy."""
+"""One module for each ROS 2 executable, a client for scripts and a base class for robots."""

@@ -6,6 +6,8 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
+from typing_extensions import override
+
 from xar_ros.action import Act
 from xar_ros.aliases import Goal, Row
 from xar_ros.atlas import Atlas
@@ -47,10 +49,10 @@ class SimEnv(RobotNode):
         self._real: Row = row_from_text(
             self.parameter("real_world", "", "Features that hold whatever the robot believes.")
         )
-        seconds = self.parameter("step_seconds", 0.2, "How long one step takes.", (0.0, 60.0))
+        seconds = self.parameter("step_seconds", 0.2, "Seconds for one step.", (0.0, 60.0))
         seed = self.parameter("seed", 0, "Decides how random steps turn out.", (0, MAX_SEED))
         self._seeds = random.Random(seed)
-        folder = self.parameter("folder", "", "The run's folder; its last plan is the start.")
+        folder = self.parameter("folder", "", "A run's folder, to start where its last plan did.")
         self._orders = OrdersFile(Path(folder)).load() if folder else Orders()
         self._resets: deque[str] = deque(maxlen=REQUESTS_KEPT)
         self._sender = self.act.watch_sender(_EXECUTOR_SECONDS, self._on_sender)
@@ -65,6 +67,7 @@ class SimEnv(RobotNode):
         self.robot.simulated = True
         self.serve(ResetEnv, "xar/reset_env", self._reset)
 
+    @override
     def on_atlas(self, atlas: Atlas) -> None:
         previous, self._model = self._model, atlas.model.with_experience(None)
         if previous is None and self.plan is not None and self.plan.atlas == atlas.hash:
@@ -85,12 +88,14 @@ class SimEnv(RobotNode):
             self.on_plan(self.plan)
         self.publish_state(self._state)
 
+    @override
     def on_plan(self, plan: Plan) -> None:
         world, goal = row_from_ros(plan.world), place_from_ros(plan.goal)
         current = self._env and plan.atlas == self.feed.require().hash
         if current and (world, goal) != (self._world, self._goal):
             self._place(world, goal, self._state)
 
+    @override
     def on_act(self, goal: Act.Goal) -> None:
         model = self.feed.require().model
         if self._env is None:
@@ -106,6 +111,7 @@ class SimEnv(RobotNode):
         else:
             self._stop(Result.OK)
 
+    @override
     def on_cancel(self) -> None:
         self._stop(Result.CANCELED, "stopped on request")
 

@@ -2,27 +2,27 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from geometry_msgs.msg import Point, PoseStamped, Vector3
 from nav_msgs.msg import OccupancyGrid, Path
 from std_msgs.msg import ColorRGBA
+from typing_extensions import override
 from visualization_msgs.msg import Marker, MarkerArray
 
 from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
-from xar_ros.msg import Explanation, Plan, RobotState
+from xar_ros.msg import Plan
 from xar_ros.ros import qos
 from xar_ros.ros.atlas_feed import AtlasFeed
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.conversions import row_from_ros, value_from_ros
 from xar_ros.ros.geometry import grid_to_ros, pose_to_ros
+from xar_ros.ros.interfaces import follow
 from xar_ros.ros.runner import run
 from xar_ros.ui.drawings import drawing_of
 from xar_ros.ui.rviz_layout import RvizLayout, Thing
 
-_HEARD = {"plan": Plan, "check_plan": Plan, "explanation": Explanation, "state": RobotState}
 _SHOWN = {
     "map": OccupancyGrid,
     "lanes": MarkerArray,
@@ -57,26 +57,26 @@ class Visualizer(XarNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("visualizer", **options)
         self._frame = self.parameter("map_frame", "map", "The frame of all that is drawn.")
-        self._latest = {topic: kind() for topic, kind in _HEARD.items()}
+        self._latest: dict[str, Any] = {}
         self._layout: RvizLayout | None = None
         self._mapped: list[str] | None = None
-        self._outlets = {
+        self._shown = {
             topic: self.create_publisher(kind, f"xar/rviz/{topic}", qos.LATCHED)
             for topic, kind in _SHOWN.items()
         }
         self._feed = AtlasFeed(self, self._on_atlas)
-        for topic, kind in _HEARD.items():
-            self.create_subscription(kind, f"xar/{topic}", partial(self._hear, topic), qos.LATCHED)
+        follow(self, ("plan", "check_plan", "explanation", "state"), self._latest, self._redraw)
 
+    @override
     def waiting_for(self) -> str:
         return "the atlas" if self._feed.atlas is None else ""
 
     def _on_atlas(self, atlas: Atlas) -> None:
         self._layout, self._mapped = drawing_of(atlas.model).rviz_layout(), None
-        self._hear("plan", self._latest["plan"])
+        self._redraw("plan")
 
-    def _hear(self, topic: str, message: Any) -> None:
-        self._latest[topic] = message
+    def _redraw(self, topic: str) -> None:
+        """Publish what depends on the topic that has a new message."""
         atlas, plan = self._feed.atlas, self._latest["plan"]
         if atlas is None or plan.atlas != atlas.hash:
             return
@@ -87,7 +87,7 @@ class Visualizer(XarNode):
         if plan.world != self._mapped:
             world = row_from_ros(plan.world)
             if occupancy := self._layout.occupancy(world):
-                self._outlets["map"].publish(grid_to_ros(occupancy, self.header(self._frame)))
+                self._shown["map"].publish(grid_to_ros(occupancy, self.header(self._frame)))
             self._show_markers("lanes", _lanes(self._layout, world))
             self._mapped = plan.world
         if topic in ("plan", "state"):
@@ -95,7 +95,7 @@ class Visualizer(XarNode):
         for name in ("plan", "check_plan"):
             if topic in ("plan", name):
                 shared = self._latest[name] if self._latest[name].atlas == atlas.hash else Plan()
-                self._outlets[name].publish(self._path(self._layout, shared))
+                self._shown[name].publish(self._path(self._layout, shared))
 
     def _path(self, layout: RvizLayout, plan: Plan) -> Path:
         """Lay a plan out. A state that has no heading faces the way it is left, or was reached."""
@@ -140,7 +140,7 @@ class Visualizer(XarNode):
         shown = [Marker(action=Marker.DELETEALL), *markers]
         for number, marker in enumerate(shown):
             marker.header, marker.id = self.header(self._frame), number
-        self._outlets[topic].publish(MarkerArray(markers=shown))
+        self._shown[topic].publish(MarkerArray(markers=shown))
 
 
 def _lanes(layout: RvizLayout, world: Row) -> Iterator[Marker]:

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from typing_extensions import override
+
 from xar_ros.action import Learn
 from xar_ros.aliases import Progress
 from xar_ros.atlas import Atlas
@@ -39,10 +41,12 @@ class WorldModel(XarNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("world_model", **options)
         self._source = self.parameter(
-            "world", "doorkey", "A family, a file, an atlas folder or module:function."
+            "world",
+            "doorkey",
+            "A built-in world, a file, an atlas folder or module:function.",
         )
         self._recipe: dict[str, Any] = {
-            "policy": self.parameter("policy", "planner", "The policy to learn."),
+            "policy": self.parameter("policy", "planner", "The policy: planner, ppo or dqn."),
             "embedding": self.parameter("embedding", "graph2vec", "How graphs become vectors."),
             "seed": self.parameter("atlas_seed", 0, "The seed for learning.", (0, MAX_SEED)),
         }
@@ -68,6 +72,7 @@ class WorldModel(XarNode):
         self.serve(GetAtlas, "xar/get_atlas", self._get_atlas)
         self._server = GoalServer(self, Learn, "xar/learn", self._on_learn, self._cancel.set)
 
+    @override
     def on_start(self) -> None:
         if self._store and Path(self._store, FILE_NAME).exists():
             self._begin(lambda progress: Atlas.load(self._store), self._source)
@@ -80,18 +85,22 @@ class WorldModel(XarNode):
             except XarError as error:
                 self._end(self.result_of(error))
 
+    @override
     def on_stop(self) -> None:
         self._cancel.set()
         if self._worker:
             self._worker.join(1.0)
 
+    @override
     def on_fault(self, result: Result) -> None:
         self._cancel.set()
         self._server.finish(result, hash=self._info.hash)
 
+    @override
     def waiting_for(self) -> str:
         return "" if self._atlas else "the atlas to be learned"
 
+    @override
     def details(self) -> dict[str, object]:
         return {"atlas": self._info.hash, "steps known": self._info.steps_known}
 
@@ -122,11 +131,9 @@ class WorldModel(XarNode):
             "seed": self._recipe["seed"] if goal.seed == -1 else goal.seed,
         }
         source = goal.source or self._source
-        if (
-            code := {text for text in (source, recipe["embedding"]) if names_code(text)}
-            - self._own_code
-        ):
-            raise XarError(f"{code.pop()} is code, which only the node's parameters may name")
+        for text in (source, recipe["embedding"]):
+            if names_code(text) and text not in self._own_code:
+                raise XarError(f"{text} is code, which only the node's parameters may name")
         if not goal.from_transitions:
             self._begin(partial(Atlas.cached, source, **recipe), source, self._store)
         elif source != self._source:
@@ -193,8 +200,9 @@ class WorldModel(XarNode):
 
     def _end(self, result: Result) -> None:
         self._info.learning, self._info.stage, self._info.result = False, "", result
-        while self._unlearned:
-            self._add(self._unlearned.pop())
+        for batch in self._unlearned:
+            self._add(batch)
+        self._unlearned.clear()
         self.report("" if self._atlas or result.code == Result.CANCELED else result.text)
         self._publish()
         self._server.finish(result, hash=self._info.hash)

@@ -23,8 +23,8 @@ class AtlasFeed:
     """Calls `on_atlas` with each new atlas. If that raises XarError, the node reports it.
 
     Attributes:
-        atlas: the latest one, which stays when `world_model` goes away.
-        info: the latest message on the topic.
+        atlas: the latest one, which stays when `world_model` goes away; None before the first.
+        info: the latest message on the topic `atlas`.
     """
 
     def __init__(self, node: XarNode, on_atlas: Callable[[Atlas], None]) -> None:

@@ -34,6 +34,11 @@ def answer_roll_calls(node: Node) -> None:
 class XarNode(Node):
     """A node whose callbacks all run on one thread and never block.
 
+    Args:
+        name: the node's name.
+        settings: values for its parameters, by name.
+        **options: rclpy's own node options.
+
     Attributes:
         problem: why the node cannot do its job, if it cannot. It shows on `/diagnostics`.
         fault: the last exception that nobody expected. It shows there too, until the node has
@@ -44,7 +49,6 @@ class XarNode(Node):
     vital = True
 
     def __init__(self, name: str, settings: dict[str, Any] | None = None, **options: Any) -> None:
-        """Take parameter values from `settings`, and rclpy's own node options."""
         overrides = [Parameter(key, value=value) for key, value in (settings or {}).items()]
         super().__init__(name, parameter_overrides=overrides, **options)
         self.problem = self.fault = ""
@@ -63,7 +67,11 @@ class XarNode(Node):
     ) -> _Setting:
         """Declare a parameter that is read once, at start-up, and return its value.
 
-        YAML gives `1` and `1.0` different types. Either is taken for any number.
+        Args:
+            name: the parameter's name.
+            default: also gives its type. Both `1` and `1.0` are taken for any number.
+            description: what `ros2 param describe` shows.
+            limits: the least and the greatest value of a number.
         """
         given = self.declare_parameter(name, default, ParameterDescriptor(dynamic_typing=True))
         self.undeclare_parameter(name)
@@ -126,7 +134,7 @@ class XarNode(Node):
             self._publish_diagnostics()
 
     def report(self, problem: object = "") -> None:
-        """Set or clear `problem`."""
+        """Set `problem` to an error or a text, and log it; without one, clear it."""
         if str(problem) not in ("", self.problem):
             self.get_logger().error(str(problem))
         self.problem = str(problem)

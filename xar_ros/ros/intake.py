@@ -54,7 +54,7 @@ class Intake:
         self._wake.destroy()
 
     def note_estimate(self, revision: int) -> None:
-        """Take note of an estimate that has been published."""
+        """Take note of a published estimate, which the executor needs if it answers a query."""
         if self._answering or not self._published:
             self._needed = revision
         self._published = revision

@@ -19,9 +19,12 @@ _UNHURRIED = ("visualizer",)
 def arguments(**more: tuple[Any, str]) -> list[Action]:
     """Declare the common arguments, and more of them given as name=(default, description)."""
     common = {
-        "world": ("doorkey", "a family, a building .yaml, a transitions .csv or an atlas folder"),
-        "policy": ("planner", "the robot's policy"),
-        "embedding": ("graph2vec", "how world graphs become vectors"),
+        "world": (
+            "doorkey",
+            "a built-in world, a building, lanes, a CSV file or an atlas folder",
+        ),
+        "policy": ("planner", "the robot's policy: planner, ppo or dqn"),
+        "embedding": ("graph2vec", "how worlds become vectors: graph2vec or spectral"),
         "method": ("", "how to estimate the user's world; empty for the default"),
         "seed": ("0", "the seed of the dialogue and of a simulated user"),
         "robot_world": ("", "the robot's world, as 'key_x=1, key_y=2'; empty for the usual one"),
@@ -29,10 +32,13 @@ def arguments(**more: tuple[Any, str]) -> list[Action]:
             str(new_run_folder()),
             "where logs are kept; an earlier run's folder resumes it",
         ),
-        "namespace": ("", "one namespace is one robot and one dialogue"),
+        "namespace": ("", "the nodes' namespace; each robot needs its own"),
         "use_sim_time": ("false", "stamp messages with the time on /clock"),
-        "params_file": (str(resource_path("params.yaml")), "the nodes' other parameters"),
-        "log_level": ("info", "how much the nodes print"),
+        "params_file": (
+            str(resource_path("params.yaml")),
+            "a file of more node parameters",
+        ),
+        "log_level": ("info", "how much the nodes print: debug, info, warn or error"),
     }
     return [
         DeclareLaunchArgument(name, default_value=default, description=description)

@@ -1,4 +1,4 @@
-"""Reading busy topics in batches. rclpy's executor takes far longer to wake than to decode."""
+"""Reading busy topics in batches, since an executor takes longer to wake than to decode."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,11 +7,13 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from rclpy.subscription import Subscription
+from typing_extensions import override
 
 
 class NoExecutor(ReentrantCallbackGroup):
     """Keeps the node's executor away from a subscription or a service."""
 
+    @override
     def can_execute(self, entity: object) -> bool:
         return False
 

@@ -8,6 +8,8 @@ import uuid
 from collections.abc import Callable
 from typing import Any
 
+from typing_extensions import override
+
 from xar_ros.msg import Result
 from xar_ros.ros.base import XarNode
 
@@ -62,6 +64,7 @@ class RepeatedRequest(Request):
         self._node, self._timer = node, node.every(REPEAT_SECONDS, self._repeat)
         self.send()
 
+    @override
     def close(self) -> None:
         self._node.destroy_timer(self._timer)
         super().close()

@@ -37,7 +37,11 @@ class Runner:
 
     An exception in a callback is a fault of its node, and is kept as `fault`. The nodes spin on.
 
-    `Discovery` says what `own_process` and `patient` mean.
+    Args:
+        args: a command line, from which ROS takes what follows `--ros-args`.
+        domain_id: the ROS domain; by default that of `ROS_DOMAIN_ID`.
+        own_process: whether the process runs nothing but our nodes.
+        patient: whether a service's reply waits until DDS has discovered its client.
     """
 
     def __init__(
@@ -68,7 +72,7 @@ class Runner:
         self._thread.start()
 
     def add(self, make: Callable[..., _Node], *args: Any, **options: Any) -> _Node:
-        """Make a node in this context, and start it."""
+        """Return the node `make(*args, **options)`, made in this context and started."""
         try:
             with self._discovery.for_node(self._context.get_domain_id()):
                 node = make(*args, context=self._context, **options)
@@ -129,7 +133,8 @@ class Runner:
         self.fault = error
         frames = traceback.walk_tb(error.__traceback__)
         callers = (frame.f_locals.get("self") for frame, _ in frames)
-        found = [caller for caller in callers if isinstance(caller, XarNode)][:1]
+        owners = (getattr(caller, "_node", caller) for caller in callers)  # a node, or its helper
+        found = [owner for owner in owners if isinstance(owner, XarNode)][:1]
         ours = found or [node for node in self.nodes if isinstance(node, XarNode)]
         for node in ours:
             node.fail(error)
@@ -153,7 +158,7 @@ def wait_for_signal() -> None:
 
 
 def run(make: Callable[..., XarNode], *, patient: bool = True) -> int:
-    """Be the `main` of one node's executable. `Discovery` says what `patient` means."""
+    """Be the `main` of a node's executable, and return its exit status. See `Runner`."""
     try:
         with (
             contextlib.suppress(KeyboardInterrupt),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from functools import partial
 from typing import Any
 
 from rclpy.action import ActionClient
@@ -11,15 +10,14 @@ from xar_ros.action import Act, Execute, Turn
 from xar_ros.atlas import Atlas
 from xar_ros.cooperation.giving_way import GivingWay
 from xar_ros.errors import XarError
-from xar_ros.msg import Estimate, Explanation, Plan, Result, RobotState, Step
-from xar_ros.ros import qos
+from xar_ros.msg import Result, Step
 from xar_ros.ros.actions import GoalCall, GoalServer
 from xar_ros.ros.atlas_feed import AtlasFeed
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.conversions import row_from_ros, row_to_ros
+from xar_ros.ros.interfaces import TOPICS, action_client, follow, service_client
 from xar_ros.ros.requests import RepeatedRequest
 from xar_ros.ros.results import ResultError, check
-from xar_ros.srv import Explain, Observe, ResetEnv, SetWorld
 from xar_ros.worlds.blocks.personality import Personality
 
 _TICK_SECONDS = 0.1
@@ -27,8 +25,8 @@ _GRACE_TICKS = 3
 _DISCOVERY_TICKS = 100
 _PATIENCE_TICKS = 700
 """More than the longest step that a simulator may take."""
-_TOPICS = {"state": RobotState, "plan": Plan, "estimate": Estimate, "explanation": Explanation}
-_SERVICES = {"observe": Observe, "explain": Explain, "set_world": SetWorld, "reset_env": ResetEnv}
+_TOPICS = "state", "plan", "estimate", "explanation"
+_SERVICES = "observe", "explain", "set_world", "reset_env"
 
 _Script = Generator[Callable[[], object], None, Any]
 """Runs until it yields a condition, and goes on once that holds."""
@@ -44,11 +42,15 @@ class Turns:
         self._node, self._feed = node, feed
         usual = Personality()
         self._personality = Personality(
-            node.parameter("alpha", usual.alpha, "In turns: its own reward's weight.", (0.0, 1.0)),
-            node.parameter("penalty", usual.penalty, "In turns: a new goal's cost.", (0.0, 1e3)),
+            node.parameter(
+                "alpha", usual.alpha, "In turns: how much the robot's own goal counts.", (0.0, 1.0)
+            ),
+            node.parameter(
+                "penalty", usual.penalty, "In turns: the cost of changing its goal.", (0.0, 1e3)
+            ),
         )
         self._giving_way: dict[str, GivingWay] = {}
-        self._latest = {topic: kind() for topic, kind in _TOPICS.items()}
+        self._latest = {topic: TOPICS[topic]() for topic in _TOPICS}
         self._services: dict[str, Any] = {}
         self._actions: dict[str, ActionClient] = {}
         self._script: _Script | None = None
@@ -62,12 +64,9 @@ class Turns:
         node = self._node
         if self._services or not atlas.model.worlds_are_goals:
             return
-        for topic, kind in _TOPICS.items():
-            node.create_subscription(kind, f"xar/{topic}", partial(self._keep, topic), qos.LATCHED)
-        for name, kind in _SERVICES.items():
-            self._services[name] = node.create_client(kind, f"xar/{name}", qos_profile=qos.REQUESTS)
-        for name, kind in (("act", Act), ("execute", Execute)):
-            self._actions[name] = ActionClient(node, kind, f"xar/{name}")
+        follow(node, _TOPICS, self._latest, self._advance)
+        self._services = {name: service_client(node, name) for name in _SERVICES}
+        self._actions = {name: action_client(node, name) for name in ("act", "execute")}
 
     def abort(self, result: Result) -> None:
         """End the running turn, if any."""
@@ -99,7 +98,9 @@ class Turns:
     def _obstacle(self, atlas: Atlas) -> str:
         if self._latest["estimate"].objection_open:
             return "an objection is open; finish it before the next turn"
-        return "the goal is reached; reset the dialogue to play again" * self._finished(atlas)
+        if self._finished(atlas):
+            return "the goal is reached; reset the dialogue to play again"
+        return ""
 
     def _turn(self, atlas: Atlas, action: int | None) -> _Script:
         yield from self._await_readiness(atlas)
@@ -171,10 +172,6 @@ class Turns:
                 call.cancel()
         check(call.outcome.result)
         return call.outcome
-
-    def _keep(self, topic: str, message: Any) -> None:
-        self._latest[topic] = message
-        self._advance()
 
     def _tick(self) -> None:
         self._ticks += 1

@@ -1,1 +1,1 @@
-"""What the simulated user's node needs besides the dialogue."""
+"""The parts that `sim_user` can play, and how it tells their dialogue."""

@@ -91,12 +91,6 @@ def estimation(model: WorldModel, estimate: Estimate) -> str:
     return speech("", text)
 
 
-def passages_on(model: WorldModel, plan: Plan) -> list[str]:
-    """Return the passages that a plan on a map goes through, in their order."""
-    route = Route.of(model, moves_from_ros(plan.steps))
-    return model.landmarks_on(route.states, route.actions)
-
-
 def _runs(plan: Plan) -> str:
     runs = [(action, len(list(run))) for action, run in groupby(s.action for s in plan.steps)]
     return ", ".join(action if n == 1 else f"{action} x{n}" for action, n in runs) or "no steps"
@@ -106,8 +100,8 @@ def _route(model: WorldModel, plan: Plan) -> str:
     """Give a plan on a map by its length and its passages."""
     if not plan.steps:
         return "nowhere"
-    wording = model.wording
-    by = joined([wording.place(name) for name in passages_on(model, plan)])
+    wording, route = model.wording, Route.of(model, moves_from_ros(plan.steps))
+    by = joined([wording.place(name) for name in model.landmarks_on(route.states, route.actions)])
     extent = wording.extent(plan.cost, plan.length)
     return f"{extent} to {wording.destination()}{', by ' * bool(by)}{by}"
 

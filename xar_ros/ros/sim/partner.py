@@ -1,65 +1,54 @@
 """The simulated user's part where worlds are goals: they take turns instead of objecting."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.action import Turn
-from xar_ros.aliases import Row
-from xar_ros.atlas import Atlas
 from xar_ros.ros.conversions import row_from_ros, row_to_ros
 from xar_ros.ros.sim import narration
+from xar_ros.ros.sim.role import Cast, Move, Role
 from xar_ros.worlds.blocks.rules import STEP_LIMIT
 
 
-class SimPartner:
-    """Takes a best move towards their own goal or, by a slip, any move. They never give way.
+class SimPartner(Role):
+    """Takes a best move towards their own goal or, by a slip, any move. They never give way."""
 
-    Attributes:
-        state: where the last turn ended; empty before the first.
-        summary: what the game adds to the dialogue's summary.
-    """
+    def __init__(self, cast: Cast) -> None:
+        super().__init__(cast)
+        self._family, self._world = cast.atlas.family, cast.atlas.worlds.find(cast.world)
+        self._rng = np.random.default_rng([cast.seed, 2])
+        self._state: list[str] = []
+        self._game: dict[str, Any] = {"robot_world": self._summarised()["robot_world"], "turns": 0}
 
-    def __init__(
-        self,
-        atlas: Atlas,
-        world: Row,
-        robot: Row,
-        seed: int,
-        slip: float,
-        say: Callable[[str], None],
-    ) -> None:
-        self._atlas, self._world, self._slip, self._say = atlas, atlas.worlds.find(world), slip, say
-        self._rng = np.random.default_rng([seed, 2])
-        self.state: list[str] = []
-        self.summary: dict[str, Any] = {"robot_world": robot, "turns": 0}
-
-    def choose(self, state: Row) -> Turn.Goal:
-        """Return their move."""
-        family = self._atlas.family
-        best = self._atlas.planner.endorses(self._world, family.state_number(state))
+    @override
+    def next_move(self) -> Move | None:
+        if not (state := self._state or self._latest["state"].state):
+            return None
+        number = self._family.state_number(row_from_ros(state))
+        best = self._cast.atlas.planner.endorses(self._world, number)
         if not best.any():
-            return Turn.Goal()
-        moves = np.flatnonzero(best | (self._rng.random() < self._slip))
-        return Turn.Goal(action=family.actions[self._rng.choice(moves)])
+            return Move("turn", {})
+        moves = np.flatnonzero(best | (self._rng.random() < self._cast.slip))
+        return Move("turn", {"action": self._family.actions[self._rng.choice(moves)]})
 
-    def hear(self, move: Turn.Goal, outcome: Turn.Result) -> bool:
-        """Tell of a turn, and say whether the game is over."""
-        family = self._atlas.family
-        self.state = outcome.state
-        self.summary["turns"] += 1
-        self._say(narration.speech("User", move.action or "Pass."))
+    @override
+    def see_result(self, goal: Turn.Goal, outcome: Turn.Result) -> bool:
+        family, say = self._family, self._cast.say
+        self._state = outcome.state
+        self._game["turns"] += 1
+        say(narration.speech("User", goal.action or "Pass."))
         if answer := outcome.said or outcome.robot_action:
-            self._say(narration.speech("Robot", answer))
+            say(narration.speech("Robot", answer))
         if outcome.said:
-            self.summary["explanation"] = outcome.said
+            self._game["explanation"] = outcome.said
         theirs = family.is_goal(self._world, family.state_number(row_from_ros(outcome.state)))
-        finished, turns = bool(outcome.finished or theirs), self.summary["turns"]
+        finished, turns = bool(outcome.finished or theirs), self._game["turns"]
         if not finished and 2 * turns < STEP_LIMIT:
             return False
-        self.summary["finished"] = finished
+        self.summary = self._summarised() | self._game | {"finished": finished}
         title = f"\n{'Finished' if finished else 'Still unfinished'} after the user's move {turns}."
-        world = row_to_ros(family.worlds[self._world]) if theirs else outcome.world
-        self._say(narration.picture(family, title, world, outcome.state))
+        world = row_to_ros(self._cast.world) if theirs else outcome.world
+        say(narration.picture(family, title, world, outcome.state))
         return True
