@@ -2,19 +2,15 @@ import csv
 import os
 import re
 import socket
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from manual import shown_file
 from PIL import Image
 
-import xar_ros
 from xar_ros import Atlas, Estimator, XarError
 from xar_ros.cli.main import main
 from xar_ros.experiments import EXPERIMENTS, beyond_paper, reproduce
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 def rows(path):
@@ -134,16 +130,11 @@ def test_an_absent_scheduler_is_named(small_atlas, tmp_path, monkeypatch):
             reproduce(tmp_path, [3], atlas=small_atlas, scheduler=address)
 
 
-def test_the_manuals_own_method_runs(saved, tmp_path):
-    page = (DOCS / "own-method.md").read_text()
-    estimator, script = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    (command,) = re.findall(r"```bash\nxar (.*?)\n```", page)
-    (tmp_path / "votes.py").write_text(estimator)
-    arguments = [*command.split(), "--atlas", saved, "--trials", "20"]
-    code = f"from xar_ros.cli.main import main\nassert main({arguments}) == 0\n{script}"
-    path = os.pathsep.join([str(Path(xar_ros.__file__).parents[1]), *sys.path])
-    environment = os.environ | {"PYTHONPATH": path}
-    subprocess.run([sys.executable, "-P", "-c", code], cwd=tmp_path, env=environment, check=True)
+def test_the_manuals_own_method_beats_a_blind_search(saved, tmp_path, monkeypatch):
+    (tmp_path / "votes.py").write_text(shown_file("own-method.md", "votes.py"))
+    monkeypatch.syspath_prepend(tmp_path)
+    reproduce(tmp_path / "results", [4], atlas=saved, methods=["votes:Votes"], trials=20)
+    del sys.modules["votes"]
     table = rows(tmp_path / "results" / "experiment4_updates.csv")
     updates = {row["method"]: float(row["updates"]) for row in table}
     assert 1 <= updates["votes:Votes"] < 5  # a blind search of the 36 worlds needs 18

@@ -1,12 +1,11 @@
 """`xar study pilot` and `xar study report`."""
 
-import re
 import shutil
 import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
+from manual import shown_file
 from scipy import stats
 from small_study import WHOLE, write_study
 
@@ -100,10 +99,7 @@ def test_a_bad_command_is_refused_with_its_cause(tmp_path, capsys, arguments, ca
 def test_the_manuals_example_leads_from_an_environment_to_a_report(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
     monkeypatch.delitem(sys.modules, "lake", raising=False)
-    manual = (Path(__file__).parents[2] / "docs/study.md").read_text()
-    code, text = (
-        re.search(f"```{kind}\n(.*?)```", manual, re.DOTALL)[1] for kind in ("python", "yaml")
-    )
+    code, text = (shown_file("start-research.md", name) for name in ("lake.py", "lake.yaml"))
     assert len((code + text).splitlines()) < 30
     (tmp_path / "lake.py").write_text(code)
     (tmp_path / "lake.yaml").write_text(text)

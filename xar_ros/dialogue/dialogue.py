@@ -36,7 +36,7 @@ class Dialogue(DialogueState):
     `request` id: if that repeats one of the last 1,000, the call is not carried out again.
 
     Example:
-        dialogue = Dialogue(Atlas.learn("clinic.yaml"))
+        dialogue = Dialogue(Atlas.learn("resource/clinic.yaml"))
         dialogue.share()
         dialogue.query_via("north door")
         print(dialogue.explain().text)

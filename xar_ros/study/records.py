@@ -254,7 +254,7 @@ class Records:
         return kept
 
     def events(self, attempt: Attempt) -> list[Event]:
-        """Return the header and the events of an attempt's dialogue, as `docs/logs.md` has them."""
+        """Return the header and the events of an attempt's log, as `docs/formats.md` has them."""
         rows = self._rows("SELECT event FROM events WHERE attempt = ? ORDER BY number", attempt.id)
         events = [self._decoded(row[0]) for row in rows]
         whole = isinstance(attempt.events, int) and len(events) >= attempt.events

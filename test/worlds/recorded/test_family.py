@@ -1,15 +1,15 @@
+import random
 import re
 from itertools import product
-from pathlib import Path
 
 import pytest
+from manual import shown_file
 
 from xar_ros import Atlas, Dialogue, SimulatedUser
 from xar_ros.atlas.embedding import EMBEDDINGS
 from xar_ros.estimation import METHODS
 
-GUIDE = (Path(__file__).parents[3] / "docs/recorded.md").read_text(encoding="utf-8")
-ROOMS = re.findall(r"```csv\n(.*?)```", GUIDE, re.DOTALL)[0]
+ROOMS = shown_file("environments.md", "steps.csv")
 MOVES = {"east": (1, 0), "west": (-1, 0), "north": (0, 1), "south": (0, -1)}
 GOALS = {"desk": (0, 0), "kitchen": (10, 10), "stairs": (0, 10), "printer": (7, 5)}
 
@@ -77,12 +77,6 @@ def test_every_method_explains_from_a_stored_atlas(tmp_path, embedding):
         assert dialogue.explain("words").text == "In your world, the door is open."
 
 
-def test_the_guides_first_explanation(recorded):
-    dialogue = Dialogue(Atlas.learn(recorded(ROOMS), embedding="spectral"))
-    dialogue.query({"room": "hall"}, "north")
-    assert dialogue.explain().text in " ".join(GUIDE.split())
-
-
 def test_the_label_is_a_group_only_where_features_do_not_tell(recorded):
     assert list(recorded(ROOMS).groups) == ["door"]
     assert list(recorded(ROOMS.replace("open", "locked")).groups) == ["world", "door"]
@@ -115,15 +109,35 @@ def test_rows_that_the_first_state_does_not_lead_to_are_learned(recorded):
     ]
 
 
-def test_the_guides_minigrid_recording(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for code in re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)[:2]:
-        exec(code, names)  # noqa: S102
-    assert "think the gap y is 2. It is 4" in capsys.readouterr().out
-    atlas, env = names["atlas"], names["env"]
+def test_a_recording_of_minigrid_gives_plans_that_succeed_there(recorded):
+    from minigrid.envs import LavaGapEnv
+
+    env, rng, actions = LavaGapEnv(size=6), random.Random(0), ("left", "right", "forward")
+    seeds = {}  # one for each layout
+    for seed in range(100):
+        env.reset(seed=seed)
+        seeds.setdefault(tuple(map(int, env.gap_pos)), seed)
+    rows = ["world,lava_x,gap_y,x,y,dir,action,next_x,next_y,next_dir,reached_goal"]
+    for gap, seed in seeds.items():
+        env.reset(seed=seed)
+        untried = {}  # new steps come first, so that a short walk covers the world
+        for _ in range(1_500):
+            before = (*env.agent_pos, env.agent_dir)
+            new = untried.setdefault(before, [0, 1, 2])
+            action = new.pop() if new else rng.choice([0, 1, 2, 2])
+            _, reward, ended, _, _ = env.step(action)
+            row = f"seed {seed}", *gap, *before, actions[action], *env.agent_pos, env.agent_dir
+            rows.append(",".join(map(str, (*row, reward > 0))))
+            env.step_count = 0
+            if ended:
+                env.reset(seed=seed)
+
+    atlas = Atlas.learn(recorded("\n".join(rows)), embedding="spectral")
     assert len(atlas.worlds) == 8
     for world in atlas.worlds:
-        env.reset(seed=names["seeds"][world["lava_x"], world["gap_y"]])
-        rewards = [env.step(names["ACTIONS"].index(action))[1] for _, action in atlas.plan(world)]
-        assert rewards[-1] > 0
+        env.reset(seed=seeds[world["lava_x"], world["gap_y"]])
+        assert [env.step(actions.index(action))[1] for _, action in atlas.plan(world)][-1] > 0
+    dialogue = Dialogue(atlas, robot={"lava_x": 2, "gap_y": 4})
+    for x in (1, 2):
+        dialogue.query({"x": x, "y": 2, "dir": 0}, "forward")
+    assert "think the gap y is 2. It is 4" in dialogue.explain().text

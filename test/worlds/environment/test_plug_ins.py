@@ -1,36 +1,30 @@
-"""Runs the code of docs/environments.md."""
+"""A researcher's own environment, world, embedding and person, as the manual writes them."""
 
 import csv
 import io
 import json
-import re
 import sys
 from pathlib import Path
 
 import pytest
+from manual import ROOT, blocks, shown_file
 from PIL import Image
 
 from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.cli.main import main
 from xar_ros.experiments import reproduce
 
-GUIDE = (Path(__file__).parents[3] / "docs/environments.md").read_text(encoding="utf-8")
-LAKE, ASKING, *MINIGRID, POLICY, MINE = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
-SAID = [
-    " ".join(quote.replace(">", "").split())
-    for quote in re.findall(r"(?:^> .*\n)+", GUIDE, re.MULTILINE)
-]
-LEARN, _, PLUGGED = (line.split() for line in re.findall(r"^xar (.*)", GUIDE, re.MULTILINE))
+MINE = shown_file("own-method.md", "mine.py")
 
 
 @pytest.fixture(autouse=True)
 def _researchers_folder(tmp_path, monkeypatch):
-    (tmp_path / "lake.py").write_text(LAKE)
+    (tmp_path / "ice.py").write_text(shown_file("environments.md", "ice.py"))
     (tmp_path / "mine.py").write_text(MINE)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
     yield
-    forget("lake", "mine")
+    forget("ice", "mine")
 
 
 def forget(*modules):
@@ -38,46 +32,38 @@ def forget(*modules):
         sys.modules.pop(module, None)
 
 
-def test_the_lake_is_learned_drawn_and_explained_without_its_code(capsys):
-    assert main(LEARN) == 0
+def test_the_lake_is_learned_and_drawn_without_its_code(capsys):
+    assert main(["learn", "ice:atlas", "-o", "atlas"]) == 0
     assert "tried 100.0% of the actions" in capsys.readouterr().out
-    forget("lake")
-    Path("lake.py").write_text("import xar_ros\natlas = lambda: xar_ros.Atlas.load('atlas')")
-    exec(ASKING, {})  # noqa: S102
-    assert capsys.readouterr().out.strip() == SAID[0]
+    forget("ice")
+    Path("ice.py").write_text("import xar_ros\natlas = lambda: xar_ros.Atlas.load('atlas')")
     family = Atlas.load("atlas").family
     pictures = {family.picture(world, 0) for world in family.worlds}
     assert [Image.open(io.BytesIO(picture)).size for picture in pictures] == [(256, 256)] * 2
-    assert list(reproduce("results", ["all"], atlas="lake:atlas", trials=2)) == [3, 4, 7, 9, 11]
+    assert list(reproduce("results", ["all"], atlas="ice:atlas", trials=2)) == [3, 4, 7, 9, 11]
 
 
 @pytest.mark.filterwarnings("ignore:.*ReseedWrapper")
-@pytest.mark.parametrize("example", MINIGRID, ids=["LavaGap", "DistShift", "Unlock"])
-def test_a_minigrid_task_takes_ten_lines_and_its_plans_succeed(example, monkeypatch):
-    assert len(example.splitlines()) <= 10
-    calls, from_env = [], Atlas.from_env
+def test_the_plans_for_three_minigrid_tasks_succeed(monkeypatch):
+    (example,) = (b.text for b in blocks(ROOT / "docs/environments.md") if "minigrid" in b.text)
+    tasks, from_env = [], Atlas.from_env
 
-    def quickly(*args, **options):
-        calls.append(args)
-        return from_env(*args, tries=2, **options)
+    def quickly(make, worlds, state, actions, **options):
+        tasks.append((from_env(make, worlds, state, actions, tries=2, **options), make, actions))
 
     monkeypatch.setattr(Atlas, "from_env", quickly)
-    exec(example, names := {})  # noqa: S102
-    atlas, [(make, _, _, actions)] = names["atlas"], calls
-    numbers = actions if isinstance(actions, dict) else {a: i for i, a in enumerate(actions)}
-    assert (atlas.recipe["coverage"], atlas.model.is_random) == (1, False)
-    for world in atlas.worlds:
-        (env := make(world)).reset()
-        assert [env.step(numbers[action])[1] for _, action in atlas.plan(world)][-1] > 0
-
-
-def test_their_policy_is_explained(capsys):
-    exec(POLICY, {})  # noqa: S102
-    assert capsys.readouterr().out.strip() == SAID[1]
+    exec(example, {"Atlas": Atlas})  # noqa: S102
+    assert len(tasks) == 3
+    for atlas, make, numbers in tasks:
+        assert (atlas.recipe["coverage"], atlas.model.is_random) == (1, False)
+        for world in atlas.worlds:
+            (env := make(world)).reset()
+            assert [env.step(numbers[action])[1] for _, action in atlas.plan(world)][-1] > 0
 
 
 def test_the_experiments_run_on_their_world_embedding_and_person():
-    assert main([*PLUGGED, "--trials", "4"]) == 0
+    theirs = ["--world", "mine:Ring", "--embedding", "mine:edges", "--person", "mine:Boltzmann"]
+    assert main(["reproduce", "4", *theirs, "--trials", "4", "-o", "results"]) == 0
     with Path("results/experiment4_updates.csv").open(encoding="utf-8-sig") as file:
         assert "bayes, mine:Boltzmann" in [row["method"] for row in csv.DictReader(file)]
     assert "ring, planner, mine:edges" in Path("results/report.md").read_text(encoding="utf-8")
@@ -120,7 +106,7 @@ def test_a_log_replays_with_their_person_but_never_imports_one():
     ("source", "message"),
     [
         ("absent:atlas", "cannot import the world"),
-        ("lake:make", "takes arguments"),
+        ("ice:make", "takes arguments"),
         ("mine.py:Boltzmann", "must return Atlas.from_env"),
     ],
 )
