@@ -7,6 +7,8 @@ import sys
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import grimp
+import networkx as nx
 import pytest
 from packaging.utils import canonicalize_name
 
