@@ -16,6 +16,7 @@ import sqlite3
 import time
 
 import aiohttp
+from page_messages import followed
 
 from xar_ros.study.design import Study
 from xar_ros.study.simulated import SimulatedParticipant
@@ -184,7 +185,8 @@ class Crowd:
 async def _next(page, key, seen):
     """Add messages to `seen` until one has a key."""
     async for message in page:
-        seen |= (news := json.loads(message.data) if isinstance(message.data, str) else {})
+        news = json.loads(message.data) if isinstance(message.data, str) else {}
+        seen |= news | {"view": followed(seen.get("view", {}), news)}
         if key in news:
             return seen
     raise ConnectionError

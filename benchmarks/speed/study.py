@@ -1,26 +1,30 @@
-"""`xar study FILE` with 100 simulated participants at once, on loopback.
+"""`xar study FILE` with many simulated participants at once, on loopback.
 
-It times their clicks on DoorKey and on the clinic. Then it kills the server at 50 random moments,
-and lets its files grow no further, and each time compares the records with what was acknowledged.
+The baseline is a bare aiohttp server that commits each click to SQLite before it replies.
 """
 
 import asyncio
 import contextlib
-import os
+import multiprocessing
+import random
+import socket
+import sqlite3
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import aiohttp
 import numpy as np
 import yaml
-from study_crowd import Crowd, Server, with_full_disk, with_kills
+from aiohttp import web
+from study_crowd import Crowd, Server
 
+from benchmarks.table import Row
 from xar_ros.resources import resource_path
 
-PARTICIPANTS = 100
-PAUSE_SECONDS = 1.0
-TIMED_SECONDS = 10
-KILLS = 50
+TIMED_SECONDS = 5
+TARGET_MS = 200
 DOORKEY = yaml.safe_load(resource_path("study.yaml").read_text())
 CLINIC = DOORKEY | {
     "world": str(resource_path("clinic.yaml")),
@@ -43,48 +47,79 @@ def serving(study: dict, participants: int) -> Iterator[Server]:
             yield server
 
 
-async def for_a_while(crowd: Crowd) -> None:
-    with contextlib.suppress(TimeoutError):
-        await asyncio.wait_for(crowd.take_part(), TIMED_SECONDS)
+def waits_in_study(study: dict, participants: int, pause: float) -> list[float]:
+    """Return the seconds from each click to its reply, with a mean `pause` before each."""
+
+    async def take_part(crowd: Crowd) -> None:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(crowd.take_part(), TIMED_SECONDS)
+
+    with serving(study, participants) as server:
+        asyncio.run(take_part(crowd := Crowd(server, pause)))
+    return crowd.waits
 
 
-def processor_seconds(server: Server) -> float:
-    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def serve_bare(listener: socket.socket, file: Path) -> None:
+    database = sqlite3.connect(file, isolation_level=None)
+    database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE t (c)")
+
+    async def keep(request: web.Request) -> web.WebSocketResponse:
+        await (page := web.WebSocketResponse()).prepare(request)
+        async for message in page:
+            database.execute("INSERT INTO t VALUES (?)", [message.data])
+            await page.send_str(message.data)
+        return page
+
+    app = web.Application()
+    app.router.add_get("/", keep)
+    web.run_app(app, sock=listener, print=None)
 
 
-def time_clicks(name: str, study: dict, pause: float) -> None:
-    with serving(study, PARTICIPANTS) as server:
-        crowd, before = Crowd(server, pause), processor_seconds(server)
-        asyncio.run(for_a_while(crowd))
-        work = 1000 * (processor_seconds(server) - before) / len(crowd.waits)
-    median, most, longest = 1000 * np.percentile(crowd.waits, [50, 99, 100])
-    pace = f"a click each {pause:g} s" if pause else "no pause"
-    print(
-        f"{name}, {PARTICIPANTS} participants, {pace}: {len(crowd.waits)} clicks, "
-        f"median {median:.0f} ms, 99% in {most:.0f} ms, longest {longest:.0f} ms; "
-        f"the server's processor time is {work:.1f} ms a click"
-    )
+def waits_at_bare_server(participants: int, pause: float) -> list[float]:
+    """Return the same for the baseline."""
+    waits, rng = [], random.Random(0)
+
+    async def click(session: aiohttp.ClientSession, port: int) -> None:
+        async with session.ws_connect(f"http://127.0.0.1:{port}/") as page:
+            for _ in range(2 if pause else 20):
+                await asyncio.sleep(pause and min(rng.expovariate(1 / pause), pause))
+                began = time.perf_counter()
+                await page.send_json({"move": "accept"})
+                await page.receive()
+                waits.append(time.perf_counter() - began)
+
+    async def take_part(port: int) -> None:
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+            await asyncio.gather(*(click(session, port) for _ in range(participants)))
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        socket.create_server(("127.0.0.1", 0), backlog=participants) as listener,
+    ):
+        arguments = listener, Path(folder, "clicks.sqlite")
+        server = multiprocessing.get_context("fork").Process(target=serve_bare, args=arguments)
+        server.start()
+        try:
+            asyncio.run(take_part(listener.getsockname()[1]))
+        finally:
+            server.kill()
+    return waits
 
 
-def verdict(crowd: Crowd) -> str:
-    return (
-        f"{len(crowd.waits)} clicks, {crowd.repeated} repeated and {crowd.unsaved} refused; "
-        f"participants with an answer lost or doubled: {len(crowd.mismatches())}"
-    )
-
-
-def main() -> None:
-    time_clicks("DoorKey", DOORKEY, PAUSE_SECONDS)
-    time_clicks("clinic", CLINIC, PAUSE_SECONDS)
-    time_clicks("DoorKey", DOORKEY, 0)
-    with serving(DOORKEY, 50) as server:
-        asyncio.run(with_kills(server, crowd := Crowd(server), KILLS, apart=10))
-        print(f"{KILLS} kills: {verdict(crowd)}")
-    with serving(DOORKEY, 20) as server:
-        asyncio.run(with_full_disk(crowd := Crowd(server), server.take_room, server.give_room))
-        print(f"no room: {verdict(crowd)}")
-
-
-if __name__ == "__main__":
-    main()
+def rows() -> Iterator[Row]:
+    for name, study, participants, pause in (
+        ("the clinic", CLINIC, 100, 1),
+        ("DoorKey", DOORKEY, 100, 0),
+        ("DoorKey", DOORKEY, 1000, 2),
+    ):
+        ours, bare = (
+            1000 * np.percentile(waits, 99)
+            for waits in (
+                waits_in_study(study, participants, pause),
+                waits_at_bare_server(participants, pause),
+            )
+        )
+        pace = f"a click each {pause} s" if pause else "no pause"
+        what = f"Study: 99% of clicks, {name}, {participants:,} participants, {pace}"
+        target = TARGET_MS if participants == 100 else None
+        yield Row(what, ours, "ms", bare, "bare aiohttp and SQLite", target)

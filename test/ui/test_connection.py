@@ -9,8 +9,8 @@ from dataclasses import replace
 from ros_fixtures import eventually
 from xar_ros.ui.access import Access
 from xar_ros.ui.controller import Controller
-from xar_ros.ui.facts import Facts
-from xar_ros.ui.server import PageServer
+from xar_ros.ui.dialogue_server import DialogueServer
+from xar_ros.ui.status import RobotStatus
 
 _CLOCK_THAT_NOTES_SILENCE = """() => {
     const real = setTimeout;
@@ -26,8 +26,8 @@ class Robot:
 
     stops = 0
 
-    def facts(self):
-        return Facts(driving=True)
+    def status(self):
+        return RobotStatus(driving=True)
 
     def stop(self):
         self.stops += 1
@@ -72,7 +72,9 @@ class Cable:
 
 def serving(robot, token, port=0):
     access = replace(Access.to("127.0.0.1", "", staff=False), token=token)
-    return contextlib.closing(PageServer(Controller(robot, allow_set_world=False), access, port))
+    return contextlib.closing(
+        DialogueServer(Controller(robot, allow_set_world=False), access, port)
+    )
 
 
 def test_a_cut_network_is_shown_and_a_stop_arrives_once_it_is_back(open_tab):

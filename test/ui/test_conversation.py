@@ -1,8 +1,10 @@
 """A visitor on the clinic's page, in a browser."""
 
+import functools
 import re
 
 import pytest
+from page_messages import followed
 
 from xar_ros.cli._simulation import private_namespace
 from xar_ros.resources import resource_path
@@ -87,8 +89,8 @@ def test_going_is_a_yes_after_earlier_answers_and_stop_keeps_its_place(tab):
     send(tab, "lounge")
     assert tab.press("Looks right, go") == "driving"
     tab.shows(".log", "I am on my way")
-    view = [message["view"] for message in tab.messages if "view" in message][-1]
-    assert [remark["kind"] for remark in view["remarks"]] == ["via", "accept"]
+    said = functools.reduce(followed, tab.messages, {})["conversation"]
+    assert [e["evidence"]["kind"] for e in said if e["evidence"]] == ["query_via", "accept"]
 
     assert stop.bounding_box() == place
     for _ in range(2):

@@ -51,6 +51,6 @@ def test_an_operator_renames_removes_adds_and_saves(edited, open_tab):
     assert (saved.goal, list(saved.areas)) == ("<b>lab</b>", ["hatch"])
     assert sum(saved.areas["hatch"], ()) == pytest.approx((3.42, 0.9, 3.58, 2.1), abs=0.1)
 
-    without_secret = address.rsplit("/", 2)[0] + "/edit"
+    without_secret = address.rsplit("/", 2)[0] + "/socket"
     with pytest.raises(urllib.error.HTTPError, match="403"):
-        urllib.request.urlopen(without_secret, b'{"move": "undo"}', timeout=30)
+        urllib.request.urlopen(without_secret, timeout=30)

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from xar_ros import XarError
+from xar_ros.dialogue import Evidence
 from xar_ros.explanation import Explanation
 from xar_ros.resources import resource_path
 from xar_ros.ui.corrections import Corrections
-from xar_ros.ui.facts import Remark
 from xar_ros.ui.mentions import SpokenNames
 from xar_ros.ui.transcript import Entry, Transcript
 from xar_ros.worlds import load_model
@@ -19,7 +19,7 @@ def talk(*places, dialogue="first"):
     return SimpleNamespace(
         id=dialogue,
         answers=len(places),
-        remarks=[Remark("via", {}, "", place, {}) for place in places[-2:]],
+        evidence=[Evidence("query_via", place=place) for place in places[-2:]],
         asking=None,
         explanation=Explanation(f"about {places[-1:]}", "fact"),
         plan=SimpleNamespace(id="plan"),
@@ -27,7 +27,7 @@ def talk(*places, dialogue="first"):
 
 
 def told(transcript):
-    return [entry.words or entry.remark.via for entry in transcript.entries]
+    return [entry.words or entry.evidence.place for entry in transcript.entries]
 
 
 def test_it_follows_answers_that_others_give_take_back_and_replace():

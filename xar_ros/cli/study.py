@@ -11,13 +11,12 @@ resource/study.yaml is an example of the file. None of this needs ROS.
 from __future__ import annotations
 
 import argparse
-import signal
-import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xar_ros.errors import XarError
 from xar_ros.progress import progress_bar
+from xar_ros.signals import wait_for_signal
 
 if TYPE_CHECKING:
     from xar_ros.atlas import Atlas
@@ -84,17 +83,8 @@ def _serve(study: Study, path: Path, args: argparse.Namespace) -> None:
         naming(path),
         serving(study, _atlas(study), records, args.host or "127.0.0.1", port, url) as greeting,
     ):
-        print(greeting)
-        _wait_for_the_end()
-
-
-def _wait_for_the_end() -> None:
-    ended = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: ended.set())
-    print("Press Ctrl-C to end.", flush=True)
-    while not ended.wait(0.2):  # the signal may go to another thread, which would not wake this one
-        pass
+        print(f"{greeting}\nPress Ctrl-C to end.", flush=True)
+        wait_for_signal()
 
 
 def _pilot(study: Study, path: Path, args: argparse.Namespace) -> None:

@@ -4,6 +4,8 @@ import sys
 import threading
 from pathlib import Path
 
+from typing_extensions import override
+
 from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
@@ -68,6 +70,7 @@ class StudyPage(StudyServer):
         except XarError as error:
             print(f"The study must go on with `world` set to {folder}: {error}", file=sys.stderr)
 
+    @override
     def close(self) -> None:
         super().close()
         self._flow.records.close()

@@ -1,19 +1,21 @@
 """Running a study's trials on the nodes, so that the topics and RViz show them."""
 
 import contextlib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from typing_extensions import override
 
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Evidence
 from xar_ros.dialogue.log import Event, read_header
 from xar_ros.dialogue.replay import replay_events
 from xar_ros.errors import XarError
+from xar_ros.ros.conversions import row_to_ros
 from xar_ros.ros.folders import runs_folder
 from xar_ros.ros.page_link import PageLink
 from xar_ros.study.conclusions import Conclusions
-from xar_ros.study.conversation import Conversation
+from xar_ros.study.conversation import Conversation, Robot
 from xar_ros.study.design import Condition, Setup
 from xar_ros.study.migration import later_events
 from xar_ros.study.records import FILE_NAME, Attempt
@@ -39,36 +41,33 @@ class NodeConversation(Conversation):
 
     def catch_up(self) -> None:
         """Take in what the node has logged since, whoever made those moves."""
-        log, talk = Path(self.log), self._link.facts().talk
+        log, theirs = Path(self.log), self._link.status().dialogue
         size = log.stat().st_size if log.is_file() else 0
         if size and size != self._size and (later := later_events(self.events, log)):
             self.events = [*self.events, *later]
             self.dialogue = replay_events(self.events, *self._source)
         self._size, robot = size, self.events[0]["options"]["robot"]
-        self.live = bool(size and talk and talk.id == log.stem and talk.plan.world == robot)
+        self.live = bool(size and theirs and theirs.id == log.stem and theirs.plan.world == robot)
 
+    @override
     def hear(self, evidence: Evidence) -> None:
-        link, plan_id = self._link, evidence.plan_id or ""
-        calls: dict[str, Callable[[], None]] = {
-            "accept": lambda: link.respond("accept", plan_id),
-            "query": lambda: link.ask_step(plan_id, evidence.state, evidence.action),  # type: ignore[arg-type]
-            "query_via": lambda: link.ask_via(plan_id, evidence.place),
-            "tell": lambda: link.reply(evidence.feature, evidence.value),
-        }
-        calls[evidence.kind]()
+        self._link.hear(evidence)
         self._await_news()
 
+    @override
     def share(self, conclusions: Conclusions) -> None:
-        self._link.respond("next_check")
+        self._link.next_check()
         self._await_news()
 
+    @override
     def undo(self) -> None:
-        self._link.respond("undo")
+        self._link.undo()
         self._await_news()
 
+    @override
     def leave(self) -> Conversation:
         if self.live:
-            self._link.respond("finish")
+            self._link.finish()
         return Conversation(self.dialogue, self.events)
 
     def _await_news(self) -> None:
@@ -78,8 +77,8 @@ class NodeConversation(Conversation):
             raise XarError(f"{self.log} lacks the last move; another dialogue has begun")
 
 
-class NodeRobot:
-    """Fulfils `xar_ros.study.conversation.Robot` with the nodes of one run.
+class NodeRobot(Robot):
+    """Runs a study's dialogues on the nodes of one run, one at a time.
 
     Args:
         link: the nodes.
@@ -90,10 +89,12 @@ class NodeRobot:
     def __init__(self, link: PageLink, folder: str, results: Path) -> None:
         self._link, self._folder, self._results = link, folder, results.resolve()
 
+    @override
     def is_ready(self) -> bool:
-        facts = self._link.facts()
-        return not facts.missing and facts.talk is not None
+        status = self._link.status()
+        return not status.missing and status.dialogue is not None
 
+    @override
     def begin(
         self, atlas: Atlas, setup: Setup, condition: Condition, about: dict[str, Any]
     ) -> Conversation:
@@ -104,7 +105,7 @@ class NodeRobot:
             seed=setup.seed,
             participant=about["participant"],
             condition=about["condition"],
-            user_world=setup.user_world,
+            user_world=row_to_ros(setup.user_world),
             unheard=True,
         )
         log = self._run_folder() / f"{begun.dialogue}.jsonl"
@@ -116,6 +117,7 @@ class NodeRobot:
         self._point_to_records(log.parent)
         return NodeConversation(self._link, log, [header], atlas, condition.method)
 
+    @override
     def follow(self, attempt: Attempt, kept: Conversation) -> Conversation:
         if isinstance(kept, NodeConversation):
             kept.catch_up()

@@ -9,13 +9,15 @@ from xar_ros.errors import XarError
 from xar_ros.study import places
 from xar_ros.study.command import StudyCommand
 from xar_ros.study.conversation import counted
-from xar_ros.study.facts import facts_of
 from xar_ros.study.flow import Flow, Standing, Visitor
-from xar_ros.study.moves import MOVED_ON
 from xar_ros.study.records import Participant
+from xar_ros.study.rounds import Round
+from xar_ros.study.status import dialogue_status
 from xar_ros.study.steps import Step
-from xar_ros.study.views import about
-from xar_ros.ui.views import View, full_view
+from xar_ros.study.views import about, conversation_of
+from xar_ros.ui.commands import MOVED_ON
+from xar_ros.ui.status import RobotStatus
+from xar_ros.ui.views import View, explanation_view, status_view
 
 _UNDER_WAY = ("plan", "check", "paused")
 
@@ -59,9 +61,8 @@ class Experimenter:
         if visitor:
             standing = flow.standing(visitor)
             study |= about(flow, standing) | self._details(standing) | {"link": self._link(visitor)}
-            if standing.round and flow.atlas:
-                view = full_view(facts_of(standing.round, flow.atlas))
-                view["phase"] = "check" if standing.phase == "check" else "plan"
+            if standing.round:
+                view = _round_view(standing.round)
             view |= {"turn": _turn(standing), "moves": list(self._moves(standing))}
         return view | {"role": "experimenter", "study": study}
 
@@ -139,6 +140,19 @@ class Experimenter:
 
     def _drop(self, standing: Standing, _: StudyCommand) -> None:
         places.vacate(self._flow.records, standing.person.place)
+
+
+def _round_view(now: Round) -> View:
+    """Return the plan, the conversation and the robot's guess in a participant's round."""
+    dialogue = dialogue_status(now)
+    said = dialogue.explanation if dialogue.answers or dialogue.plan.no_route else None
+    conversation = conversation_of(now.conversation.events)
+    return status_view(RobotStatus(dialogue=dialogue, state=now.conversation.dialogue.start)) | {
+        "phase": "check" if now.phase == "check" else "plan",
+        "conversation": conversation,
+        "explanation": said and explanation_view(said, dialogue.model),
+        "answered": any("said" in entry for entry in conversation[-1:]),
+    }
 
 
 def _turn(standing: Standing) -> str:

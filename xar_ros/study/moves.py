@@ -15,8 +15,8 @@ from xar_ros.study.records import Participant, RecordsError
 from xar_ros.study.rounds import Round
 from xar_ros.study.routes import Sketch
 from xar_ros.study.steps import Step
+from xar_ros.ui.commands import MOVED_ON
 
-MOVED_ON = "The page has moved on. Please look again."
 _REFUSED = "That did not work. Try something else, or ask the experimenter."
 _ON_THE_PLAN = "My plan already goes that way. Show me where you would go instead."
 
@@ -99,9 +99,12 @@ def _accept(flow: Flow, standing: Standing, _: StudyCommand) -> None:
 
 
 def _object(flow: Flow, standing: Standing, command: StudyCommand) -> None:
-    plan_id = _plan_id(standing)
     if not command.via:
-        _answer(flow, standing, Evidence("query", command.step, command.action, plan_id=plan_id))
+        _answer(
+            flow,
+            standing,
+            Evidence("query", command.step, command.action, plan_id=_plan_id(standing)),
+        )
         return
     with _discreetly(flow, standing.person):
         evidence = _round(standing).about_place(command.via)

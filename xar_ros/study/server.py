@@ -1,11 +1,11 @@
 """Serving a study's pages: to one participant in person, or to many, each by their own link."""
 
 import asyncio
-import contextlib
-import json
 import logging
 import secrets
 from functools import partial
+
+from typing_extensions import override
 
 from xar_ros.errors import XarError
 from xar_ros.extras import needing
@@ -18,15 +18,12 @@ from xar_ros.study.records import RecordsError
 from xar_ros.study.views import participant_view
 from xar_ros.study.worker import Worker
 from xar_ros.ui.access import Access
-from xar_ros.ui.drawings import drawing_of
-from xar_ros.ui.hosting import HEADERS, admitted
-from xar_ros.ui.tabs import Tab
+from xar_ros.ui.view_server import Viewer, ViewServer
 from xar_ros.ui.views import View
-from xar_ros.ui.web_server import WebServer
-from xar_ros.worlds import WorldModel
+from xar_ros.ui.web_server import HEADERS
 
 with needing("ui", "the web page"):
-    from aiohttp import WSMsgType, web
+    from aiohttp import web
 
 _NOT_SAVED = "Your answer could not be saved. Please try again in a moment."
 _FAILED = "That did not work. Please try again, or tell the experimenter."
@@ -38,10 +35,9 @@ _log = logging.getLogger(__name__)
 
 _Who = Visitor | bool
 """Whose link was opened, or else whether it is the experimenter's."""
-_Tab = Tab[_Who]
 
 
-class StudyServer(WebServer):
+class StudyServer(ViewServer[_Who]):
     """Serves the dialogue's page to a study's participants and its experimenter.
 
     A page hears of a move's result only when that is on disk.
@@ -57,18 +53,12 @@ class StudyServer(WebServer):
         self._flow, self._links = flow, links
         self._experimenter = Experimenter(flow, links.personal) if links else Experimenter(flow)
         self._worker = Worker(flow.records)
-        self._tabs: set[_Tab] = set()
-        self._scene = ("", "")
-        super().__init__(access, port, "index.html")
+        super().__init__(access, port)
         self._loop.call_soon_threadsafe(lambda: self._start(self._worker.run()))
 
-    def refresh(self) -> None:
-        """Bring every open page up to date. Any thread may call this."""
-        with contextlib.suppress(RuntimeError):  # the server has been closed
-            self._loop.call_soon_threadsafe(self._mark_stale, None)
-
+    @override
     def _admit(self, request: web.Request) -> tuple[_Who, str]:
-        experimenter, path = admitted(self._access, request)
+        experimenter, path = super()._admit(request)
         if experimenter or self._links is None:
             return experimenter, path
         secret, slash, rest = path[1:].partition("/")
@@ -82,9 +72,6 @@ class StudyServer(WebServer):
             raise web.HTTPFound(f"/{secret}/", headers=HEADERS)
         return visitor, f"/{rest}"
 
-    def _model(self) -> WorldModel | None:
-        return self._flow.atlas.model if self._flow.atlas else None
-
     def _welcome(self, links: Links, request: web.Request) -> web.HTTPFound:
         """Send a recruit on to a link of their own. Nothing is kept until they agree."""
         browser = request.cookies.get(_COOKIE) or secrets.token_hex(16)
@@ -96,76 +83,56 @@ class StudyServer(WebServer):
         )
         return onward
 
-    async def _converse(self, connection: web.WebSocketResponse, who: _Who) -> None:
-        tab = _Tab(connection, who)
-        self._tabs.add(tab)
-        follower = self._start(self._follow(tab))
-        try:
-            async for message in connection:
-                if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                    await asyncio.shield(self._start(self._obey(tab, message.data)))
-        finally:
-            self._tabs.discard(tab)
-            follower.cancel()
+    @override
+    async def _obey(self, viewer: Viewer[_Who], text: str | bytes) -> None:
+        await asyncio.shield(self._start(self._carry_out(viewer, text)))
 
-    def _mark_stale(self, mover: _Tab | None) -> None:
-        """Mark the other pages that a move may have changed; without a mover, all."""
-        for tab in self._tabs - {mover}:
-            if mover is None or mover.who is True or tab.who in (True, mover.who):
-                tab.stale.set()
-
-    async def _obey(self, tab: _Tab, text: str | bytes) -> None:
-        """Carry out a command, send the view that results, and then say how it went."""
-        reply = {"move": "", "error": ""}
+    async def _carry_out(self, viewer: Viewer[_Who], text: str | bytes) -> None:
+        """Make a move, and send the view that results together with how it went."""
+        who, reply = viewer.tab.who, {"move": "", "error": ""}
         try:
             command = StudyCommand.parse(text)
             reply["move"] = command.move
-            await self._send_view(tab, await self._worker.do(partial(self._act, tab, command)))
+            view = await self._worker.do(partial(self._act, who, command))
         except Exception as error:  # noqa: BLE001  # a fault in one trial must not end the page
-            reply["error"] = _in_words(error, experimenter=tab.who is True)
-            await self._show(tab)
-        self._mark_stale(tab)
-        await tab.reply(reply)
+            reply["error"] = _in_words(error, experimenter=who is True)
+            view = await self._view_or_problem(who)
+        for other in self._viewers:
+            if other is not viewer and (who is True or other.tab.who in (True, who)):
+                other.stale.set()
+        await self._send(viewer, view, reply)
 
-    async def _follow(self, tab: _Tab) -> None:
-        while True:
-            tab.stale.clear()
-            await self._show(tab)
-            await asyncio.sleep(_WATCHING_SECONDS if tab.who is True else 0)
-            await tab.stale.wait()
+    @override
+    async def _update(self, viewer: Viewer[_Who]) -> None:
+        await self._send(viewer, await self._view_or_problem(viewer.tab.who))
+        if viewer.tab.who is True:
+            await asyncio.sleep(_WATCHING_SECONDS)
 
-    async def _show(self, tab: _Tab) -> None:
+    async def _view_or_problem(self, who: _Who) -> View:
         try:
-            view = await self._worker.do(partial(self._view, tab))
+            return await self._worker.do(partial(self._view, who))
         except Exception as error:  # noqa: BLE001
-            problem = _in_words(error, experimenter=True)
-            view = {
-                "phase": "waiting",
-                "moves": [],
-                "problems": [problem if tab.who is True else _FAILED],
-            }
-        await self._send_view(tab, view)
+            cause = _in_words(error, experimenter=True)
+            problem = cause if who is True else _FAILED
+            return {"phase": "waiting", "moves": [], "problems": [problem]}
 
-    async def _send_view(self, tab: _Tab, view: View) -> None:
-        await tab.show(json.dumps(view), self._scene)
-
-    def _act(self, tab: _Tab, command: StudyCommand) -> View:
-        if tab.who is True:
+    def _act(self, who: _Who, command: StudyCommand) -> View:
+        if who is True:
             self._experimenter.act(command)
         else:
-            act(self._flow, self._visitor(tab), command)
-        return self._view(tab)
+            act(self._flow, self._visitor(who), command)
+        return self._view(who)
 
-    def _view(self, tab: _Tab) -> View:
+    def _view(self, who: _Who) -> View:
         flow = self._flow
-        if flow.atlas and flow.atlas.hash != self._scene[0]:
-            self._scene = flow.atlas.hash, json.dumps(drawing_of(flow.atlas.model).scene())
-        if tab.who is True:
+        if flow.atlas and not self._has_scene_of(flow.atlas):
+            self._draw_scene(flow.atlas)
+        if who is True:
             return self._experimenter.view()
-        return participant_view(flow, flow.standing(self._visitor(tab)))
+        return participant_view(flow, flow.standing(self._visitor(who)))
 
-    def _visitor(self, tab: _Tab) -> Visitor:
-        visitor = tab.who or self._experimenter.chosen()
+    def _visitor(self, who: _Who) -> Visitor:
+        visitor = who or self._experimenter.chosen()
         assert isinstance(visitor, Visitor)
         return visitor
 

@@ -4,16 +4,14 @@ It is built up from what they may see, so that nothing else can leak into it: no
 a condition or a scenario, no estimate, no world but their own, and nothing of anyone else.
 """
 
-from dataclasses import asdict
-
 from xar_ros.dialogue.evidence import FIELDS
 from xar_ros.dialogue.log import Event
-from xar_ros.study.facts import remark, shared_plan
 from xar_ros.study.flow import Flow, Standing
 from xar_ros.study.moves import open_moves
 from xar_ros.study.rounds import Round
+from xar_ros.study.status import shared_plan
 from xar_ros.study.steps import Step
-from xar_ros.ui.views import View, plan_view
+from xar_ros.ui.views import View, evidence_view, plan_view
 
 
 def participant_view(flow: Flow, standing: Standing) -> View:
@@ -30,7 +28,7 @@ def participant_view(flow: Flow, standing: Standing) -> View:
         view |= _round_view(now)
     elif standing.phase == "route":  # the explanation stays in sight: this is no test of memory
         attempt = flow.records.attempts(person.name, person.trial)[-1]
-        view["conversation"] = _conversation(flow.records.events(attempt))
+        view["conversation"] = conversation_of(flow.records.events(attempt))
     about_to_draw = standing.phase == "over" and view["study"]["then"] == "route"
     if standing.phase == "route" or about_to_draw:  # they must not simply copy the plan
         assert flow.atlas is not None
@@ -83,18 +81,18 @@ def _round_view(now: Round) -> View:
         "world": now.setup.user_world,
         "plan": plan_view(shared_plan(plan)),
         "answers": dialogue.answer_count,
-        "conversation": _conversation(now.conversation.events),
+        "conversation": conversation_of(now.conversation.events),
         "follow_up": now.follow_up,
         "barred": list(now.barred()),
     }
 
 
-def _conversation(events: list[Event]) -> list[View]:
-    """Return the answers that stand, each with what the robot then `said` to the participant."""
+def conversation_of(events: list[Event]) -> list[View]:
+    """Return a log's standing answers, each with what the robot then `said` to the participant."""
     entries: list[View] = []
     for event in events[1:]:
         if event["event"] in FIELDS:
-            entries.append({"id": len(entries), "remark": asdict(remark(event))})
+            entries.append({"id": len(entries), "evidence": evidence_view(event["event"], event)})
         elif event["event"] == "undo":
             del entries[-1:]
         elif event["event"] == "explain" and entries:

@@ -62,13 +62,13 @@ class Corrections:
     def save(self, transcript: Transcript) -> None:
         """Write the corrections, with their places in a transcript."""
         changes = [vars(entry) for entry in transcript.entries if entry.world or entry.goal]
-        self._stored.dialogue = transcript.dialogue
+        self._stored.dialogue = transcript.dialogue_id
         self._stored.changes = [_Change.model_validate(change) for change in changes]
         if self._path:
             write_atomically(self._path, self._stored.model_dump_json().encode())
 
     def listed(self, model: WorldModel, world: Row) -> list[dict[str, Any]]:
-        """Return those that hold in a `world`: each with its `text`, and what it `was`."""
+        """Return the corrections that hold in a world, each as its `text` and what it `was`."""
         replaced, listed = self._replaced(world), []
         for names in model.groups.values() if replaced else ():
             if was := {name: replaced[name] for name in names if name in replaced}:

@@ -1,20 +1,20 @@
 """The server of the page on which an operator corrects a building file."""
 
+import asyncio
+import json
 import secrets
 from dataclasses import replace
 from typing import Any, Literal
 
+from typing_extensions import override
+
 from xar_ros.errors import XarError
-from xar_ros.extras import needing
 from xar_ros.io.document import Document
 from xar_ros.ui.access import Access
 from xar_ros.ui.drawings import drawing_of
-from xar_ros.ui.hosting import admitted, listen, static_file
+from xar_ros.ui.web_server import Tab, WebServer
 from xar_ros.worlds.building.description import Point
 from xar_ros.worlds.building.editor import Editor
-
-with needing("ui", "the editor"):
-    from aiohttp import web
 
 
 class _Edit(Document):
@@ -26,26 +26,40 @@ class _Edit(Document):
     points: tuple[Point, ...] = ()
 
 
-def serve(editor: Editor, port: int) -> None:
-    """Print the page's address, and serve it on this machine until the process is interrupted."""
-    # It writes a file, so even the machine's other users need the secret.
-    access = replace(Access.to("127.0.0.1", "", staff=False), token=secrets.token_hex(12))
-    listener = listen(access.host, port)
+class EditorServer(WebServer[bool]):
+    """Serves the editor's page on this machine. Each edit that it sends has one reply.
 
-    async def handle(request: web.Request) -> web.StreamResponse:
-        _, path = admitted(access, request)
-        if (request.method, path) != ("POST", "/edit"):
-            return static_file(path, "/editor.html")
+    Args:
+        editor: holds the building file.
+        port: 0 for any that is free.
+
+    Attributes:
+        address: the page's. It writes a file, so it has a secret even on this machine.
+    """
+
+    def __init__(self, editor: Editor, port: int) -> None:
+        self._editor, self._editing = editor, asyncio.Lock()
+        access = replace(Access.to("127.0.0.1", "", staff=False), token=secrets.token_hex(12))
+        super().__init__(access, port, "editor.html")
+        self.address = access.address(self.port)
+
+    @override
+    async def _converse(self, tab: Tab[bool]) -> None:
+        await self._obey(tab, '{"move": "show"}')
+        async for text in tab.commands():
+            await self._obey(tab, text)
+
+    async def _obey(self, tab: Tab[bool], text: str | bytes) -> None:
+        async with self._editing:
+            reply = await asyncio.to_thread(self._reply, text)
+        await tab.send(reply)
+
+    def _reply(self, text: str | bytes) -> dict[str, Any]:
         try:
-            said = _carry_out(editor, _Edit.checked(await request.json()))
+            said = _carry_out(self._editor, _Edit.checked(json.loads(text)))
         except (XarError, ValueError) as error:
-            return web.json_response({"error": str(error)})
-        return web.json_response(_view(editor) | {"said": said})
-
-    app = web.Application()
-    app.router.add_route("*", "/{path:.*}", handle)
-    print(f"the editor is at {access.address(listener.getsockname()[1])}", flush=True)
-    web.run_app(app, sock=listener, print=None, access_log=None, shutdown_timeout=0.2)
+            return {"error": str(error)}
+        return _view(self._editor) | {"said": said}
 
 
 def _carry_out(editor: Editor, edit: _Edit) -> str:

@@ -33,7 +33,7 @@ class FleetPage:
     def reply(
         self, observer: FleetObserver, events: Iterable[FleetEvent], request: Request
     ) -> Reply:
-        """Return the `view`, the `floor` if the page lacks it, and the `answer` to any question."""
+        """Return the `view` and the `events`, any new `floor`, and any question's `answer`."""
         robots = observer.placed()
         if not robots:
             raise XarError("no robot has been heard of yet")
@@ -51,9 +51,8 @@ class FleetPage:
                 "pose": _pose(lanes, robot),
                 "robots": [_pose(lanes, each) for each in others if each.is_heard(site.time)],
             },
-            "events": [event.as_json() for event in events],
         }
-        reply: Reply = {"view": view}
+        reply: Reply = {"view": view, "events": [event.as_json() for event in events]}
         if request.floor != (floor := self._floor(robot.fleet, lanes))["number"]:
             reply["floor"] = floor
         if said := self._answer(observer, name, request):

@@ -3,17 +3,16 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
+from typing_extensions import override
 
 from xar_ros.aliases import Floats
 from xar_ros.errors import XarError
 from xar_ros.explanation import Explanation
-from xar_ros.extras import needing
 from xar_ros.observation import Bag, Event, Names, Observer, why, why_not
 from xar_ros.observation.bag import Playback
 from xar_ros.observation.conversation import Conversation
@@ -22,11 +21,8 @@ from xar_ros.ui.access import Access
 from xar_ros.ui.commands import plain_refusal
 from xar_ros.ui.map_picture import map_picture
 from xar_ros.ui.mentions import SpokenNames
-from xar_ros.ui.web_server import WebServer
+from xar_ros.ui.web_server import Tab, WebServer
 from xar_ros.worlds.wording import with_article
-
-with needing("ui", "the web page"):
-    from aiohttp import WSMsgType, web
 
 Reply = dict[str, Any]
 _EVERY_NTH_POINT = 3
@@ -58,7 +54,7 @@ class ObserverPage:
         self._conversation_of = lru_cache(MOST_VISITORS)(lambda _visitor: Conversation())
 
     def reply(self, observer: Observer, events: Iterable[Event], request: Request) -> Reply:
-        """Return the `view`, any new `floor`, and the `answer` if the request has a question."""
+        """Return the `view` and the `events`, any new `floor`, and any question's `answer`."""
         scene, trip = observer.scene(), observer.trip
         change = trip.changes.last if trip else None
         view = {
@@ -67,9 +63,8 @@ class ObserverPage:
             "route": _thinned(scene.route),
             "given_up": _thinned(change.before if change else None),
             "obstacles": [point for each in scene.obstacles for point in each.points.tolist()],
-            "events": [event.as_json() for event in events],
         }
-        reply: Reply = {"view": view}
+        reply: Reply = {"view": view, "events": [event.as_json() for event in events]}
         drawn = [scene.map, *scene.keepout]
         if list(map(id, drawn)) != list(map(id, self._drawn)):
             self._drawn, self._floor = drawn, _floor(scene, self._floor["number"] + 1)
@@ -92,12 +87,13 @@ class BagPage:
     """Replies from a bag, at the time that each request names."""
 
     def __init__(self, bag: Bag, names: Names | None) -> None:
-        self._duration, self._events = bag.duration, bag.replay(names).events
+        self._duration = bag.duration
+        self._events = [event.as_json() for event in bag.replay(names).events]
         self._page, self._playback = ObserverPage(), Playback(bag, names)
         self._reader = ThreadPoolExecutor(1)
 
     async def respond(self, request: Request) -> Reply:
-        """Return what `ObserverPage.reply` does, and the bag's `duration`."""
+        """Reply as `ObserverPage` does, with the bag's `duration`, and its `events` only once."""
         return await asyncio.wrap_future(self._reader.submit(self._reply, request))
 
     def close(self) -> None:
@@ -107,10 +103,12 @@ class BagPage:
 
     def _reply(self, request: Request) -> Reply:
         observer = self._playback.seek(request.time)
-        return self._page.reply(observer, self._events, request) | {"duration": self._duration}
+        reply = self._page.reply(observer, (), request) | {"duration": self._duration}
+        del reply["events"]  # a long bag has many, and they never change
+        return reply | ({} if request.floor else {"events": self._events})
 
 
-class ObserverServer(WebServer):
+class ObserverServer(WebServer[bool]):
     """Serves the page, given a function that replies to its requests.
 
     Only the operator's view gets the message of an error.
@@ -122,27 +120,25 @@ class ObserverServer(WebServer):
         self._respond = respond
         super().__init__(access, port, "observer.html")
 
-    async def _converse(self, connection: web.WebSocketResponse, operator: bool) -> None:
-        async for message in connection:
-            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
-                continue
+    @override
+    async def _converse(self, tab: Tab[bool]) -> None:
+        async for text in tab.commands():
             try:
-                request = Request.model_validate_json(message.data)
+                request = Request.model_validate_json(text)
                 reply = await self._respond(request)
             except ValidationError as error:
                 reply = {"error": f"bad request: {error.errors()[0]['msg']}"}
             except XarError as error:
-                reply = {"error": str(error) if operator else _plain_error(request)}
-            with suppress(ConnectionError):
-                await connection.send_json(reply | {"operator": operator})
+                reply = {"error": str(error) if tab.who else _plain_error(request)}
+            await tab.send(reply | {"operator": tab.who})
 
 
 def _plain_error(request: Request) -> str:
     """Tell a visitor that a request has failed, without the cause."""
     if request.not_by is not None:
-        return plain_refusal("object", robot_is_well=True)
+        return plain_refusal("object")
     asks = request.text or request.why
-    return plain_refusal("ask", robot_is_well=True) if asks else _NOTHING_TO_SHOW
+    return plain_refusal("ask") if asks else _NOTHING_TO_SHOW
 
 
 def _thinned(line: Floats | None) -> list[list[float]]:

@@ -1,9 +1,10 @@
-// The page's state, and redrawing. The dialogue itself lives in the nodes: each message from the
-// server holds the whole view, so a reload or a second tab shows the same.
+// The page's state, and redrawing. The dialogue itself lives in the nodes, so a reload or a second
+// tab shows the same. ui/view_server.py describes the server's messages.
 
 import { connect } from "./connection.js";
 import { html, morph } from "./dom.js";
 import { drawingOf } from "./drawings/index.js";
+import { patched } from "./memo.js";
 import { followConversation } from "./panels/conversation.js";
 import { header, notices } from "./panels/header.js";
 import { openPage } from "./panels/open.js";
@@ -15,9 +16,11 @@ const SLOW_MILLISECONDS = 100;
 const MOVING = ["driving", "stopped", "arrived"];
 
 const root = document.getElementById("page");
+let received = null; // the view as the server has it
 let stopOwed = false;
-let lastBeforePhase = null;
+let lastBeforePhase = null; // the id of the conversation's last entry when the phase began
 
+/** All that the panels draw from, and the calls by which they change it. */
 const page = {
   view: { phase: "waiting", moves: [] },
   scene: null,
@@ -27,18 +30,22 @@ const page = {
   tool: "", // what the pointer does on a map, if not ask: "goal" or "draw"
   typed: "",
   draft: null, // the world as the person is correcting it
-  supposed: null,
+  supposed: null, // the reply to "what would that draft bring?"
   error: "",
   pending: null, // the move that awaits its reply
   trouble: "", // with the connection
+  guessOpen: null, // whether the robot's guess is unfolded, once the person has chosen
 
+  /** Say whether a move is open now. */
   may: (move) => !page.trouble && page.view.moves.includes(move),
 
+  /** Set some of these fields, and redraw. */
   change(changes) {
     Object.assign(page, changes);
     redraw();
   },
 
+  /** Select a step of the plan. */
   select(step) {
     const onStep = document.activeElement.matches("[aria-current=step]");
     page.change({ stepping: true, step: Math.max(0, Math.min(step, page.view.plan.actions.length)) });
@@ -46,6 +53,7 @@ const page = {
     root.querySelector(".list [aria-current=step]")?.scrollIntoView({ block: "nearest" });
   },
 
+  /** Send a move, unless another awaits its reply. `details` are fields of ui/commands.py. */
   move(move, details, event) {
     // The next plan is up before a double click ends, and its second half must not answer that.
     if (page.pending || event?.detail > 1 || !send({ move, turn: page.view.turn, ...details })) return;
@@ -59,7 +67,10 @@ const page = {
   stop() {
     stopOwed = true;
     send({ move: "stop" });
-    if (page.trouble) page.change({ error: "I could not reach the robot, so it may still be moving. Use the stop button on the robot itself." });
+    if (page.trouble)
+      page.change({
+        error: "I could not reach the robot, so it may still be moving. Use the stop button on the robot itself.",
+      });
   },
 
   /** Ask what some changes to the robot's map would bring. Nothing waits for the answer. */
@@ -68,14 +79,18 @@ const page = {
   },
 };
 
-function hear({ scene, view, reply }) {
+function hear({ scene, view, patch, reply }) {
   if (scene) Object.assign(page, { scene, drawing: drawingOf(scene), draft: null });
-  if (view?.robot) view.robot.plan ??= view.plan;
-  if (view) Object.assign(page, { step: stepIn(view), view: withoutOvertaken(view) });
+  if (view || patch) show((received = view ?? patched(received, patch)));
   if (reply) settle(reply);
-  // A move's view and its reply come back to back, and one redraw serves both.
   if (page.pending) redrawIfSlow();
   else redraw();
+}
+
+/** Take in a view. It leaves out the robot's plan and world where they are the ones on show. */
+function show(view) {
+  const whole = view.robot ? { ...view, robot: { plan: view.plan, world: view.world, ...view.robot } } : view;
+  Object.assign(page, { step: stepIn(whole), view: withoutOvertaken(whole) });
 }
 
 function settle(reply) {
@@ -97,14 +112,21 @@ function onTrouble(trouble) {
 function withoutOvertaken(view) {
   const last = view.conversation?.at(-1)?.id;
   if (view.phase !== page.view.phase) lastBeforePhase = last;
-  return MOVING.includes(view.phase) && last === lastBeforePhase ? { ...view, answered: false, explanation: null } : view;
+  return MOVING.includes(view.phase) && last === lastBeforePhase
+    ? { ...view, answered: false, explanation: null }
+    : view;
 }
 
 /** Keep the selected step while the plan and the robot stay; otherwise go to the robot's step. */
 function stepIn({ plan, robot }) {
   const before = page.view;
-  if (JSON.stringify([plan, robot?.state]) === JSON.stringify([before.plan, before.robot?.state])) return page.step;
-  return plan?.kind === "robot" && robot?.state ? Math.max(0, plan.states.findIndex((state) => sameRow(state, robot.state))) : 0;
+  if (plan === before.plan && robot?.state === before.robot?.state) return page.step;
+  return plan?.kind === "robot" && robot?.state
+    ? Math.max(
+        0,
+        plan.states.findIndex((state) => sameRow(state, robot.state)),
+      )
+    : 0;
 }
 
 function content() {
@@ -112,11 +134,19 @@ function content() {
   return page.view.plan ? openPage(page) : waiting(page);
 }
 
-const redrawIfSlow = () => setTimeout((pending) => pending === page.pending && redraw(), SLOW_MILLISECONDS, page.pending);
+/** A quick move is drawn once, with its reply. A slow one is also drawn while it waits. */
+const redrawIfSlow = () =>
+  setTimeout((pending) => pending === page.pending && redraw(), SLOW_MILLISECONDS, page.pending);
 
 function redraw() {
   const focused = document.activeElement;
-  const about = { id: "page", "data-phase": page.view.phase, "data-turn": page.view.turn, "aria-busy": String(Boolean(page.pending)), class: page.trouble && "offline" };
+  const about = {
+    id: "page",
+    "data-phase": page.view.phase,
+    "data-turn": page.view.turn,
+    "aria-busy": String(Boolean(page.pending)),
+    class: page.trouble && "offline",
+  };
   morph(root, html("div", about, header(page, page.view.study && studyHeader(page)), notices(page), content()));
   if (!focused.isConnected || focused.disabled) root.querySelector("[data-focus]")?.focus({ preventScroll: true });
   followConversation();

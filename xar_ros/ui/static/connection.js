@@ -1,4 +1,4 @@
-// The WebSocket to the node. It notices a loss, and reconnects by itself.
+// The WebSocket to the page's server. It notices a loss, and reconnects by itself.
 
 const RETRY_MILLISECONDS = 700;
 const SILENCE_MILLISECONDS = 1500; // the server sends something twice a second
@@ -10,12 +10,14 @@ export const TROUBLES = {
   expired: "This link has expired, because the robot was started again. Ask whoever looks after it for the new link.",
 };
 
-/** Say whether a response means that the secret in the page's address no longer holds. */
-export const isRefusal = (response) => [403, 404].includes(response.status);
+const REFUSALS = [403, 404]; // the secret in the page's address no longer holds
 
 /**
- * Call `hear` with each message, and `report` with a key of TROUBLES, or with "" once all is well.
- * Return `send`, which says whether the command could be sent.
+ * Open the connection, and keep it open.
+ *
+ * @param {function(object)} hear Is called with each message.
+ * @param {function(string)} report Is called with a key of TROUBLES, or with "" once all is well again.
+ * @returns {function(object): boolean} Sends a command, and says whether it could be sent.
  */
 export function connect(hear, report) {
   const address = new URL("socket", location.href);
@@ -39,7 +41,7 @@ export function connect(hear, report) {
     lose();
     const signal = AbortSignal.timeout(SILENCE_MILLISECONDS);
     const response = await fetch(location.href, { method: "HEAD", signal }).catch(() => null);
-    if (response) note(isRefusal(response) ? "expired" : "lost");
+    if (response) note(REFUSALS.includes(response.status) ? "expired" : "lost");
     setTimeout(open, trouble === "expired" ? PATIENCE_MILLISECONDS : RETRY_MILLISECONDS);
   }
 
@@ -55,5 +57,9 @@ export function connect(hear, report) {
   }
 
   open();
-  return (command) => socket.readyState === WebSocket.OPEN && (socket.send(JSON.stringify(command)), true);
+  return (command) => {
+    const isOpen = socket.readyState === WebSocket.OPEN;
+    if (isOpen) socket.send(JSON.stringify(command));
+    return isOpen;
+  };
 }

@@ -1,5 +1,7 @@
 // Building elements, and updating the page in place. Text only ever becomes text nodes.
 
+import { sameItems } from "./memo.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 
 function build(make, selector, properties, children) {
@@ -19,21 +21,33 @@ function build(make, selector, properties, children) {
   return element;
 }
 
-/** Make an HTML element, as in html("p.note", {title: "..."}, "text"). */
+/**
+ * Make an HTML element, as in html("p.note", {title: "..."}, "text").
+ *
+ * @param {string} selector The tag, and any classes.
+ * @param {object} properties Attributes, and handlers such as `onclick`. Those that are false are left out.
+ * @param {...*} children Elements, text and arrays of them. Those that are false are left out.
+ */
 export const html = (selector, properties, ...children) =>
   build((tag) => document.createElement(tag), selector, properties, children);
 
-/** Make an SVG element. */
+/** Make an SVG element. The arguments are those of `html`. */
 export const svg = (selector, properties, ...children) =>
   build((tag) => document.createElementNS(SVG, tag), selector, properties, children);
 
-/** Give an element `children()` that are built and compared only when `stamp` has changed. */
+/**
+ * Return an element whose children are built and compared only when something has changed.
+ *
+ * @param {Element} element An element without children.
+ * @param {Array} stamp All that the children depend on. Its items are compared by identity.
+ * @param {function(): Array} children Builds them.
+ */
 export function lazily(element, stamp, children) {
   element.classList.add("lazy");
   return Object.assign(element, { stamp, pendingChildren: children });
 }
 
-/** The same for a new SVG group. */
+/** Return an SVG group, told from its siblings by `name`, whose children are built as in `lazily`. */
 export const layer = (name, stamp, children) => lazily(svg("g", { "data-key": name }), stamp, children);
 
 function fill(node) {
@@ -43,14 +57,16 @@ function fill(node) {
 
 const identity = (node) => `${node.nodeName} ${node.getAttribute?.("data-key") ?? ""}`;
 
-/** Make `old` look like `fresh`. Elements live on, and so do focus, drags and transitions.
- * An input without a `value`, or a textarea, keeps what was typed into it. */
+/**
+ * Change the element `old` in place until it looks like `fresh`, so that focus, drags and transitions live on.
+ * An input without a `value`, or a textarea, keeps what was typed into it.
+ */
 export function morph(old, fresh) {
   if (old.nodeType === Node.TEXT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
-  if (fresh.pendingChildren && old.stamp === fresh.stamp) return;
+  if (fresh.pendingChildren && old.stamp && sameItems(old.stamp, fresh.stamp)) return;
   fill(fresh);
   old.stamp = fresh.stamp;
   for (const name of old.getAttributeNames()) {
@@ -92,7 +108,7 @@ function morphChildren(parent, children) {
   });
 }
 
-/** The properties that make a shape in a drawing work as a button. */
+/** Return the properties that make an SVG shape a button that calls `press`, or none without `press`. */
 export function pressable(label, press) {
   if (!press) return {};
   const onkeydown = (event) => {
@@ -106,3 +122,9 @@ export function pressable(label, press) {
   };
   return { role: "button", tabindex: 0, "aria-label": label, onclick, onkeydown };
 }
+
+/** Return a form's `onsubmit`, which stays on the page and calls `act` with the form's fields. */
+export const submitting = (act) => (event) => {
+  event.preventDefault();
+  act(event.target.elements);
+};

@@ -2,6 +2,7 @@
 
 import { svg } from "./dom.js";
 
+/** The SVG path of each icon, by its name. */
 export const PATHS = {
   arrow: "M12 20V5M6 11l6-6 6 6",
   left: "M18 20v-7a4 4 0 0 0-4-4H5M10 4 5 9l5 5",
@@ -30,7 +31,7 @@ export const PATHS = {
   minus: "M5 12h14",
 };
 
-/** Draw an icon, turned clockwise by `degrees`. */
+/** Return an icon for use in text or on a button, turned clockwise by `degrees`. */
 export const icon = (name, degrees = 0) =>
   svg(
     "svg.icon",
@@ -38,6 +39,12 @@ export const icon = (name, degrees = 0) =>
     svg("path", { d: PATHS[name], transform: `rotate(${degrees} 12 12)` }),
   );
 
-/** Draw an icon within a drawing, centred on the origin. */
+/** Return an icon for use within a drawing, centred on the origin. */
 export const glyph = (name, scale, degrees = 0) =>
   svg(`path.glyph.${name}`, { d: PATHS[name], transform: `scale(${scale}) rotate(${degrees}) translate(-12 -12)` });
+
+/** The directions, clockwise. */
+export const COMPASS = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+
+/** Return the degrees by which to turn the icon "arrow" so that it points in one of the COMPASS directions. */
+export const bearing = (direction) => 45 * COMPASS.indexOf(direction);

@@ -1,4 +1,5 @@
 // Worlds that have no picture, such as recorded ones: the features and the steps as lists.
+// index.js says what each export is for.
 
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
@@ -6,13 +7,21 @@ import { capital, condition, featureOf, sameRow, spaced } from "../words.js";
 
 export const hint = "Pick the first step where you would act differently, and tell me what you would do.";
 export const legend = [];
-export const action = (name) => ({ label: `“${spaced(name)}”`, name });
-export const thing = (scene, group, world) => `${featureOf(scene, group).thing} is ${condition(featureOf(scene, group), world[group])}`;
+export const marks = [];
+export const routeInput = { how: "Choose my steps one after another, up to the goal.", gives: "actions" };
+export const action = (name) => ({ label: `“${spaced(name)}”` });
+export const thing = (scene, group, world) =>
+  `${featureOf(scene, group).thing} is ${condition(featureOf(scene, group), world[group])}`;
 export const where = (state) => `at ${listed(state)}`;
-export const reword = (text, scene) => scene.actions.reduce((so, name) => so.replaceAll(`'${name}'`, () => action(name).label), text);
+export const reword = (text, scene) =>
+  scene.actions.reduce((so, name) => so.replaceAll(`'${name}'`, () => action(name).label), text);
 
-const listed = (state) => Object.entries(state).map(([name, value]) => `${spaced(name)} ${value}`).join(", ");
+const listed = (state) =>
+  Object.entries(state)
+    .map(([name, value]) => `${spaced(name)} ${value}`)
+    .join(", ");
 
+/** Return the list of the world's features, and that of the plan's steps. */
 export function draw(scene, picture) {
   const { world, believed, marked, named, plan, small } = picture;
   const feature = (one) => {
@@ -28,7 +37,13 @@ export function draw(scene, picture) {
     "div.drawing.list",
     {},
     html("dl", {}, scene.features.map(feature)),
-    plan && !small && html("ol", {}, plan.states.map((_, index) => row(index, picture))),
+    plan &&
+      !small &&
+      html(
+        "ol",
+        {},
+        plan.states.map((_, index) => row(index, picture)),
+      ),
   );
 }
 

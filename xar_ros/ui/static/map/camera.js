@@ -4,9 +4,16 @@
 const CLOSEST_METRES = 0.008; // per pixel
 const AXES = [0, 1];
 
-export const boxAround = (points) => [Math.min, Math.max].map((most) => AXES.map((axis) => points.reduce((so, point) => most(so, point[axis]), most())));
+/** Return the smallest box that holds some points. */
+export const boxAround = (points) =>
+  [Math.min, Math.max].map((most) => AXES.map((axis) => points.reduce((so, point) => most(so, point[axis]), most())));
+
+/** Return the point in the middle of a box. */
 export const middleOf = ([low, high]) => AXES.map((axis) => (low[axis] + high[axis]) / 2);
-export const overlap = (one, other) => one[0][0] <= other[1][0] && other[0][0] <= one[1][0] && one[0][1] <= other[1][1] && other[0][1] <= one[1][1];
+
+/** Say whether two boxes touch. */
+export const overlap = (one, other) =>
+  one[0][0] <= other[1][0] && other[0][0] <= one[1][0] && one[0][1] <= other[1][1] && other[0][1] <= one[1][1];
 
 const fitting = ([low, high], size) => Math.max(...AXES.map((axis) => (high[axis] - low[axis]) / size[axis]));
 
@@ -35,13 +42,24 @@ export function camera(bounds, size, wish) {
     /** Return the wish that is `factor` times closer, and keeps a point where it is. */
     zoomed(factor, fixed = centre) {
       const closer = Math.min(widest, Math.max(CLOSEST_METRES, pixel / factor));
-      return closer === widest ? null : { centre: AXES.map((axis) => fixed[axis] + ((centre[axis] - fixed[axis]) * closer) / pixel), pixel: closer };
+      return closer === widest
+        ? null
+        : { centre: AXES.map((axis) => fixed[axis] + ((centre[axis] - fixed[axis]) * closer) / pixel), pixel: closer };
     },
     /** Return a wish that has some points in sight, with a margin in pixels. */
     showing(points, margin) {
       const wanted = boxAround(points);
       if (!points.length || points.every((point) => overlap([point, point], box))) return wish;
-      return { centre: middleOf(wanted), pixel: Math.max(pixel, fitting(wanted, size.map((side) => Math.max(side / 2, side - 2 * margin)))) };
+      return {
+        centre: middleOf(wanted),
+        pixel: Math.max(
+          pixel,
+          fitting(
+            wanted,
+            size.map((side) => Math.max(side / 2, side - 2 * margin)),
+          ),
+        ),
+      };
     },
   };
 }

@@ -31,7 +31,11 @@ export function gestures(map) {
     pointers.set(event.pointerId, onScreen(event));
     const point = at(event.currentTarget, onScreen(event));
     if (press?.line) map.sketch(null); // a second finger turns a line into a pinch
-    press = { from: onScreen(event), moved: pointers.size > 1, line: pointers.size === 1 && map.draws(point) ? [point] : null };
+    press = {
+      from: onScreen(event),
+      moved: pointers.size > 1,
+      line: pointers.size === 1 && map.draws(point) ? [point] : null,
+    };
   }
 
   function onpointermove(event) {
@@ -45,14 +49,22 @@ export function gestures(map) {
     pointers.set(pointerId, now);
     if (press.line) return map.sketch((press.line = [...press.line, at(element, now)]));
     const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
-    if (other) map.zoom(apart(now, other) / Math.max(1, apart(before, other)), at(element, [0, 1].map((axis) => (before[axis] + other[axis]) / 2)));
+    if (other)
+      map.zoom(
+        apart(now, other) / Math.max(1, apart(before, other)),
+        at(
+          element,
+          [0, 1].map((axis) => (before[axis] + other[axis]) / 2),
+        ),
+      );
     map.pan((before[0] - now[0]) / pointers.size, (before[1] - now[1]) / pointers.size);
   }
 
   function release(event) {
     if (!pointers.delete(event.pointerId) || !press.line) return;
     map.sketch(null);
-    if (press.moved && event.type === "pointerup") map.finish([...press.line, at(event.currentTarget, onScreen(event))]);
+    if (press.moved && event.type === "pointerup")
+      map.finish([...press.line, at(event.currentTarget, onScreen(event))]);
     press.line = null;
   }
 
@@ -73,6 +85,16 @@ export function gestures(map) {
   }
 
   // A screen reader's click has no position.
-  const onclick = (event) => (event.detail ? !press?.moved && map.tap(at(event.currentTarget, onScreen(event)), event) : map.tap(null, event));
-  return { onpointerdown, onpointermove, onpointerup: release, onpointercancel: release, onpointerleave: () => map.hover(null), onwheel, onkeydown, onclick };
+  const onclick = (event) =>
+    event.detail ? !press?.moved && map.tap(at(event.currentTarget, onScreen(event)), event) : map.tap(null, event);
+  return {
+    onpointerdown,
+    onpointermove,
+    onpointerup: release,
+    onpointercancel: release,
+    onpointerleave: () => map.hover(null),
+    onwheel,
+    onkeydown,
+    onclick,
+  };
 }

@@ -2,7 +2,8 @@
 //
 // A thing has a `name`, a `kind` ("place" or "passage") and the point that it is `at`. It may have:
 // `spoken`, its name in a sentence; a shorter `label`; its `state` in a word, and whether it is
-// `closed`; and a shape, which is a box (`area`), a polygon (`outline`) or a `line`.
+// `closed`; and a shape, which is a box (`area`), a polygon (`outline`) or a `line`. The last two
+// come quicker with the `box` around them.
 
 import { svg } from "../dom.js";
 import { glyph } from "../icons.js";
@@ -12,13 +13,18 @@ const LEAST_PIXELS = 7;
 const PLACE_PIXELS = 4;
 const RING_PIXELS = 8;
 
-/** Draw in pixels at a point, so that a marker reads the same at any zoom. */
-export const pin = ([x, y], pixel, ...children) => svg("g", { transform: `translate(${x} ${-y}) scale(${pixel})` }, children);
+/**
+ * Return a group whose children are drawn in pixels around a point, so that they keep their size at any zoom.
+ * Here and below, `pixel` is the metres that one pixel spans.
+ */
+export const pin = ([x, y], pixel, ...children) =>
+  svg("g", { transform: `translate(${x} ${-y}) scale(${pixel})` }, children);
 
-/** Write points for SVG, whose y runs downwards. */
+/** Return points as the attribute `points` of SVG, whose y runs downwards. */
 export const pointsOf = (points) => points.map(([x, y]) => `${x},${-y}`).join(" ");
 
-export const boxOf = ({ at, area, outline, line }) => area ?? boxAround(outline ?? line ?? [at]);
+/** Return the box around a thing. */
+export const boxOf = ({ at, area, box, outline, line }) => area ?? box ?? boxAround(outline ?? line ?? [at]);
 
 /** Return how many pixels a thing reaches to each side of its point. A line leaves room for a label. */
 export function halvesOf(thing, pixel) {
@@ -29,10 +35,14 @@ export function halvesOf(thing, pixel) {
 
 function frame(kind, thing, pixel, grow, rx) {
   const [x, y] = halvesOf(thing, pixel).map((half) => half + grow);
-  return pin(thing.line ? thing.at : middleOf(boxOf(thing)), pixel, svg(`rect.${kind}`, { x: -x, y: -y, width: 2 * x, height: 2 * y, rx }));
+  return pin(
+    thing.line ? thing.at : middleOf(boxOf(thing)),
+    pixel,
+    svg(`rect.${kind}`, { x: -x, y: -y, width: 2 * x, height: 2 * y, rx }),
+  );
 }
 
-/** Draw a thing. Where the map is `crowded`, a closed one gets a smaller sign. */
+/** Return the element of a thing, with more `properties`. Where the map is `crowded`, its signs are smaller. */
 export function shape(thing, pixel, crowded, properties) {
   const { name, kind, at, area, outline, line, closed } = thing;
   const body =
@@ -43,11 +53,16 @@ export function shape(thing, pixel, crowded, properties) {
   return svg("g.thing", { "data-key": name, class: [kind, closed ? "closed" : "open"], ...properties }, body, sign);
 }
 
-/** Draw the ring that makes a thing stand out. */
+/** Return the ring that makes a thing stand out. `mark` is one of those that `marksOf` gives. */
 export const ring = (thing, pixel, mark, grow = RING_PIXELS) =>
-  svg("g.mark", { "data-key": `${mark} ${thing.name}`, class: mark }, thing.line && svg("polyline.ring", { points: pointsOf(thing.line) }), frame("ring", thing, pixel, grow, grow + PLACE_PIXELS));
+  svg(
+    "g.mark",
+    { "data-key": `${mark} ${thing.name}`, class: mark },
+    thing.line && svg("polyline.ring", { points: pointsOf(thing.line) }),
+    frame("ring", thing, pixel, grow, grow + PLACE_PIXELS),
+  );
 
-/** Return the mark of each name that stands out in a picture, the most important first. */
+/** Return a Map from each name that stands out in a picture to its mark, the most important first. */
 export function marksOf({ marked, blockers, asked, named, changed }) {
   const marks = new Map();
   for (const [mark, names] of Object.entries({ mistake: marked, blocker: blockers, asked, named, changed })) {

@@ -5,7 +5,7 @@
 // A drawing describes its `map`:
 //
 //   bounds, label        the box around it, and what a screen reader calls it
-//   things               see things.js
+//   things               see things.js. They are drawn anew whenever this is another array
 //   ground(pixel)        what lies under the lines; `pixel` is the metres that one pixel spans
 //   lines                [{kind, points}]; a kind is "robot", "check" or "way". A click on one
 //                        that has `steps`, the plan's step for each piece, selects that step
@@ -17,7 +17,8 @@
 //
 // Only `bounds` and `things` are needed. The page's `picture` may have:
 //
-//   marked, blockers, asked, named, changed    names that stand out; `believed` words a mistake
+//   marked, blockers, asked, named, changed    names that stand out; `believed` has the values
+//                        that the person has wrong
 //   spot, sketch         a point asked about, and a line that was drawn
 //   heat                 [{name, chance}]
 //   onVia(what, event)   a click on a thing's name or on a point. `pickable(thing)` narrows the
@@ -29,6 +30,7 @@
 
 import { html, layer, morph, svg } from "../dom.js";
 import { glyph, icon } from "../icons.js";
+import { whyNot } from "../words.js";
 import { camera, overlap } from "./camera.js";
 import { gestures } from "./gestures.js";
 import { labels } from "./labels.js";
@@ -43,12 +45,26 @@ const NARROW_PIXELS = 480;
 const MOST_DRAWN = 1500;
 const MOST_TAB_STOPS = 24;
 
-const state = { size: [640, 480], wishes: new Map(), typed: "", found: null, hovered: null, sketch: null, revealed: "" };
+const state = {
+  size: [640, 480],
+  wishes: new Map(),
+  typed: "",
+  found: null,
+  hovered: null,
+  sketch: null,
+  revealed: "",
+};
 let shown = null;
 let frame = 0;
 let measured = null;
 
-const sizes = new ResizeObserver(([{ contentRect: { width, height } }]) => width && height && change({ size: [width, height] }));
+const sizes = new ResizeObserver(
+  ([
+    {
+      contentRect: { width, height },
+    },
+  ]) => width && height && change({ size: [width, height] }),
+);
 const cameraNow = () => camera(shown.map.bounds, state.size, state.wishes.get(shown.map.key));
 
 function change(changes) {
@@ -68,15 +84,21 @@ function look(wish) {
   changeSoon();
 }
 
-/** Draw a map's picture, as made by ui/map_picture.py. */
+/** Return the layer with the picture of an occupancy map, as ui/map_picture.py makes it. */
 export const floor = ({ url, corner, size: [width, height], degrees, resolution }, pixel) =>
-  layer("floor", resolution > 2 * pixel ? `coarse ${url}` : url, () => [
-    svg("image", { href: url, width, height, y: -height, preserveAspectRatio: "none", class: resolution > 2 * pixel && "coarse", transform: `translate(${corner[0]} ${-corner[1]}) rotate(${-degrees})` }),
+  layer("floor", [url, resolution > 2 * pixel], () => [
+    svg("image", {
+      href: url,
+      width,
+      height,
+      y: -height,
+      preserveAspectRatio: "none",
+      class: resolution > 2 * pixel && "coarse",
+      transform: `translate(${corner[0]} ${-corner[1]}) rotate(${-degrees})`,
+    }),
   ]);
 
-export const whyNot = ({ kind, name, spoken }) => `Why not ${kind === "place" ? "by " : ""}${spoken ?? name}?`;
-
-/** Draw a map. */
+/** Return the element that shows a `map` with a `picture`. The top of this file lists their fields. */
 export function viewport(map, picture) {
   if (picture.small) return sheet(map, picture, camera(map.bounds, picture.size), { role: "img" });
   shown = { map, picture };
@@ -84,14 +106,24 @@ export function viewport(map, picture) {
   queueMicrotask(measure);
   const seen = cameraNow();
   const control = (symbol, label, disabled, wish) =>
-    html("button.round", { "aria-label": label, title: label, "aria-disabled": String(disabled), onclick: () => look(wish()) }, icon(symbol));
+    html(
+      "button.round",
+      { "aria-label": label, title: label, "aria-disabled": String(disabled), onclick: () => look(wish()) },
+      icon(symbol),
+    );
   const all = [...map.things, ...(map.others ?? [])];
   const found = all.find(({ name }) => name === state.found);
   const pointing = state.hovered ? "pointing" : (picture.drawing || picture.onVia) && "pointable";
   return html(
     "div.viewport",
     {},
-    html("div.bar", {}, picture.tools, map.tools, all.length > 0 && search(all, state.typed, (typed) => change({ typed }), find)),
+    html(
+      "div.bar",
+      {},
+      picture.tools,
+      map.tools,
+      all.length > 0 && search(all, state.typed, (typed) => change({ typed }), find),
+    ),
     html(
       "div.window",
       {},
@@ -110,8 +142,13 @@ export function viewport(map, picture) {
 
 /** The zoom buttons keep clear of the goal, as it lies when the whole map is in sight. */
 function controlsSide({ bounds, goal }) {
-  const { box: [[, bottom], [right]], pixel } = camera(bounds, state.size);
-  return goal && (right - goal[0]) / pixel < 2 * MARGIN_PIXELS && (goal[1] - bottom) / pixel < MARGIN_PIXELS ? "left" : "right";
+  const {
+    box: [[, bottom], [right]],
+    pixel,
+  } = camera(bounds, state.size);
+  return goal && (right - goal[0]) / pixel < 2 * MARGIN_PIXELS && (goal[1] - bottom) / pixel < MARGIN_PIXELS
+    ? "left"
+    : "right";
 }
 
 function measure() {
@@ -135,14 +172,28 @@ function reveal({ things, key, robot, goal }, picture) {
 function find(thing) {
   Object.assign(state, { typed: "", found: thing.name });
   shown.map.onFind?.(thing);
-  state.wishes.set(shown.map.key, { centre: thing.at, pixel: Math.min(cameraNow().pixel, FOUND_METRES / state.size[0]) });
+  state.wishes.set(shown.map.key, {
+    centre: thing.at,
+    pixel: Math.min(cameraNow().pixel, FOUND_METRES / state.size[0]),
+  });
   change();
   document.querySelector(".found button").focus();
 }
 
 /** What a person can do with the thing that they searched for. */
 function card(thing, { onVia, onGoal, pickable, prompt = whyNot }) {
-  const button = (label, act, more) => html("button", { ...more, onclick: (event) => (change({ found: null }), act?.(thing.name, event)) }, label);
+  const button = (label, act, more) =>
+    html(
+      "button",
+      {
+        ...more,
+        onclick: (event) => {
+          change({ found: null });
+          act?.(thing.name, event);
+        },
+      },
+      label,
+    );
   return html(
     "div.found",
     { role: "group", "aria-label": thing.name },
@@ -157,16 +208,26 @@ const thingAt = (point) => nearest(pickable(shown), point, cameraNow().pixel, sh
 const rounded = (point) => point.map((metres) => Number(metres.toFixed(2)));
 
 function stepAt(point) {
-  const pieces = (shown.map.lines ?? []).flatMap(({ points, steps }) => (steps ? toPieces(point, points).map((metres, piece) => [metres, steps[piece]]) : []));
-  return pieces.reduce((best, one) => (one[0] < best[0] ? one : best), [(REACH_PIXELS / 2) * cameraNow().pixel, null])[1];
+  const pieces = (shown.map.lines ?? []).flatMap(({ points, steps }) =>
+    steps ? toPieces(point, points).map((metres, piece) => [metres, steps[piece]]) : [],
+  );
+  return pieces.reduce(
+    (best, one) => (one[0] < best[0] ? one : best),
+    [(REACH_PIXELS / 2) * cameraNow().pixel, null],
+  )[1];
 }
 
 const handlers = gestures({
   pan: (right, down) => cameraNow().whole || look(cameraNow().panned(right, down)),
   zoom: (factor, point) => look(cameraNow().zoomed(factor, point)),
   draws(point) {
-    const { map: { robot, radius = 0 }, picture } = shown;
-    const onRobot = robot && Math.hypot(point[0] - robot[0], point[1] - robot[1]) <= Math.max(radius, REACH_PIXELS * cameraNow().pixel);
+    const {
+      map: { robot, radius = 0 },
+      picture,
+    } = shown;
+    const onRobot =
+      robot &&
+      Math.hypot(point[0] - robot[0], point[1] - robot[1]) <= Math.max(radius, REACH_PIXELS * cameraNow().pixel);
     return picture.onLine && (picture.drawing || onRobot);
   },
   sketch: (sketch) => changeSoon({ sketch, hovered: null }),
@@ -186,41 +247,87 @@ const handlers = gestures({
   },
 });
 
-/** The SVG element. */
+/** Return the map's SVG element, as a camera sees it. */
 function sheet(map, picture, seen, properties) {
-  const { box: [[left, bottom], [right, top]], pixel } = seen;
-  const { small, onVia, prompt = whyNot } = picture;
+  const {
+    box: [[left, bottom], [right, top]],
+    pixel,
+  } = seen;
+  const { small } = picture;
   const inSight = map.things.filter((thing) => overlap(boxOf(thing), seen.box));
-  const crowded = small || (right - left) * (top - bottom) < CROWDED_PIXELS * pixel ** 2 * inSight.filter(({ label }) => label !== "").length;
+  const named = (name) => inSight.filter((thing) => thing.name === name);
+  const crowded =
+    small ||
+    (right - left) * (top - bottom) < CROWDED_PIXELS * pixel ** 2 * inSight.filter(({ label }) => label !== "").length;
   const marks = marksOf(picture);
-  const pointed = small ? [] : [state.found, state.hovered];
-  for (const name of pointed) if (name && !marks.has(name)) marks.set(name, "pointed");
-  const marked = [...marks].flatMap(([name, mark]) => inSight.filter((thing) => thing.name === name).map((thing) => [thing, mark]));
-  const words = ({ name, state: now }, mark) => (now ? `${name}: ${now}` : name) + (mark === "mistake" && now && name in picture.believed ? `, not ${picture.believed[name]}` : "");
-  const narrow = (right - left) / pixel < NARROW_PIXELS;
-  const tags = marked.map(([thing, mark]) => [thing, mark, narrow ? thing.name : words(thing, mark)]);
-
-  // All of a small map is drawn, so that panning it builds nothing.
-  const drawn = map.things.length <= MOST_DRAWN ? map.things : [...inSight.filter((one) => one.closed), ...inSight.filter((one) => !one.closed)].slice(0, MOST_DRAWN);
-  const pressable = (thing) =>
-    !small && onVia && (picture.pickable?.(thing) ?? true)
-      ? { role: "button", tabindex: drawn.length <= MOST_TAB_STOPS ? 0 : -1, "aria-label": prompt(thing) + (thing.state ? ` It is ${thing.state}.` : "") }
-      : {};
-  const shapes = drawn.map((thing) => [thing, pressable(thing)]).filter(([{ kind }]) => !small || kind !== "place");
+  for (const name of small ? [] : [state.found, state.hovered])
+    if (name && !marks.has(name)) marks.set(name, "pointed");
+  const marked = [...marks].flatMap(([name, mark]) => named(name).map((thing) => [thing, mark]));
   const sketch = small ? null : (state.sketch ?? picture.sketch);
   const lines = [...(sketch ? [{ kind: "sketch", points: sketch }] : []), ...(map.lines ?? [])];
-  const doubt = ({ name, chance }) => inSight.filter((thing) => thing.name === name).map(({ at }) => pin(at, pixel, svg("circle.heat", { "data-key": name, r: 16 * Math.sqrt(chance) })));
+  const passive = (...children) => svg("g.passive", {}, children);
+
+  function names() {
+    const narrow = (right - left) / pixel < NARROW_PIXELS;
+    return labels(seen, inSight, {
+      tags: marked.map(([thing, mark]) => [thing, mark, narrow ? thing.name : tagText(thing, mark, picture)]),
+      markers: [map.robot, map.goal].filter(Boolean),
+      travelled: lines.flatMap(({ points }) => points),
+      crowded: crowded || (narrow && marked.length > 0),
+      controls: controlsSide(map),
+    });
+  }
+
   return svg(
     "svg.drawing.map",
     { viewBox: `${left} ${-top} ${right - left} ${top - bottom}`, "aria-label": map.label ?? "A map", ...properties },
-    svg("g.passive", {}, map.ground?.(pixel), (picture.heat ?? []).map(doubt)),
-    svg("g.passive", {}, lines.map(({ kind, points }) => svg("polyline.route", { class: kind, points: pointsOf(points) }))),
-    layer("things", JSON.stringify([pixel, crowded, shapes]), () => shapes.map(([thing, more]) => shape(thing, pixel, crowded, more))),
-    svg("g.passive", {}, marked.map(([thing, mark]) => ring(thing, pixel, mark, small ? 3 : undefined))),
-    svg("g.passive", {}, Array.isArray(picture.spot) && svg("g.mark.asked", {}, pin(picture.spot, pixel, svg("circle.ring", { r: 10 })))),
-    svg("g.passive", {}, map.goal && pin(map.goal, pixel, svg("circle.goal", { r: small ? 6 : 12 }), !small && glyph("flag", 0.66))),
-    svg("g.passive", {}, map.robot && robot(map, pixel, small), map.over?.(pixel)),
-    !small && svg("g.passive", { "aria-hidden": "true" }, labels(seen, inSight, { tags, markers: [map.robot, map.goal].filter(Boolean), travelled: lines.flatMap(({ points }) => points), crowded: crowded || (narrow && tags.length > 0), controls: controlsSide(map) })),
+    passive(map.ground?.(pixel), heatDots(picture.heat ?? [], inSight, pixel)),
+    passive(lines.map(({ kind, points }) => svg("polyline.route", { class: kind, points: pointsOf(points) }))),
+    thingsLayer(map.things, inSight, picture, seen, crowded),
+    passive(marked.map(([thing, mark]) => ring(thing, pixel, mark, small ? 3 : undefined))),
+    passive(
+      Array.isArray(picture.spot) && svg("g.mark.asked", {}, pin(picture.spot, pixel, svg("circle.ring", { r: 10 }))),
+    ),
+    passive(map.goal && pin(map.goal, pixel, svg("circle.goal", { r: small ? 6 : 12 }), !small && glyph("flag", 0.66))),
+    passive(map.robot && robot(map, pixel, small), map.over?.(pixel)),
+    !small && svg("g.passive", { "aria-hidden": "true" }, names()),
+  );
+}
+
+/** Return the words beside a marked thing, as in "north door: closed, not open". */
+function tagText({ name, state: now }, mark, { believed = {} }) {
+  if (!now) return name;
+  return mark === "mistake" && Object.hasOwn(believed, name)
+    ? `${name}: ${now}, not ${believed[name]}`
+    : `${name}: ${now}`;
+}
+
+function heatDots(heat, things, pixel) {
+  const byName = heat.length && new Map(things.map((thing) => [thing.name, thing]));
+  return heat
+    .filter(({ name }) => byName.has(name))
+    .map(({ name, chance }) =>
+      pin(byName.get(name).at, pixel, svg("circle.heat", { "data-key": name, r: 16 * Math.sqrt(chance) })),
+    );
+}
+
+/** Return the things' shapes. All of a small map are drawn, so that panning it builds nothing. */
+function thingsLayer(things, inSight, { small, onVia, pickable, prompt = whyNot }, { box, pixel }, crowded) {
+  const all = things.length <= MOST_DRAWN;
+  const chosen = all
+    ? things
+    : [...inSight.filter((one) => one.closed), ...inSight.filter((one) => !one.closed)].slice(0, MOST_DRAWN);
+  const drawn = small ? chosen.filter(({ kind }) => kind !== "place") : chosen;
+  const prompts = drawn.map((thing) => !small && onVia && (pickable?.(thing) ?? true) && prompt(thing));
+  const button = ({ state: now }, words) =>
+    words && {
+      role: "button",
+      tabindex: drawn.length <= MOST_TAB_STOPS ? 0 : -1,
+      "aria-label": now ? `${words} It is ${now}.` : words,
+    };
+  const stamp = [things, pixel, crowded, all || String(box), ...prompts];
+  return layer("things", stamp, () =>
+    drawn.map((thing, index) => shape(thing, pixel, crowded, button(thing, prompts[index]))),
   );
 }
 
@@ -229,5 +336,6 @@ const robot = ({ robot: [x, y], radius = 0, heading }, pixel, small) =>
     "g.robot.mover",
     { "data-key": `robot ${pixel}`, style: `transform: translate(${x}px, ${-y}px) scale(${pixel})` },
     svg("circle", { r: small ? 5 : Math.max(11, radius / pixel) }),
-    heading !== undefined && svg("path.nose", { d: "M8 0L-4 -5V5Z", transform: `rotate(${(-heading * 180) / Math.PI})` }),
+    heading !== undefined &&
+      svg("path.nose", { d: "M8 0L-4 -5V5Z", transform: `rotate(${(-heading * 180) / Math.PI})` }),
   );

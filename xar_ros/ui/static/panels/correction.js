@@ -15,7 +15,10 @@ export function openCorrection(page, changes = Object.fromEntries(page.view.expl
 }
 
 /** The draft holds only what the person has touched, so it undoes nobody else's change. */
-const changesIn = ({ draft, scene, view }) => Object.fromEntries(Object.entries(draft).filter(([name, value]) => featureOf(scene, name) && value !== view.robot.world[name]));
+const changesIn = ({ draft, scene, view }) =>
+  Object.fromEntries(
+    Object.entries(draft).filter(([name, value]) => featureOf(scene, name) && value !== view.robot.world[name]),
+  );
 
 function edit(page, draft) {
   page.change({ error: "", draft });
@@ -24,25 +27,36 @@ function edit(page, draft) {
 
 /** Return what the large picture shows meanwhile: the draft, in which a click changes a door. */
 export function correctionPicture(page) {
-  const { draft, scene, view } = page;
+  const { draft, scene, drawing, view } = page;
   const world = { ...view.robot.world, ...draft };
-  const features = new Map(scene.features.map((feature) => [feature.name, feature]));
   const onVia = (name) => {
-    const values = features.get(name)?.values;
+    const values = featureOf(scene, name)?.values;
     if (values) edit(page, { ...draft, [name]: values[(values.indexOf(world[name]) + 1) % values.length] });
   };
   const plain = { marked: [], asked: [], blockers: [], named: [], way: null, spot: null, onStep: null, onAction: null };
-  const instruction = scene.bounds && "Click a door to change it.";
-  return { ...plain, world, instruction, changed: Object.keys(changesIn(page)), onVia, pickable: ({ name }) => features.has(name), prompt: ({ spoken }) => `Change ${spoken}.` };
+  const instruction = drawing.isMap && "Click a door to change it.";
+  return {
+    ...plain,
+    world,
+    instruction,
+    changed: Object.keys(changesIn(page)),
+    onVia,
+    pickable: ({ name }) => Boolean(featureOf(scene, name)),
+    prompt: ({ spoken }) => `Change ${spoken}.`,
+  };
 }
 
 /** Put the features that are changed or were just spoken of first, since a floor may have hundreds. */
-function fields({ scene, draft, filter, view: { explanation: said } }) {
+function fields({ scene, drawing, draft, filter, view: { explanation: said } }) {
   if (filter.trim()) return matching(scene.features, filter);
-  const first = [...(scene.bounds ? (said?.named ?? []) : []), ...(scene.features.length > MOST_FIELDS ? Object.keys(draft) : [])];
+  const first = [
+    ...(drawing.isMap ? (said?.named ?? []) : []),
+    ...(scene.features.length > MOST_FIELDS ? Object.keys(draft) : []),
+  ];
   return [true, false].flatMap((wanted) => scene.features.filter(({ name }) => first.includes(name) === wanted));
 }
 
+/** Return the panel in which the person corrects the map. */
 export function correction(page) {
   const { draft, scene, view, supposed } = page;
   const changes = changesIn(page);
@@ -54,7 +68,12 @@ export function correction(page) {
     return html(
       "label",
       { "data-key": name, class: Object.hasOwn(changes, name) && "changed" },
-      html("span", {}, capital(thing), Object.hasOwn(changes, name) && html("small", {}, ` was ${condition(feature, was)}`)),
+      html(
+        "span",
+        {},
+        capital(thing),
+        Object.hasOwn(changes, name) && html("small", {}, ` was ${condition(feature, was)}`),
+      ),
       html(
         "select",
         { onchange: (event) => edit(page, { ...draft, [name]: values[event.target.selectedIndex] }) },
@@ -68,20 +87,38 @@ export function correction(page) {
     { "data-key": "correction", "aria-labelledby": "correction" },
     html("h2", { id: "correction", tabindex: -1, "data-focus": true }, "Tell me how it really is"),
     html("p.note", {}, "I will take your word for it, and show you a new plan before I move."),
-    many && html("input", { type: "search", "aria-label": "Find what to change", placeholder: `Find one of ${scene.features.length}`, value: page.filter, oninput: ({ target }) => page.change({ filter: target.value }) }),
+    many &&
+      html("input", {
+        type: "search",
+        "aria-label": "Find what to change",
+        placeholder: `Find one of ${scene.features.length}`,
+        value: page.filter,
+        oninput: ({ target }) => page.change({ filter: target.value }),
+      }),
     html("div.fields", {}, fields(page).slice(0, MOST_FIELDS).map(field)),
-    html("p.supposed", { "aria-live": "polite" }, answered && unbroken(reworded(page, supposed.said || supposed.error))),
+    html(
+      "p.supposed",
+      { "aria-live": "polite" },
+      answered && unbroken(reworded(page, supposed.said || supposed.error)),
+    ),
     html("p.error", { role: "alert" }, page.error),
     html(
       "div.replies",
       {},
-      moveButton({ ...page, may: (move) => changed && page.may(move) }, "primary", "correct", "yes", "Change the robot’s map", { world: changes }),
+      moveButton(
+        { ...page, may: (move) => changed && page.may(move) },
+        "primary",
+        "correct",
+        "yes",
+        "Change the robot’s map",
+        { world: changes },
+      ),
       html("button", { onclick: () => page.change({ draft: null, error: "" }) }, "Cancel"),
     ),
   );
 }
 
-/** The corrections that still hold, whoever made them. */
+/** Return the panel that lists the corrections that still hold, whoever made them, or null. */
 export function corrections(page) {
   const { corrections: made, moves } = page.view;
   if (!made?.length) return null;
@@ -90,7 +127,17 @@ export function corrections(page) {
       "li",
       { "data-key": text },
       html("span", {}, text),
-      moves.includes("correct") && html("button", { disabled: !page.may("correct"), "aria-label": `Take back: ${text}`, onclick: (event) => page.move("correct", { world: was }, event) }, icon("undo"), "Take back"),
+      moves.includes("correct") &&
+        html(
+          "button",
+          {
+            disabled: !page.may("correct"),
+            "aria-label": `Take back: ${text}`,
+            onclick: (event) => page.move("correct", { world: was }, event),
+          },
+          icon("undo"),
+          "Take back",
+        ),
     );
   return html(
     "section.card.corrections",

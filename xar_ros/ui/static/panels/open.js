@@ -6,21 +6,28 @@ import { capital, spoken } from "../words.js";
 import { textBox } from "./conversation.js";
 import { correction, correctionPicture, corrections, openCorrection } from "./correction.js";
 import { game, GAME_SCRIPT } from "./game.js";
-import { mind } from "./mind.js";
+import { guessPanel } from "./guess.js";
 import { moveButton } from "./parts.js";
 import { stage } from "./stage.js";
-import { asking, explained, followUp, say, talk, yes } from "./talk.js";
+import { acceptButton, checkTitle, explained, followUp, say, talk } from "./talk.js";
 import { toolPicture } from "./tools.js";
 
+/** Return all of the page below the title bar, once there is a plan. */
 export function openPage(page) {
-  const { view, scene, drawing, draft } = page;
-  if (view.phase in GAME_SCRIPT) return html("main", {}, game(page), html("div.side", {}, talk(page, script(page)), mind(page)));
+  const { view, drawing, draft } = page;
+  if (view.phase in GAME_SCRIPT)
+    return html("main", {}, game(page), html("div.side", {}, talk(page, script(page)), guessPanel(page)));
   const opening = [html("h2", {}, "Ask me about my plan"), say(`${drawing.hint} Or type a question below.`)];
   return html(
     "main",
     {},
-    stage(page, draft ? correctionPicture(page) : scene.bounds && toolPicture(page)),
-    html("div.side", {}, corrections(page), draft ? correction(page) : [talk(page, script(page), { opening, box: box(page) }), mind(page)]),
+    stage(page, draft ? correctionPicture(page) : drawing.isMap && toolPicture(page)),
+    html(
+      "div.side",
+      {},
+      corrections(page),
+      draft ? correction(page) : [talk(page, script(page), { opening, box: box(page) }), guessPanel(page)],
+    ),
   );
 }
 
@@ -31,6 +38,7 @@ function script(page) {
   return [title, text, ...(offered.length ? offered : [forbidden(page), replies])];
 }
 
+/** Tell a visitor that a change which the robot has offered is not theirs to make. */
 function forbidden({ view: { answered, explanation: said } }) {
   const offered = answered && (said.offered_goal || Object.keys(said.offered_world).length > 0);
   return offered && html("p.note", {}, "Only the person who looks after me can confirm that.");
@@ -42,53 +50,111 @@ function offers(page) {
   if (!answered) return [];
   const { choices, offered_world: world, offered_goal: goal } = said;
   const offered = [
-    ...choices.map((text) => html("button", { "data-key": text, disabled: !page.may("ask"), onclick: (event) => page.move("ask", { text }, event) }, capital(text))),
-    Object.keys(world).length > 0 && moves.includes("correct") && html("button.primary", { "data-key": "offer", disabled: !page.may("correct"), onclick: () => openCorrection(page, world) }, icon("edit"), "Correct the map"),
-    goal && moves.includes("send") && moveButton(page, "primary", "send", "flag", `Plan a route to ${spoken(page.scene, goal)}`, { via: goal }),
+    ...choices.map((text) =>
+      html(
+        "button",
+        { "data-key": text, disabled: !page.may("ask"), onclick: (event) => page.move("ask", { text }, event) },
+        capital(text),
+      ),
+    ),
+    Object.keys(world).length > 0 &&
+      moves.includes("correct") &&
+      html(
+        "button.primary",
+        { "data-key": "offer", disabled: !page.may("correct"), onclick: () => openCorrection(page, world) },
+        icon("edit"),
+        "Correct the map",
+      ),
+    goal &&
+      moves.includes("send") &&
+      moveButton(page, "primary", "send", "flag", `Plan a route to ${spoken(page.scene, goal)}`, { via: goal }),
   ].filter(Boolean);
-  return offered.length ? [...offered, html("button", { "data-key": "never mind", disabled: !page.may("undo"), onclick: (event) => page.move("undo", {}, event) }, "Never mind")] : [];
+  return offered.length
+    ? [
+        ...offered,
+        html(
+          "button",
+          { "data-key": "never mind", disabled: !page.may("undo"), onclick: (event) => page.move("undo", {}, event) },
+          "Never mind",
+        ),
+      ]
+    : [];
 }
 
 function box(page) {
-  const { scene, view, typed } = page;
-  const closed = scene.bounds && scene.features.find(({ name }) => view.world[name] === "closed");
+  const { scene, drawing, view, typed } = page;
+  const closed = drawing.isMap && scene.features.find(({ name }) => view.world[name] === "closed");
   const example = closed ? `Why not ${closed.thing}?` : "Why are you going this way?";
   const ask = (text) => page.move("ask", { text });
-  return view.moves.includes("ask") && textBox({ typed, example, enabled: page.may("ask"), type: (text) => (page.typed = text), ask });
+  return (
+    view.moves.includes("ask") &&
+    textBox({ typed, example, enabled: page.may("ask"), type: (text) => (page.typed = text), ask })
+  );
 }
 
-const go = (page, label, kind = "primary") => !page.view.driving && !page.view.robot.no_route && moveButton(page, kind, "go", "go", label);
+const go = (page, label, kind = "primary") =>
+  !page.view.driving && !page.view.robot.no_route && moveButton(page, kind, "go", "go", label);
 const correct = (page, label) =>
   page.view.moves.includes("correct") &&
-  html("button", { "data-key": "correct", disabled: !page.may("correct"), onclick: () => openCorrection(page) }, icon("edit"), label);
+  html(
+    "button",
+    { "data-key": "correct", disabled: !page.may("correct"), onclick: () => openCorrection(page) },
+    icon("edit"),
+    label,
+  );
 
 /** Leave out a title that would only push the answer to the last question out of sight. */
 const unlessAnswered = ({ view }, title) => !view.answered && title;
 
-const destination = ({ scene, view: { robot } }) => (typeof robot.plan.goal === "string" ? spoken(scene, robot.plan.goal) : "my goal");
+const destination = ({ scene, view: { robot } }) =>
+  typeof robot.plan.goal === "string" ? spoken(scene, robot.plan.goal) : "my goal";
 
+/** What the robot says in each phase, as [title, text, ...replies]. */
 const SCRIPT = {
   plan: (page) => [
     unlessAnswered(page, "Would you do the same?"),
-    [say(page.scene.bounds ? `The blue line is my way to ${destination(page)}: ${page.view.length}.` : "This is my plan."), explained(page)],
+    [
+      say(
+        page.drawing.isMap
+          ? `The blue line is my way to ${destination(page)}: ${page.view.length}.`
+          : "This is my plan.",
+      ),
+      explained(page),
+    ],
     go(page, "Looks right, go"),
     correct(page, "Correct my map"),
   ],
   check: (page) => [
-    asking(page),
-    [say("We may picture things differently. If they were as on this map, I would do this. If you would not, correct me again."), page.view.explanation && !page.view.answered && [html("h3", {}, "My best guess so far"), explained(page)]],
-    yes(page),
+    checkTitle(page),
+    [
+      say(
+        "We may picture things differently. If they were as on this map, I would do this. If you would not, correct me again.",
+      ),
+      page.view.explanation && !page.view.answered && [html("h3", {}, "My best guess so far"), explained(page)],
+    ],
+    acceptButton(page),
     page.view.driving ? moveButton(page, "", "go", "go", "Just drive on") : go(page, "Just go", ""),
   ],
   explained: (page) => [
     unlessAnswered(page, "Here is what I think"),
     explained(page) ?? say("I cannot put it into words just now."),
     followUp(page),
-    moveButton(page, page.view.follow_up ? "" : "primary", "go", "go", page.view.driving ? "I see, drive on" : "I see, go"),
+    moveButton(
+      page,
+      page.view.follow_up ? "" : "primary",
+      "go",
+      "go",
+      page.view.driving ? "I see, drive on" : "I see, go",
+    ),
     !page.view.finished && !page.view.follow_up && moveButton(page, "", "check", "question", "Ask me more"),
     correct(page, page.view.follow_up ? "Correct my map" : "No, you are wrong"),
   ],
-  no_route: (page) => [unlessAnswered(page, "I have no route"), explained(page) ?? say("I cannot get to my goal."), followUp(page), correct(page, "Correct my map")],
+  no_route: (page) => [
+    unlessAnswered(page, "I have no route"),
+    explained(page) ?? say("I cannot get to my goal."),
+    followUp(page),
+    correct(page, "Correct my map"),
+  ],
   driving: (page) => [unlessAnswered(page, "I am on my way"), say("You can stop me or ask me at any time.")],
   stopped: (page) => [
     page.view.mishap ? "I could not go on" : unlessAnswered(page, "I have stopped"),
@@ -98,7 +164,11 @@ const SCRIPT = {
   ],
   arrived: (page) => [
     unlessAnswered(page, `I have reached ${destination(page)}`),
-    say(page.view.moves.includes("send") ? "You can choose another destination above the map." : "Thank you for looking over my plan."),
+    say(
+      page.view.moves.includes("send")
+        ? "You can choose another destination above the map."
+        : "Thank you for looking over my plan.",
+    ),
     moveButton(page, "primary", "restart", "again", "Start again"),
   ],
 };

@@ -1,93 +1,142 @@
 // The large map with the plan on it, the steps, and the choice of another action.
 
-import { html } from "../dom.js";
+import { html, submitting } from "../dom.js";
 import { icon } from "../icons.js";
 import { marksOf } from "../map/things.js";
-import { capital, count, differing, spaced } from "../words.js";
+import { capital, count, groupsUnlike, spaced } from "../words.js";
 import { legendOf } from "./parts.js";
 
 const MOST_CHIPS = 26;
 const MOST_BUTTONS = 12;
-const MARKS = { mistake: "What you seem to think", blocker: "In the way", changed: "Changed" };
+const MARKS = {
+  way: "The way asked about",
+  mistake: "What you seem to think",
+  blocker: "In the way",
+  changed: "Changed",
+};
 
-/** `more` adds to the picture (see drawings/index.js), and may give an `instruction` for the caption. */
+/**
+ * Return the panel with the large drawing.
+ *
+ * @param {object} page See app.js.
+ * @param {object} more Adds to the picture (see drawings/index.js), and may give an `instruction` for the
+ *   caption.
+ */
 export function stage(page, more) {
   const { view, scene, drawing } = page;
   const { plan } = view;
   const checking = plan.kind === "check";
-  const foldable = Boolean(scene.bounds) && view.role !== "participant";
+  const foldable = drawing.isMap && view.role !== "participant";
   const stepping = plan.actions.length > 0 && !page.draft && (page.stepping || !foldable);
   const picture = { ...pictureOf(page, stepping), ...more };
-  const marks = drawing.legend.length && scene.kind !== "blocks" ? [...new Set(marksOf(scene.bounds ? picture : { marked: picture.marked }).values())] : [];
+  const shown = new Set([picture.way && "way", ...marksOf(picture).values()]);
   const legend = [
     ...drawing.legend.filter(([kind]) => !checking || kind !== "robot"),
-    ...(picture.way && drawing.legend.length ? [["way", "The way asked about"]] : []),
-    ...marks.filter((mark) => MARKS[mark]).map((mark) => [mark, MARKS[mark]]),
+    ...drawing.marks.filter((mark) => shown.has(mark)).map((mark) => [mark, MARKS[mark]]),
   ];
-  const fold = html("button.quiet", { "aria-expanded": String(stepping), onclick: () => page.change({ stepping: !stepping }) }, icon("next", stepping ? -90 : 0), "Step by step");
+  const fold = html(
+    "button.quiet",
+    { "aria-expanded": String(stepping), onclick: () => page.change({ stepping: !stepping }) },
+    icon("next", stepping ? -90 : 0),
+    "Step by step",
+  );
   return html(
     "section.card.stage",
-    { class: [plan.kind, scene.kind, scene.bounds && "mapped"], "data-key": "stage", "aria-label": "The plan" },
+    { class: [plan.kind, scene.kind, drawing.isMap && "mapped"], "data-key": "stage", "aria-label": "The plan" },
     html(
       "div.caption",
       {},
       html("h2", {}, icon(checking ? "question" : "route"), checking ? "A check plan" : "The robot’s plan"),
-      html("p", { "aria-live": "polite", class: picture.instruction && "instruction" }, picture.instruction || subtitle(view, scene, checking)),
+      html(
+        "p",
+        { "aria-live": "polite", class: picture.instruction && "instruction" },
+        picture.instruction || subtitle(view, drawing, checking),
+      ),
     ),
     html("div.canvas", { "data-key": "canvas" }, drawing.draw(scene, picture)),
-    html("div.footer", { "data-key": "footer" }, legendOf(legend), foldable && plan.actions.length > 0 && !page.draft && fold),
+    html(
+      "div.footer",
+      { "data-key": "footer" },
+      legendOf(legend),
+      foldable && plan.actions.length > 0 && !page.draft && fold,
+    ),
     stepping && html("div.controls", { "data-key": "controls" }, stepper(page), choices(page, picture.onAction)),
   );
 }
 
 function pictureOf(page, stepping) {
-  const { view, scene, step } = page;
+  const { view, scene, drawing, step } = page;
   const { plan, world } = view;
   const checking = plan.kind === "check";
   const objects = page.may("object");
   const said = checking ? null : view.explanation;
-  const believed = { ...world, ...Object.fromEntries(said?.differences ?? []) };
+  const believed = Object.fromEntries(said?.differences ?? []);
   return {
     world,
     plan,
-    step: stepping && (view.phase !== "driving" || scene.kind === "blocks") ? step : null,
-    state: checking ? null : (view.robot ? view.robot.state : plan.states[0]),
+    step: stepping && (view.phase !== "driving" || drawing.isBoard) ? step : null,
+    state: checking ? null : view.robot ? view.robot.state : plan.states[0],
     believed,
-    marked: differing(scene, believed, world),
+    marked: groupsUnlike(scene, world, believed),
     asked: [said?.subject, view.follow_up?.[0]].filter(Boolean),
     blockers: said?.blockers,
     named: said?.named,
     way: said?.way?.length ? said.way : null,
     changed: checking ? [] : view.corrections?.flatMap(({ was }) => Object.keys(was)),
-    spot: said && !said.subject && view.phase === "explained" ? view.conversation?.at(-1)?.remark?.via : null,
+    spot: said && !said.subject && view.phase === "explained" ? view.conversation?.at(-1)?.evidence?.place : null,
     onStep: page.select,
     onVia: objects && ((via, event) => page.move("object", { via }, event)),
-    onAction: objects && step < plan.actions.length && ((action, event) => page.move("object", { step, action }, event)),
+    onAction:
+      objects && step < plan.actions.length && ((action, event) => page.move("object", { step, action }, event)),
   };
 }
 
-function subtitle({ role, plan, robot, length }, scene, checking) {
+function subtitle({ role, plan, robot, length }, drawing, checking) {
   if (role === "participant") return checking ? "only a question, drawn on your map" : "drawn on your map";
   if (role === "experimenter") return checking ? "in the world that the robot is testing" : "in the robot’s world";
   if (checking) return "only a question, on a map you may have in mind";
   if (robot.no_route) return "there is no route";
-  return scene.bounds ? length : count(plan.actions.length, "step");
+  return drawing.isMap ? length : count(plan.actions.length, "step");
 }
 
 function stepper(page) {
   const { step, select, drawing } = page;
   const { actions, states } = page.view.plan;
   const arrow = (name, to) =>
-    html("button.round", { "aria-label": `${capital(name)} step`, "aria-disabled": String(to < 0 || to > actions.length), onclick: () => select(to) }, icon(name));
-  const phrases = states.map((state, index) => (index < actions.length ? drawing.action(actions[index], state) : { label: "the goal", icon: icon("flag") }));
+    html(
+      "button.round",
+      {
+        "aria-label": `${capital(name)} step`,
+        "aria-disabled": String(to < 0 || to > actions.length),
+        onclick: () => select(to),
+      },
+      icon(name),
+    );
+  const phrases = states.map((state, index) =>
+    index < actions.length ? drawing.action(actions[index], state) : { label: "the goal", icon: icon("flag") },
+  );
   const chip = ({ label, icon: symbol }, index) =>
     html(
       "button.chip",
-      { "aria-label": `Step ${index + 1}: ${label}`, title: capital(label), "aria-current": index === step && "step", tabindex: index === step ? 0 : -1, onclick: () => select(index) },
+      {
+        "aria-label": `Step ${index + 1}: ${label}`,
+        title: capital(label),
+        "aria-current": index === step && "step",
+        tabindex: index === step ? 0 : -1,
+        onclick: () => select(index),
+      },
       symbol,
     );
   const slider = () =>
-    html("input", { type: "range", min: 0, max: actions.length, value: step, "aria-label": "Step", "aria-valuetext": `Step ${step + 1}: ${phrases[step].label}`, oninput: (event) => select(event.target.valueAsNumber) });
+    html("input", {
+      type: "range",
+      min: 0,
+      max: actions.length,
+      value: step,
+      "aria-label": "Step",
+      "aria-valuetext": `Step ${step + 1}: ${phrases[step].label}`,
+      oninput: (event) => select(event.target.valueAsNumber),
+    });
   const short = states.length <= MOST_CHIPS && phrases[0].icon;
   return html(
     "div.stepper",
@@ -108,16 +157,34 @@ function choices(page, onAction) {
   const button = (name) => {
     const { label, icon: symbol } = drawing.action(name, state);
     const text = symbol ? capital(label) : spaced(name);
-    return html("button", { "data-key": name, "aria-label": text, title: text, disabled: !onAction, onclick: (event) => onAction(name, event) }, symbol, html("span", {}, text));
+    return html(
+      "button",
+      {
+        "data-key": name,
+        "aria-label": text,
+        title: text,
+        disabled: !onAction,
+        onclick: (event) => onAction(name, event),
+      },
+      symbol,
+      html("span", {}, text),
+    );
   };
   const menu = () =>
     html(
       "form",
-      { onsubmit: (event) => (event.preventDefault(), onAction(event.target.elements.other.value)) },
-      html("select", { name: "other", "aria-label": "Another action", onchange: (event) => page.change({ other: event.target.value }) }, others.map((name) => html("option", { value: name, selected: name === page.other }, spaced(name)))),
+      { onsubmit: submitting(({ other }) => onAction(other.value)) },
+      html(
+        "select",
+        {
+          name: "other",
+          "aria-label": "Another action",
+          onchange: (event) => page.change({ other: event.target.value }),
+        },
+        others.map((name) => html("option", { value: name, selected: name === page.other }, spaced(name))),
+      ),
       html("button", { disabled: !onAction }, "Suggest this"),
     );
-  const onBoard = scene.kind === "blocks";
   return html(
     "div.choices",
     {},
@@ -125,8 +192,8 @@ function choices(page, onAction) {
       "p",
       { "aria-live": view.phase === "driving" ? "off" : "polite" },
       html("b", {}, `Step ${step + 1} of ${actions.length}: ${drawing.action(planned, state).label}.`),
-      offered && (onBoard ? " To do something else, click a + or − on the board." : " Instead, I would:"),
+      offered && (drawing.isBoard ? " To do something else, click a + or − on the board." : " Instead, I would:"),
     ),
-    offered && !onBoard && html("div.buttons", {}, others.length > MOST_BUTTONS ? menu() : others.map(button)),
+    offered && !drawing.isBoard && html("div.buttons", {}, others.length > MOST_BUTTONS ? menu() : others.map(button)),
   );
 }

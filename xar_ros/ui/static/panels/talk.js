@@ -1,39 +1,62 @@
-// The dialogue as a conversation: the person's remarks in words, and the robot's answers.
+// The dialogue as a conversation: the person's answers in words, and the robot's answers.
 
-import { html } from "../dom.js";
-import { whyNot } from "../map/viewport.js";
-import { capital, condition, featureOf, reworded, spoken, unbroken } from "../words.js";
-import { answer, conversation, personSays, robotSays } from "./conversation.js";
+import { html, submitting } from "../dom.js";
+import { capital, condition, featureOf, reworded, spoken, unbroken, whyNot } from "../words.js";
+import { answer, conversation, personSays, robotAnswers, robotSays } from "./conversation.js";
 import { moveButton } from "./parts.js";
 
+/** Return some words of the robot's as a paragraph. */
 export const say = (text) => html("p", {}, unbroken(text));
+
+/** Return the robot's present explanation as a paragraph, if it has one. */
 export const explained = (page) => page.view.explanation && answer(reworded(page, page.view.explanation.text));
-export const asking = (page) => `Question ${page.view.answers}: would you do this?`;
-export const yes = (page) => moveButton(page, "primary", "accept", "yes", "Yes, I would do this");
+
+/** Return the title of a check plan. */
+export const checkTitle = (page) => `Question ${page.view.answers}: would you do this?`;
+
+/** Return the button that accepts the plan on show. */
+export const acceptButton = (page) => moveButton(page, "primary", "accept", "yes", "Yes, I would do this");
 
 /**
- * The conversation so far. It ends with what the robot says now, a `title` and a `text`, unless
- * there is no title. `opening` comes before all else, and `box` is the text box.
+ * Return the panel with the conversation so far.
+ *
+ * @param {object} page See app.js.
+ * @param {Array} script What the robot says now, as [title, text, ...replies]. Without a title, only the replies
+ *   are shown.
+ * @param {object} more The `opening` that comes before all else, and the text `box`.
  */
 export function talk(page, [title, text, ...replies], { opening, box } = {}) {
   const { view, pending } = page;
-  const entries = view.conversation ?? (view.remarks ?? []).map((remark) => ({ remark }));
-  const exchange = ({ id, words, remark, said }, index) => [
-    personSays(words || phrase(page, remark), id ?? index),
-    said && robotSays(id, answer(reworded(page, said), view.answered && index === entries.length - 1)),
+  const entries = view.conversation ?? [];
+  const exchange = ({ id, words, evidence, said }, index) => [
+    personSays(id, words || phrase(page, evidence)),
+    said && robotAnswers(id, reworded(page, said), view.answered && index === entries.length - 1),
   ];
-  const waits = pending?.move === "ask" && pending.view === view && personSays(pending.details.text, "pending");
-  const lines = [opening && robotSays("opening", opening), entries.map(exchange), title && robotSays(`now ${entries.length}`, html("h2", {}, title), text), waits];
-  return conversation({ lines, error: page.error, replies: view.role !== "experimenter" && replies, box, kind: view.phase });
+  const waits = pending?.move === "ask" && pending.view === view && personSays("pending", pending.details.text);
+  const lines = [
+    opening && robotSays("opening", opening),
+    entries.map(exchange),
+    title && robotSays(`now ${entries.length}`, html("h2", {}, title), text),
+    waits,
+  ];
+  return conversation({
+    lines,
+    error: page.error,
+    replies: view.role !== "experimenter" && replies,
+    box,
+    kind: view.phase,
+  });
 }
 
-function phrase({ scene, drawing, view }, { kind, state, action, via, believed }) {
+/** Return one of the person's answers in words. */
+function phrase({ scene, drawing, view }, { kind, state, action, place, feature: name, value }) {
   if (kind === "accept") return "Yes, I would do this.";
-  if (kind === "route") return "Why not the way that I drew?";
-  const spot = ["operator", "experimenter"].includes(view.role) && Array.isArray(via) ? `(${via.join(", ")})` : "this spot";
-  if (kind === "via") return Array.isArray(via) ? `Why not by ${spot}?` : whyNot({ kind: scene.places.some(({ name }) => name === via) && "place", spoken: spoken(scene, via) });
+  if (kind === "query_route") return "Why not the way that I drew?";
+  if (Array.isArray(place))
+    return `Why not by ${["operator", "experimenter"].includes(view.role) ? `(${place.join(", ")})` : "this spot"}?`;
+  if (kind === "query_via")
+    return whyNot({ kind: scene.places.some((one) => one.name === place) && "place", spoken: spoken(scene, place) });
   if (kind === "tell") {
-    const [[name, value]] = Object.entries(believed);
     const feature = featureOf(scene, name);
     return `I thought ${feature?.thing ?? "it"} was ${feature ? condition(feature, value) : value}.`;
   }
@@ -42,7 +65,7 @@ function phrase({ scene, drawing, view }, { kind, state, action, via, believed }
   return drawing.where ? `${capital(drawing.where(state))}: why not ${label}?` : `Why not ${label} there?`;
 }
 
-/** The replies to the robot's follow-up. Where a feature has many values, a no names one. */
+/** Return the replies to "Did you think ...?", or null. Where a feature has many values, a no names one. */
 export function followUp(page) {
   const { follow_up: asked } = page.view;
   const feature = asked && featureOf(page.scene, asked[0]);
@@ -52,9 +75,19 @@ export function followUp(page) {
   const menu = () =>
     html(
       "form",
-      { onsubmit: (event) => (event.preventDefault(), page.move("tell", { value: others[event.target.elements.believed.selectedIndex] })) },
+      { onsubmit: submitting(({ believed }) => page.move("tell", { value: others[believed.selectedIndex] })) },
       html("button", { disabled: !page.may("tell") }, "No, I thought"),
-      html("select", { name: "believed", "aria-label": "What you thought", onchange: (event) => page.change({ thought: event.target.value }) }, others.map((other) => html("option", { value: other, selected: String(other) === page.thought }, condition(feature, other)))),
+      html(
+        "select",
+        {
+          name: "believed",
+          "aria-label": "What you thought",
+          onchange: (event) => page.change({ thought: event.target.value }),
+        },
+        others.map((other) =>
+          html("option", { value: other, selected: String(other) === page.thought }, condition(feature, other)),
+        ),
+      ),
     );
   return html(
     "div.follow-up",

@@ -2,7 +2,7 @@
 
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
-import { thumbnail } from "../panels/mind.js";
+import { thumbnail } from "../panels/guess.js";
 import { count } from "../words.js";
 
 const DOING = {
@@ -23,12 +23,28 @@ const DOING = {
 };
 const UNDER_WAY = ["plan", "check", "paused"];
 
+/** Return the experimenter's panel. */
 export function experimenter(page) {
   const { participant, participants, places, setup, refusal, cycle, link, phase } = page.view.study;
   const complete = participants.filter(([, state]) => state === "complete").length;
-  const progress = html("p.note", {}, `${complete} of ${places} have finished. The design is balanced after every ${count(cycle, "participant")}.`);
-  if (!participant) return html("section.card.study", { "data-key": "study" }, html("div", {}, html("h2", {}, "Nobody has begun yet"), progress));
-  const asking = (move, symbol, label, question) => html("button", { "data-key": move, disabled: !page.may(move), onclick: () => confirm(question) && page.move(move) }, icon(symbol), label);
+  const progress = html(
+    "p.note",
+    {},
+    `${complete} of ${places} have finished. The design is balanced after every ${count(cycle, "participant")}.`,
+  );
+  if (!participant)
+    return html(
+      "section.card.study",
+      { "data-key": "study" },
+      html("div", {}, html("h2", {}, "Nobody has begun yet"), progress),
+    );
+  const confirmed = (move, symbol, label, question) =>
+    html(
+      "button",
+      { "data-key": move, disabled: !page.may(move), onclick: () => confirm(question) && page.move(move) },
+      icon(symbol),
+      label,
+    );
   return html(
     "section.card.study",
     { "data-key": "study" },
@@ -43,13 +59,25 @@ export function experimenter(page) {
       html(
         "div.replies",
         {},
-        asking("skip", "next", "Skip this round", `Skip this round of ${participant} for good?`),
-        asking("drop", "close", "Dropped out", `End the study for ${participant}, and give their place to the next person? Their answers are kept.`),
-        asking("erase", "warning", "Erase", `Erase all answers of ${participant} for good?`),
+        confirmed("skip", "next", "Skip this round", `Skip this round of ${participant} for good?`),
+        confirmed(
+          "drop",
+          "close",
+          "Dropped out",
+          `End the study for ${participant}, and give their place to the next person? Their answers are kept.`,
+        ),
+        confirmed("erase", "warning", "Erase", `Erase all answers of ${participant} for good?`),
       ),
     ),
     schedule(page),
-    setup && page.scene && html("div.worlds", {}, thumbnail(page, "The robot’s world", { world: setup.robot_world }), thumbnail(page, "The participant’s map", { world: setup.user_world })),
+    setup &&
+      page.scene &&
+      html(
+        "div.worlds",
+        {},
+        thumbnail(page, "The robot’s world", { world: setup.robot_world }),
+        thumbnail(page, "The participant’s map", { world: setup.user_world }),
+      ),
   );
 }
 
@@ -62,12 +90,22 @@ function chooser(page) {
     if (abandon && !confirm(`${participant} is in the middle of a round. Abandon it, and switch to ${picked}?`)) return;
     page.move("choose", { participant: picked, abandon });
   };
-  const option = ([name, state]) => html("option", { value: name, selected: name === picked, "data-key": name }, `${name} (${state})`);
+  const option = ([name, state]) =>
+    html("option", { value: name, selected: name === picked, "data-key": name }, `${name} (${state})`);
   return html(
     "div.chooser",
     {},
-    html("label", {}, html("h2", {}, "Participant"), html("select", { onchange: ({ target }) => page.change({ picked: target.value }) }, participants.map(option))),
-    html("button", { disabled: picked === participant || !page.may("choose"), onclick: choose }, inPerson ? "Switch" : "Watch"),
+    html(
+      "label",
+      {},
+      html("h2", {}, "Participant"),
+      html("select", { onchange: ({ target }) => page.change({ picked: target.value }) }, participants.map(option)),
+    ),
+    html(
+      "button",
+      { disabled: picked === participant || !page.may("choose"), onclick: choose },
+      inPerson ? "Switch" : "Watch",
+    ),
   );
 }
 
@@ -75,6 +113,28 @@ function schedule({ view }) {
   const { schedule: rounds, position, stage, practice } = view.study;
   const now = practice || ["consent", "check"].includes(stage) ? -1 : position;
   const round = ({ condition, method, scenario, outcome }, index) =>
-    html("tr", { "aria-current": index === now && "step" }, [index + 1, condition === method ? method : `${condition} (${method})`, scenario, outcome || (index === now ? "now" : "")].map((cell) => html("td", {}, cell)));
-  return html("table", {}, html("thead", {}, html("tr", {}, ["Round", "Condition", "Scenario", "Outcome"].map((name) => html("th", {}, name)))), html("tbody", {}, rounds.map(round)));
+    html(
+      "tr",
+      { "aria-current": index === now && "step" },
+      [
+        index + 1,
+        condition === method ? method : `${condition} (${method})`,
+        scenario,
+        outcome || (index === now ? "now" : ""),
+      ].map((cell) => html("td", {}, cell)),
+    );
+  return html(
+    "table",
+    {},
+    html(
+      "thead",
+      {},
+      html(
+        "tr",
+        {},
+        ["Round", "Condition", "Scenario", "Outcome"].map((name) => html("th", {}, name)),
+      ),
+    ),
+    html("tbody", {}, rounds.map(round)),
+  );
 }
