@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import aiohttp
+from page_messages import followed
 from small_study import PLAIN, write_study
 
 from page_fixtures import addresses
@@ -42,15 +43,20 @@ async def _send(address, commands):
         seen = {}
         for command in (*commands, None):
             while not seen.get("view", {}).get("moves") or seen["view"]["phase"] == "waiting":
-                seen |= await page.receive_json(timeout=60)
+                await _receive(page, seen)
                 if seen.get("view", {}).get("role") == "experimenter":
                     break
             if command:
                 await page.send_json({"turn": seen["view"]["turn"], **command})
                 while "reply" not in seen:
-                    seen |= await page.receive_json(timeout=60)
+                    await _receive(page, seen)
                 assert seen.pop("reply")["error"] == ""
         return seen["view"]
+
+
+async def _receive(page, seen):
+    message = await page.receive_json(timeout=60)
+    seen |= message | {"view": followed(seen.get("view", {}), message)}
 
 
 def rows(folder, *columns):
@@ -87,6 +93,7 @@ def test_a_version_1_study_on_a_building_goes_on_with_its_own_atlas(ros, tmp_pat
     with Demo(ros, "demo", old / "clinic-study.yaml", *options) as demo:
         demo.do({"move": "choose", "participant": "P02"}, address=demo.experimenter)
         view = demo.do({"move": "begin"}, {"move": "object", "via": "east corridor"})
-    assert view["conversation"][0]["remark"]["believed"] == {"east corridor": "closed"}
+    told = {"kind": "tell", "feature": "east corridor", "value": "closed"}
+    assert view["conversation"][0]["evidence"] == told
     first, second = rows(old / "clinic-study-results", "participant", "atlas")
     assert (first, second[0]) == (("P01", second[1]), "P02")

@@ -2,11 +2,11 @@
 
 import argparse
 import json
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from xar_ros.errors import XarError
+from xar_ros.signals import wait_for_signal
 
 SOURCE_OPTIONS = ("building", "namespace", "base_frame")
 _BAG_OPTIONS = (*SOURCE_OPTIONS, "at", "why", "why_not", "output")
@@ -109,8 +109,6 @@ def serve(args: argparse.Namespace) -> None:
     with (
         closing(BagPage(bag, Names.read(args.building))) as page,
         closing(ObserverServer(page.respond, access, port)) as server,
-        suppress(KeyboardInterrupt),
     ):
         print(f"{access.greeting(server.port)}\nPress Ctrl-C to end.", flush=True)
-        while True:
-            time.sleep(0.5)
+        wait_for_signal()

@@ -14,7 +14,8 @@ from xar_ros.nodes.sim_user import SimUser
 from xar_ros.nodes.user_model import UserModel
 from xar_ros.nodes.world_model import WorldModel
 from xar_ros.ros.base import XarNode
-from xar_ros.ros.runner import Runner, wait_for_signal
+from xar_ros.ros.runner import Runner
+from xar_ros.signals import wait_for_signal
 
 _WATCH_SECONDS = 0.02
 _PATIENCE_SECONDS = 2.0

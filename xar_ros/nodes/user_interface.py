@@ -10,7 +10,7 @@ from xar_ros.ros.runner import run
 from xar_ros.ros.study_page import StudyPage
 from xar_ros.ui.access import Access
 from xar_ros.ui.controller import Controller
-from xar_ros.ui.server import PageServer
+from xar_ros.ui.dialogue_server import DialogueServer
 
 
 class UserInterface(XarNode):
@@ -31,7 +31,7 @@ class UserInterface(XarNode):
         self._link = PageLink(self, self._on_atlas)
         run_name = f"{self.get_namespace()} {folder} {study}"
         access = Access.to(host, run_name, staff=True, names=names.replace(",", " ").split())
-        self._server: StudyPage | PageServer
+        self._server: StudyPage | DialogueServer
         if study:
             self._server = StudyPage(self._link, Path(study).expanduser(), folder, access, port)
         else:
@@ -41,7 +41,7 @@ class UserInterface(XarNode):
                 allow_set_goal=send,
                 folder=Path(folder).expanduser() if folder else None,
             )
-            self._server = PageServer(controller, access, port)
+            self._server = DialogueServer(controller, access, port)
         self._link.on_message = self._server.refresh
         self._greeting = access.greeting(self._server.port, "experimenter" if study else "operator")
 
@@ -56,8 +56,10 @@ class UserInterface(XarNode):
         super().destroy_node()
 
     def waiting_for(self) -> str:
-        facts = self._link.facts()
-        return ", ".join(facts.missing) or ("" if self._prepared and facts.talk else "the plan")
+        status = self._link.status()
+        return ", ".join(status.missing) or (
+            "" if self._prepared and status.dialogue else "the plan"
+        )
 
     def details(self) -> dict[str, object]:
         return {"port": self._server.port}

@@ -1,18 +1,17 @@
 """The page's connection to the other nodes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from operator import is_not
 from typing import Any
 
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from action_msgs.srv import CancelGoal
-from rclpy.action import ActionClient
+from typing_extensions import override
 
 from xar_ros import msg
 from xar_ros.action import Execute
-from xar_ros.aliases import Goal, Point, Row, Value
+from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
-from xar_ros.dialogue import Evidence
 from xar_ros.explanation import Explanation
 from xar_ros.ros import qos
 from xar_ros.ros.actions import GoalCall
@@ -22,23 +21,33 @@ from xar_ros.ros.client import Client
 from xar_ros.ros.conversions import (
     explanation_from_ros,
     place_from_ros,
-    place_to_ros,
     row_from_ros,
-    row_to_ros,
     value_from_ros,
-    value_to_ros,
 )
+from xar_ros.ros.evidence import evidence_from_ros
+from xar_ros.ros.interfaces import action_client
 from xar_ros.ros.presence import Presence
-from xar_ros.ui.facts import Facts, Remark, SharedPlan, Talk
+from xar_ros.ui.status import (
+    FAINTEST_CHANCE,
+    WORLDS_SHOWN,
+    DialogueStatus,
+    Guess,
+    RobotStatus,
+    SharedPlan,
+)
 
 _PATIENCE_SECONDS = 10.0
 _UNDER_WAY = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING, GoalStatus.STATUS_CANCELING)
 
 
 class PageLink(Client):
-    """Fulfils `xar_ros.ui.facts.Link` on a node. `on_message` is called whenever facts change.
+    """A client that fulfils `xar_ros.ui.status.RobotLink`, and calls `on_message` with any news.
 
     It follows the drives of every client, so a restarted page still shows one and can stop it.
+
+    Args:
+        node: the page's node.
+        on_atlas: is called with each new atlas, on the node's thread.
     """
 
     def __init__(self, node: XarNode, on_atlas: Callable[[Atlas], None]) -> None:
@@ -47,89 +56,89 @@ class PageLink(Client):
         self._feed = AtlasFeed(node, self._take_atlas)
         self._drive: GoalCall | None = None
         self._under_way = False
+        # These two have at most one key: the dialogue in which it happened.
         self._mishap: dict[str, str] = {}
         self._turn: dict[str, tuple[str, str]] = {}
         self._plans: dict[str, SharedPlan] = {}
-        self._made: tuple[tuple[Any, ...], Talk] | None = None
-        self._execute = ActionClient(node, Execute, "xar/execute")
+        self._last_read: tuple[tuple[Any, ...], DialogueStatus] | None = None
+        self._execute = action_client(node, "execute")
         hidden = f"{node.resolve_topic_name('xar/execute')}/_action"
         self._cancel_all = node.create_client(CancelGoal, f"{hidden}/cancel_goal")
-        node.create_subscription(GoalStatusArray, f"{hidden}/status", self._on_status, qos.LATCHED)
-        self._presence = Presence(node, self._tell, self._on_gone)
+        node.create_subscription(GoalStatusArray, f"{hidden}/status", self._on_goals, qos.LATCHED)
+        self._presence = Presence(node, self._announce, self._on_gone)
 
-    def facts(self) -> Facts:
+    def status(self) -> RobotStatus:
+        """Return the latest news of the robot, at once."""
         latest, atlas, missing = dict(self.latest), self._feed.atlas, self._presence.missing
-        info, estimate = latest["atlas"], latest["estimate"]
-        talk = self._talk(latest) if atlas and estimate.atlas == atlas.hash else None
-        explained = talk and (talk.explanation or "explainer" in missing)
-        return Facts(
+        info, dialogue_id = latest["atlas"], latest["estimate"].dialogue
+        dialogue = self._dialogue_in(latest, atlas)
+        explained = dialogue and (dialogue.explanation or "explainer" in missing)
+        return RobotStatus(
             atlas=atlas,
-            talk=talk,
+            dialogue=dialogue,
             state=row_from_ros(latest["state"].state),
             driving=self._under_way or self._drive is not None,
-            mishap=self._mishap.get(estimate.dialogue, ""),
-            turn=self._turn.get(estimate.dialogue),
+            mishap=self._mishap.get(dialogue_id, ""),
+            turn=self._turn.get(dialogue_id),
             learning=(info.stage, info.progress) if info.learning else None,
             missing=missing,
             problems=self._presence.problems,
-            complete=bool(explained or not estimate.dialogue),
+            complete=bool(explained or not dialogue_id),
         )
 
-    def ask_step(self, plan_id: str, step: int, action: str) -> None:
-        self._move("query", plan_id=plan_id, step=step, action=action)
+    def dialogue(self) -> DialogueStatus:
+        """Return the dialogue, as soon as the plans that its estimate names have arrived.
 
-    def ask_via(self, plan_id: str, place: Goal) -> None:
-        via = place_to_ros(place)
-        self._move("query", plan_id=plan_id, via=via.name, via_point=via.point)
+        This does not wait for the explainer, which may be missing.
+        """
+        found: DialogueStatus = self.wait_until(
+            lambda: self._dialogue_in(self.latest, self._feed.atlas), "the plan"
+        )
+        return found
 
-    def ask_route(self, plan_id: str, points: Sequence[Point]) -> None:
-        self.hear(Evidence("query_route", points=points, plan_id=plan_id))
-        self.wait_until(lambda: self._talk(self.latest), "the plan")
+    @override
+    def estimate_after(self, service: str, **fields: Any) -> msg.Estimate:
+        """Also wait for the plans, so that `status` has the dialogue after every move."""
+        estimate = super().estimate_after(service, **fields)
+        self.dialogue()
+        return estimate
 
-    def ask_in_words(self, text: str) -> Explanation:
-        said = self.ask(text)
-        self.wait_until(lambda: self._talk(self.latest), "the plan")
-        return explanation_from_ros(said)
-
-    def reply(self, feature: str, value: Value) -> None:
-        self._move("tell", feature=feature, value=value_to_ros(value))
-
-    def suppose(self, changes: Row) -> str:
-        return str(self.what_if(changes).text)
-
-    def respond(self, service: str, plan_id: str = "") -> None:
-        self._move(service, plan_id=plan_id)
-
+    @override
     def reset_dialogue(
         self, robot_world: Row | None = None, start: Row | None = None, **fields: Any
     ) -> msg.Estimate:
-        """Begin again. Here `user_world` is a mapping, too."""
-        fields["user_world"] = row_to_ros(fields.get("user_world"))
+        """Also wait for the robot's plan."""
         estimate = super().reset_dialogue(robot_world, start, **fields)
         self.plan()
         return estimate
 
+    def ask_in_words(self, text: str) -> Explanation:
+        """Return the robot's answer to a sentence."""
+        return explanation_from_ros(self.ask(text))
+
+    def suppose(self, changes: Row) -> str:
+        """Return what the robot says of its route with some features otherwise."""
+        return str(self.what_if(changes).text)
+
     def go(self, plan_id: str) -> None:
+        """Let the robot drive its plan, and return at once."""
         self.wait_for_server(self._execute.server_is_ready, "execute")
         self.in_thread(self._send_goal, plan_id)
 
     def take_turn(self, action: str) -> None:
+        """Make the person's move, or given "" pass, and wait for the robot's."""
         outcome = self.turn(action)
         self._turn = {self.latest["estimate"].dialogue: (outcome.robot_action, outcome.said)}
         self.wait_until(lambda: self.latest["state"].state == outcome.state, "the robot's state")
 
     def stop(self) -> None:
+        """Stop the robot, whoever let it go."""
         self.in_thread(self._cancel_goals)
 
     def abandon(self) -> None:
         """Stop a drive that the page began. Call this on the node's thread."""
         if self._drive:
             self._drive.cancel()
-
-    def _move(self, service: str, **fields: Any) -> None:
-        """Make a move and wait for its plans, but not for the explainer, which may be missing."""
-        self.estimate_after(service, **fields)
-        self.wait_until(lambda: self._talk(self.latest), "the plan")
 
     def _send_goal(self, plan_id: str) -> None:
         self._mishap = {}
@@ -145,46 +154,53 @@ class PageLink(Client):
             self._drive = None
             if outcome.result.code not in (msg.Result.OK, msg.Result.CANCELED):
                 self._mishap = {self.latest["estimate"].dialogue: outcome.result.text}
-            self._tell()
+            self._announce()
 
-    def _on_status(self, goals: GoalStatusArray) -> None:
+    def _on_goals(self, goals: GoalStatusArray) -> None:
         self._under_way = any(goal.status in _UNDER_WAY for goal in goals.status_list)
-        self._tell()
+        self._announce()
 
     def _on_gone(self, name: str) -> None:
         if name == "policy_executor":
             self._cancel_goals()  # in case it is merely slow
             self._drive, self._under_way = None, False
-            self._tell()
+            self._announce()
 
     def _take_atlas(self, atlas: Atlas) -> None:
         try:
             self._on_atlas(atlas)
         finally:
-            self._tell()
+            self._announce()
 
-    def _tell(self) -> None:
-        self.on_message()
+    def _announce(self) -> None:
+        """Pass on news that did not come on one of the client's topics."""
+        self._on_message("")
 
-    def _talk(self, latest: dict[str, Any]) -> Talk | None:
-        """Put the dialogue together, if the plans that its estimate names have arrived."""
+    def _dialogue_in(self, latest: dict[str, Any], atlas: Atlas | None) -> DialogueStatus | None:
+        """Return the dialogue, or None while its atlas or one of its plans has yet to arrive."""
         plan, check, estimate = latest["plan"], latest["check_plan"], latest["estimate"]
-        if not plan.id or plan.id != estimate.robot_plan_id:
+        if atlas is None or estimate.atlas != atlas.hash or not plan.id:
             return None
-        if estimate.plan_id not in (plan.id, check.id):
+        if estimate.robot_plan_id != plan.id or estimate.plan_id not in (plan.id, check.id):
             return None
         said = estimate.explanation if estimate.style == "contrast" else latest["explanation"]
-        messages, made = (plan, check, estimate, said), self._made
-        if made is None or any(map(is_not, messages, made[0])):
-            self._made = made = messages, self._read(*messages)
-        return made[1]
+        sources, read = (atlas, plan, check, estimate, said), self._last_read
+        if read is None or any(map(is_not, sources, read[0])):
+            self._last_read = read = sources, self._read(*sources)
+        return read[1]
 
     def _read(
-        self, plan: msg.Plan, check: msg.Plan, estimate: msg.Estimate, said: msg.Explanation
-    ) -> Talk:
+        self,
+        atlas: Atlas,
+        plan: msg.Plan,
+        check: msg.Plan,
+        estimate: msg.Estimate,
+        said: msg.Explanation,
+    ) -> DialogueStatus:
         self._plans = plans = {p.id: self._plans.get(p.id) or _shared(p) for p in (plan, check)}
-        return Talk(
+        return DialogueStatus(
             id=estimate.dialogue,
+            model=atlas.model,
             method=estimate.method,
             plan=plans[plan.id],
             check=plans[check.id] if estimate.plan_id == check.id else None,
@@ -192,14 +208,9 @@ class PageLink(Client):
             objecting=estimate.objection_open,
             finished=estimate.finished,
             fit=estimate.situation.fit,
-            updates=estimate.updates,
             answers=estimate.answers,
-            remarks=[_remark(evidence) for evidence in estimate.evidence],
-            believed=row_from_ros(estimate.situation.believed),
-            ranking=[(row_from_ros(one.world), one.score) for one in estimate.ranking],
-            scores=estimate.scores,
-            probabilities=estimate.probabilities,
-            chances={(c.feature, value_from_ros(c.value)): c.probability for c in estimate.chances},
+            evidence=[evidence_from_ros(each) for each in estimate.evidence],
+            guess=_guess(estimate, set(plan.world)),
             explanation=explanation_from_ros(said) if said.revision >= estimate.revision else None,
         )
 
@@ -219,8 +230,20 @@ def _shared(plan: msg.Plan) -> SharedPlan:
     )
 
 
-def _remark(said: msg.Evidence) -> Remark:
-    believed = {said.feature: value_from_ros(said.value)} if said.feature else {}
-    return Remark(
-        said.kind, row_from_ros(said.state), said.action, place_from_ros(said.via), believed
+def _guess(estimate: msg.Estimate, robot_world: set[str]) -> Guess:
+    """Read an estimate's worlds, but only the entries that are not among the robot's."""
+
+    def unlike(world: Iterable[str]) -> Row:
+        return row_from_ros([entry for entry in world if entry not in robot_world])
+
+    return Guess(
+        believed=unlike(estimate.situation.believed),
+        ranking=[(unlike(each.world), each.score) for each in estimate.ranking[:WORLDS_SHOWN]],
+        probabilities=estimate.probabilities,
+        scores=estimate.scores,
+        chances={
+            (each.feature, value_from_ros(each.value)): each.probability
+            for each in estimate.chances
+            if each.probability >= FAINTEST_CHANCE
+        },
     )

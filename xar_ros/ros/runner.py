@@ -1,7 +1,6 @@
 """Running nodes: one as an executable, or several inside a program."""
 
 import contextlib
-import signal
 import sys
 import threading
 import traceback
@@ -19,6 +18,7 @@ from xar_ros.errors import XarError
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.discovery import Discovery
 from xar_ros.ros.executor import CachingExecutor
+from xar_ros.signals import wait_for_signal
 
 _Node = TypeVar("_Node", bound=Node)
 _STOP_SECONDS = 2.0
@@ -140,21 +140,6 @@ class Runner:
             node.fail(error)
         if not ours:
             self.nodes[0].get_logger().error(traceback.format_exc())
-
-
-def wait_for_signal() -> None:
-    """Block the main thread until Ctrl-C, SIGTERM or a hang-up, and ignore any that follow."""
-    received = threading.Event()
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
-        signal.signal(signal.SIGHUP, lambda *_: received.set())
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: received.set())
-    # A signal that lands on one of DDS's threads does not interrupt an endless wait.
-    while not received.wait(0.5):
-        pass
-    # `ros2 launch` repeats a Ctrl-C, and Python drops its handlers as it exits.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
 
 
 def run(make: Callable[..., XarNode], *, patient: bool = True) -> int:
