@@ -48,7 +48,7 @@ class FleetConversation:
         Returns:
             The answer or, if it is not clear which of several robots is meant, that question.
         """
-        names = [*observer.placed()]
+        names = sorted(observer.placed())
         addressed, text = _without_address(text, names)
         self._robot = addressed or robot or self._robot
         if self._robot not in names and len(names) > 1:
