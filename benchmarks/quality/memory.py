@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from floor_answers import draw_visitors
 from floor_oracle import Oracle
 from tabulate import tabulate
 from visitors import Visit, Visitor, draw_mistakes, visit
 
+from benchmarks.quality.floor_answers import draw_visitors
 from xar_ros import Atlas, Dialogue
 from xar_ros.dialogue.common_mistakes import common_mistakes, finding_of, stranger_memory
 from xar_ros.resources import resource_path

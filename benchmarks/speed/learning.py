@@ -5,18 +5,20 @@ WL hashes and trains gensim with our settings, so that it is as accurate.
 """
 
 import time
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 
 import networkx as nx
 import numpy as np
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 from minigrid.minigrid_env import MiniGridEnv
-from tabulate import tabulate
 
+from benchmarks.table import Row
 from xar_ros import Atlas
-from xar_ros.aliases import Floats, Row
+from xar_ros.aliases import Floats
 from xar_ros.atlas import graph2vec
-from xar_ros.atlas.embedding import balanced
+from xar_ros.atlas.embedding import EMBEDDINGS, balanced
 from xar_ros.atlas.words import Words, neighbour_pairs
 from xar_ros.worlds.doorkey import DoorKey
 from xar_ros.worlds.doorkey.env import DoorKeyEnv
@@ -28,7 +30,7 @@ class StockEnv(DoorKeyEnv):
     gen_obs = MiniGridEnv.gen_obs
 
 
-def explored(env: StockEnv, world: Row) -> nx.Graph:
+def explored(env: StockEnv, world: dict) -> nx.Graph:
     first = tuple(env.reset(options={"world": world})[1]["state"].values())
     graph, waiting, placed = nx.Graph(), [first], None
     graph.add_node(first, label=str((first, False)))
@@ -64,6 +66,10 @@ def baseline(family: DoorKey) -> Floats:
     return balanced(Doc2Vec(documents, epochs=EPOCHS, seed=0, **graph2vec.SETTINGS).dv.vectors)
 
 
+def ours(embedding: str) -> Floats:
+    return Atlas.learn("doorkey", embedding=embedding).vectors
+
+
 def word_accuracy(family: DoorKey, vectors: Floats) -> float:
     pairs = np.random.default_rng(0).permutation(neighbour_pairs(family))
     words = Words.learn(family, vectors, pairs[:5000])
@@ -73,22 +79,19 @@ def word_accuracy(family: DoorKey, vectors: Floats) -> float:
     return float(np.mean([truth[words.ranked(d)[0]][i] for i, d in enumerate(differences)]))
 
 
-def main() -> None:
-    family, rows = DoorKey(), []
-    ways = {
-        "MiniGrid, networkx, gensim": lambda: baseline(family),
-        "`graph2vec`": lambda: Atlas.learn("doorkey").vectors,
-        "`spectral`": lambda: Atlas.learn("doorkey", embedding="spectral").vectors,
-    }
-    for name, learn in ways.items():
-        begun = time.perf_counter()
-        vectors = learn()
-        seconds = time.perf_counter() - begun
-        slowest = rows[0][1] if rows else seconds
-        rows.append([name, seconds, slowest / seconds, word_accuracy(family, vectors)])
-    headers = ["Learning 300 worlds", "Seconds", "Times the baseline", "First word right"]
-    print(tabulate(rows, headers, "github", floatfmt=("", ".2f", ".1f", ".2f")))
+def timed(learn: Callable[[], Floats], family: DoorKey) -> tuple[float, str]:
+    """Return the processor seconds of learning, and how good the vectors are, in words."""
+    began = time.process_time()
+    vectors = learn()
+    return time.process_time() - began, f"{word_accuracy(family, vectors):.0%} of first words right"
 
 
-if __name__ == "__main__":
-    main()
+def rows() -> Iterator[Row]:
+    family = DoorKey()
+    plain, as_good = timed(lambda: baseline(family), family)
+    for name in EMBEDDINGS:
+        seconds, good = timed(partial(ours, name), family)
+        what = f"Vectors for 300 DoorKey worlds by `{name}` ({good})"
+        yield Row(
+            what, seconds, "s", plain, f"MiniGrid, networkx and gensim ({as_good})", plain / 2
+        )

@@ -466,7 +466,7 @@ class Atlas:
         return atlas
 
     @cached_method(_PLANNERS_KEPT)
-    def _map_planner(self, goal: Goal) -> PathPlanner:
+    def _map_planner(self, goal: Goal | None) -> PathPlanner:
         model = self._model_toward(goal)
         planner: PathPlanner = resolve_name(PATH_PLANNERS[model.kind])(model)
         return planner

@@ -47,7 +47,14 @@ class Words:
 
     @classmethod
     def learn(cls, family: Family, vectors: Floats, pairs: Ints | None = None) -> Words:
-        """Eq. 7: average the differences of the pairs (believed, actual) that a word is true of."""
+        """Give each phrase the mean difference of the pairs of worlds that it is true of (Eq. 7).
+
+        Args:
+            family: The worlds, whose wording has the phrases.
+            vectors: Their vectors (worlds, dimensions).
+            pairs: The numbers of believed and actual worlds (pairs, 2); by default the
+                `neighbour_pairs`.
+        """
         believed, actual = (neighbour_pairs(family) if pairs is None else pairs).T
         means = {
             phrase: (vectors[believed[true]] - vectors[actual[true]]).mean(axis=0)
@@ -57,6 +64,6 @@ class Words:
         return cls(tuple(means), np.reshape(list(means.values()), (-1, vectors.shape[1])))
 
     def ranked(self, difference: Floats) -> list[str]:
-        """Eq. 8: order the phrases by their likeness to a believed vector less the actual one."""
+        """Order the phrases by their likeness to a believed vector less the actual one (Eq. 8)."""
         likeness = cosines(self.vectors, difference)
         return [self.phrases[i] for i in np.argsort(-likeness, kind="stable")]

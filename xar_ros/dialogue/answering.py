@@ -21,16 +21,33 @@ class Speaker(Protocol):
     """The part of a `Dialogue` that words may use. None of it changes the world or the goal."""
 
     @property
-    def belief(self) -> Belief: ...
+    def belief(self) -> Belief:
+        """The estimate of the person's world."""
+
     @property
-    def requests(self) -> Collection[str]: ...
-    def share(self) -> Plan: ...
-    def hear(self, evidence: Evidence, *, request: str | None = None) -> None: ...
-    def explain(self) -> Explanation: ...
-    def preview(self) -> Explanation: ...
-    def said(self, text: str, told: Row) -> None: ...
-    def what_if(self, changes: Row) -> Explanation: ...
-    def plan_round(self, stops: Sequence[Goal]) -> Round: ...
+    def requests(self) -> Collection[str]:
+        """The ids of the requests that were carried out."""
+
+    def share(self) -> Plan:
+        """Show the next plan."""
+
+    def hear(self, evidence: Evidence, *, request: str | None = None) -> None:
+        """Take in what the person said."""
+
+    def explain(self) -> Explanation:
+        """Answer the last question."""
+
+    def preview(self) -> Explanation:
+        """Return that answer, without taking it as heard."""
+
+    def said(self, text: str, told: Row) -> None:
+        """Note what the person has heard."""
+
+    def what_if(self, changes: Row) -> Explanation:
+        """Say what the route would be after some changes."""
+
+    def plan_round(self, stops: Sequence[Goal]) -> Round:
+        """Plan a round of several stops."""
 
 
 class Answering:
@@ -50,7 +67,7 @@ class Answering:
         self.facts = PlanFacts(setting.atlas, self._world, setting.start, way)
 
     def to(self, meaning: Meaning) -> Explanation:
-        """Return the answer, which the person is taken to hear."""
+        """Return the answer to what a sentence means. The person is taken to hear it."""
         if meaning.intent == "go_to" and not self._can_be_goal(meaning):
             meaning = Meaning("order")
         if meaning.intent == "claimed" and self._knows(meaning.values):

@@ -10,8 +10,8 @@ from xar_ros.aliases import Value
 from xar_ros.checks import quoted
 from xar_ros.dialogue.dialogue import Dialogue
 from xar_ros.dialogue.memories import write_memory
-from xar_ros.dialogue.reasoning import Reasoning
 from xar_ros.errors import XarError
+from xar_ros.estimation import make_belief
 from xar_ros.estimation.bayes import Bayes
 from xar_ros.estimation.memory import Memory, Mistake, likeliest_mistakes
 
@@ -42,7 +42,15 @@ class Finding:
 
 @dataclass(frozen=True)
 class CommonMistake:
-    """So many `people` `believed` a wrong value, of those for whom it was `at_stake`."""
+    """A mistake that several people may share.
+
+    Attributes:
+        world: The name of the world model.
+        feature: What they had wrong.
+        believed: The value that they took it to have.
+        people: How many did.
+        at_stake: For how many people the feature was at stake.
+    """
 
     world: str
     feature: str
@@ -59,9 +67,8 @@ def finding_of(dialogue: Dialogue) -> Finding | None:
     """
     if not dialogue.answers or dialogue.about.get("user_world"):
         return None
-    setting, history = replace(dialogue.belief.setting, expected={}), dialogue.belief.history
-    way = history.own.way if history.own else setting.atlas.way(dialogue.robot, setting.start)
-    belief = Reasoning(setting, replace(dialogue.options, method=Bayes), history, way).belief
+    setting = replace(dialogue.belief.setting, expected={})
+    belief = make_belief(Bayes, setting, dialogue.belief.history, dialogue.belief.route)
     mistakes = likeliest_mistakes(belief).items()
     wrong = {name: value for name, (value, chance) in mistakes if chance >= _PROBABLY}
     mattering = {name for suspect in belief.suspects(()) for name, _, _ in suspect.differences}

@@ -7,7 +7,7 @@ from xar_ros.explanation import Explanation
 from xar_ros.language import Context, Meaning, Vocabulary, understand
 
 _REPLIES_KEPT = 32
-"""For requests that are repeated."""
+"""So many replies are given again word for word if their request is repeated."""
 
 
 class Conversation:
@@ -20,7 +20,7 @@ class Conversation:
         self._replies: dict[str, Explanation] = {}
 
     def answer(self, dialogue: Speaker, text: str, request: str | None) -> Explanation:
-        """Do what `Dialogue.ask` does."""
+        """Understand a sentence in the light of the last one, and return the answer to it."""
         if request and request in self._replies:
             return self._replies[request]
         if request and request in dialogue.requests:

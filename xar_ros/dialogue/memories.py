@@ -30,12 +30,15 @@ def write_memory(path: Path, memory: dict[str, Any]) -> None:
 
 
 class KeptMemory:
-    """The memory of one person in one world, which only the present user may read.
+    """One person's memory of one world, in a file that only the present user may read.
 
     Args:
-        memory_id: the operator's name for the person. Letter case counts.
-        world: the name of the world model.
-        folder: where all memories are; by default in the user's state folder.
+        memory_id: The operator's name for the person, of up to 200 characters. Letter case counts.
+        world: The name of the world model, as in `atlas.model.name`.
+        folder: Where all memories are; by default in the user's state folder.
+
+    Attributes:
+        path: The memory's file, whose name shows neither the id nor the world.
     """
 
     def __init__(self, memory_id: str, world: str, folder: Path | None = None) -> None:
@@ -43,12 +46,12 @@ class KeptMemory:
         self._existed = False
 
     def load(self) -> dict[str, Any] | None:
-        """Return the memory, or None for someone new."""
+        """Return the memory for a `Dialogue`'s argument `memory`, or None for someone new."""
         self._existed = self.path.exists()
         return read_memory(self.path) if self._existed else None
 
     def save(self, memory: dict[str, Any]) -> None:
-        """Keep a memory, unless the person has been forgotten since it was loaded or saved."""
+        """Keep what `Dialogue.memory` returned, unless the person was forgotten meanwhile."""
         if self._existed and not self.path.exists():
             return
         try:

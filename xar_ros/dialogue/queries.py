@@ -7,11 +7,12 @@ from xar_ros.aliases import Goal, Row
 from xar_ros.checks import closest, folded, quoted, whole_number
 from xar_ros.dialogue.dialogue import Dialogue
 from xar_ros.errors import XarError
+from xar_ros.estimation.history import MOST_ANSWERS
 from xar_ros.estimation.plan import Plan
 from xar_ros.io.tabular import Table, number_or_text, parse_number, read_table
 
 SIZE_LIMIT = 16 * 2**20
-MOST_ROWS = 10_000
+MOST_ROWS = MOST_ANSWERS
 _KINDS = ("action", "via", "observed", "believed")
 _COLUMNS = (*_KINDS, "step", "weight", "feature")
 

@@ -6,12 +6,8 @@ from dataclasses import replace
 
 from xar_ros.aliases import Row
 from xar_ros.dialogue.options import Options
-from xar_ros.estimation import Acceptance, Drawn, Query, Setting, Tell, Via
-from xar_ros.estimation.bayes import Bayes
-from xar_ros.estimation.belief import Belief
-from xar_ros.estimation.factored_belief import FactoredBelief
+from xar_ros.estimation import Acceptance, Drawn, Query, Setting, Tell, Via, make_belief
 from xar_ros.estimation.history import History
-from xar_ros.estimation.listed_belief import ListedBelief
 from xar_ros.explanation import Explanation, explain
 from xar_ros.explanation.facts import Facts
 from xar_ros.explanation.guesses import alters_best_cost
@@ -25,18 +21,14 @@ class Reasoning:
     Attributes:
         way: the robot's plan.
         facts: answers questions about it.
-        belief: factored for `bayes` on a map, unless a prior names whole worlds; else listed.
+        belief: the estimate of the person's world.
     """
 
     def __init__(self, setting: Setting, options: Options, history: History, way: Way) -> None:
         self.setting, self.way, self._history = setting, way, history
-        method, self._follow_ups = options.method, options.follow_ups
+        self._follow_ups = options.follow_ups
         self.facts = Facts(setting.atlas, setting.robot_world, setting.start, way)
-        self.belief: Belief
-        if method is Bayes and setting.is_factored:
-            self.belief = FactoredBelief(setting, history, way.route)
-        else:
-            self.belief = ListedBelief(setting, history, way.route, method)
+        self.belief = make_belief(options.method, setting, history, way.route)
         self._facts: dict[object, Explanation] = {}
         self._explanations: dict[object, Explanation] = {}
 

@@ -16,31 +16,50 @@ from xar_ros.policies import Policy, Route
 
 @dataclass(frozen=True)
 class Objection:
-    """Another action for one step of a plan."""
+    """What a simulated user would do differently.
+
+    Attributes:
+        step: The number of the plan's step that they object to, from 0.
+        state: That step's state.
+        action: The name of the action that they want there.
+        via: On a map, a place on their own route that the plan misses; else None.
+    """
 
     step: int
     state: Row
     action: str
     via: str | None = None
-    """A place on the person's own route that the plan misses, on a map."""
 
 
 class SimulatedUser:
-    """Objects at the first step that is not optimal in their own world, and names a best action.
+    """A simulated person, who answers plans by what is best in a world of their own.
 
-    They have no opinion on a state that their world lacks.
+    They object at the first step that is not optimal in that world, and name a best action. They
+    have no opinion on a state that their world lacks.
+
+    Example:
+        user = SimulatedUser(atlas, {"key_x": 1, "key_y": 2, "door_x": 5, "door_y": 2})
+        dialogue = Dialogue(atlas)
+        user.converse(dialogue)
+        print(dialogue.explain().text)
 
     Args:
-        atlas: gives the worlds and their goal.
-        world: what the person believes.
-        seed: decides their choices.
-        slip: the chance that an objection names a wrong action.
-        overlook: the chance that they let a bad step pass.
-        fuss: the chance that they object to a good step.
-        own_ties: they prefer one of several equally good actions, and object to the others.
-        follow_policy: they judge by the atlas's policy, as the paper's agent does, instead of by
-            what is optimal.
-        places: they ask "why not this way?" when a place tells their route from the plan.
+        atlas: Gives the worlds and their goal.
+        world: What they believe, as values for some or all features.
+        seed: Decides their choices.
+        slip: The chance that an objection names a wrong action.
+        overlook: The chance that they let a bad step pass.
+        fuss: The chance that they object to a good step.
+        own_ties: They prefer one of several equally good actions, and object to the others.
+        follow_policy: They judge by the atlas's trained policy, as the paper's agent does, rather
+            than by what is optimal.
+        places: On a map, they ask "why not this way?" when a place tells their route from the plan.
+
+    Attributes:
+        world: What they believe, with every feature.
+
+    Raises:
+        XarError: There is no such world, or a chance is not between 0 and 1.
     """
 
     def __init__(
@@ -70,7 +89,14 @@ class SimulatedUser:
         self._places = places
 
     def objection(self, steps: list[Step] | Route) -> Objection | None:
-        """Return their objection to a plan, or None if they accept it."""
+        """Judge a plan, without telling any dialogue.
+
+        Args:
+            steps: A plan's `steps` or its `route`.
+
+        Returns:
+            Their objection, or None if they accept the plan.
+        """
         model, rng = self._model, self._rng
         route = steps if isinstance(steps, Route) else Route.of(model, steps)
         best = self._policy.endorses(self._number, route.states)
@@ -92,7 +118,11 @@ class SimulatedUser:
         return Objection(step, model.states[int(route.states[step])], action, via)
 
     def answer(self, dialogue: Dialogue, plan: Plan) -> Objection | None:
-        """Tell the dialogue their answer to a plan, and return it."""
+        """Answer the plan that a dialogue has just shared, with a query or by accepting it.
+
+        Returns:
+            Their objection, or None if they accepted.
+        """
         objection = self.objection(plan.route)
         if objection is None:
             dialogue.accept()
@@ -103,9 +133,10 @@ class SimulatedUser:
         return objection
 
     def converse(self, dialogue: Dialogue) -> None:
-        """Answer plans until the dialogue is `finished`, or each world could have been shown.
+        """Hold a whole dialogue, so that its `explain` then gives the robot's conclusion.
 
-        Then reply to any follow-up, which asks what no plan could show.
+        They answer plans until it is `finished`, or each world could have been shown. Then they
+        reply to any follow-up.
         """
         while True:
             self.answer(dialogue, dialogue.share())
@@ -115,9 +146,12 @@ class SimulatedUser:
             dialogue.tell(follow_up[0], self.world[follow_up[0]])
 
     def updates_to_find(self, dialogue: Dialogue) -> int:
-        """Run a trial of Experiment 3: count the check plans up to and including their own world.
+        """Answer plans until one is of their own world, as in Sakai and Nagai's Experiment 3.
 
-        A trial also ends at the dialogue's `max_updates`, or once each world could have been shown.
+        They also stop at the dialogue's `max_updates`, or once each world could have been shown.
+
+        Returns:
+            How many check plans were shown, that one included.
         """
         cap = dialogue.options.max_updates
         while (plan := dialogue.share()).world != self.world:

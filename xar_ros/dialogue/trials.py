@@ -16,7 +16,7 @@ _ATTEMPTS = 1_000
 
 @dataclass(frozen=True)
 class Trial:
-    """Two different worlds, and a start that both have."""
+    """The world of the `robot`, another one of the `user`, and a `start` that both have."""
 
     robot: Row
     user: Row
@@ -30,9 +30,9 @@ def draw_trial(
 
     The user's world follows `prior`, if given. On a map, the robot's world is the map's own.
     """
-    family = atlas.family
+    family, choices = atlas.family, atlas.model.world_count
     for _ in range(_ATTEMPTS):
-        robot = family.default_robot if family.is_factored else int(rng.integers(len(atlas.worlds)))
+        robot = int(rng.integers(choices)) if choices else family.default_robot
         mistakes = family.differing(robot).sum(axis=1)
         weights = (mistakes == 1 if similar else mistakes > 0) * (1.0 if prior is None else prior)
         if not weights.any():
@@ -48,28 +48,28 @@ def draw_trial(
 
 def draw_objector(atlas: Atlas, robot: Row, start: Row, rng: np.random.Generator) -> Row:
     """Draw a user's world in which the robot's plan from `start` is not optimal."""
-    model, first = atlas.model, atlas.model.state_number(start)
-    own = model.features.encode(robot)
-    route = atlas.way(robot, first).route
-    worlds = _single_mistakes(atlas, own, route) if model.is_factored else atlas.worlds.codes
-    objects = np.zeros(len(worlds), bool)
-    if len(route) and len(worlds):
-        regrets = atlas.path_planner.route_regrets(worlds, route, own)
-        objects = (regrets.extra > 0).any(axis=1) & np.isfinite(regrets.best[:, 0])
-    if not objects.any():
-        raise XarError("the robot's plan is optimal in every known world, so nobody would object")
-    if model.is_factored:  # of the mistakes that matter, one of the likeliest kind
-        weights = ((worlds != own) @ model.mistake_weights(own)) * objects
-        objects = weights == weights.max()
-    return model.features.decode(worlds[int(rng.choice(np.flatnonzero(objects)))])
+    model, own = atlas.model, atlas.model.features.encode(robot)
+    route = atlas.way(robot, model.state_number(start)).route
+    if len(route):
+        worlds, weights = _rivals(atlas, own, route)
+        regrets = atlas.path_planner.route_regrets(worlds, route, own) if len(worlds) else None
+        if regrets is not None:
+            weights = weights * ((regrets.extra > 0).any(axis=1) & np.isfinite(regrets.best[:, 0]))
+        if weights.any():  # of the mistakes that matter, one of the likeliest kind
+            likeliest = np.flatnonzero(weights == weights.max())
+            return model.features.decode(worlds[int(rng.choice(likeliest))])
+    raise XarError("the robot's plan is optimal in every known world, so nobody would object")
 
 
-def _single_mistakes(atlas: Atlas, own: Ints, route: Route) -> Ints:
-    """Return a map's worlds with one feature wrong that bears on a route. All may be too many."""
-    touched = (
-        atlas.path_planner.route_regrets(own[None], route, own).touched if len(route) else None
-    )
-    columns = np.flatnonzero([] if touched is None else touched[0])
+def _rivals(atlas: Atlas, own: Ints, route: Route) -> tuple[Ints, Floats]:
+    """Return the worlds (worlds, features) whose holder may object to a route, and their odds.
+
+    If the planner can tell which features bear on the route, each has one of those wrong.
+    """
+    touched = atlas.path_planner.route_regrets(own[None], route, own).touched
+    if touched is None:
+        return atlas.worlds.codes, np.ones(len(atlas.worlds))
+    columns = np.flatnonzero(touched[0])
     worlds = np.tile(own, (len(columns), 1))
     worlds[np.arange(len(columns)), columns] ^= 1
-    return worlds
+    return worlds, atlas.model.mistake_weights(own)[columns]

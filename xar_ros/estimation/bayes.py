@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Bools, Floats
 from xar_ros.estimation.estimator import Estimator
@@ -25,9 +26,11 @@ class Bayes(Estimator):
 
     probabilistic = True
 
+    @override
     def baseline(self) -> Floats:
         return np.asarray(self.setting.person.manners + self._log_prior)
 
+    @override
     def fold(self, scores: Floats, answer: Answer) -> Floats:
         """Weigh in one answer. Between their own moves, a person may take up another goal."""
         setting, model = self.setting, self.atlas.model
@@ -38,20 +41,26 @@ class Bayes(Estimator):
         scores = scores + log_likelihood(answer, judged, setting.person, model)
         return np.asarray(scores - scores.max())
 
+    @override
     def scores(self, answers: Sequence[Answer]) -> Floats:
         logs = super().scores(standing(answers))
         chances = np.exp(logs - logs.max()).sum(axis=0)
         return np.asarray(chances / chances.sum())
 
+    @override
     def choose(self, answers: Sequence[Answer], fresh: Bools, start: int) -> tuple[int, int]:
-        """Another plan is wanted, so look among the worlds not shown yet."""
+        """Of the worlds not shown yet, take the plan that should end the dialogue soonest."""
         order, scores = self.ranking(answers)
-        family = self.atlas.family
-        scores = scores * np.where(family.has(family.all_worlds, self.setting.start), 1, _UNLIKELY)
+        scores = scores * self._askable
         order = order[fresh[order]]
         order = order[np.argsort(-scores[order], kind="stable")]
         home, probe = self.setting.start, self.setting.probe
         return best_question(self.atlas, order, scores[order], start, home, probe=probe)
+
+    @cached_property
+    def _askable(self) -> Floats:
+        family = self.atlas.family
+        return np.where(family.has(family.all_worlds, self.setting.start), 1, _UNLIKELY)
 
     @cached_property
     def _log_prior(self) -> Floats:

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from scipy.special import entr
+
 from xar_ros.aliases import Difference, Row, Value
 from xar_ros.estimation.estimator import Setting
 from xar_ros.estimation.history import History
@@ -12,6 +14,13 @@ from xar_ros.policies import Route
 
 LIKELY = 0.85
 """From this probability the robot says "You seem to"."""
+NOTICED = 0.1
+"""A plan that is worse than the best by less, in metres on a map, gives no reason for doubt."""
+
+
+def yes_or_no_gain(chance: float) -> float:
+    """Return how much a yes or a no tells, in nats, if a yes has this probability."""
+    return float(entr(chance) + entr(1 - chance))
 
 
 @dataclass(frozen=True)
@@ -52,7 +61,7 @@ class Belief(ABC):
 
     @abstractmethod
     def ranking(self) -> Ranking:
-        """Return the worlds, best first."""
+        """Return the worlds with their scores, best first."""
 
     @abstractmethod
     def believed(self) -> dict[str, Value]:
@@ -60,11 +69,14 @@ class Belief(ABC):
 
     @abstractmethod
     def chances(self) -> dict[str, dict[Value, float]]:
-        """Return, for each feature and value, the probability that the person believes it."""
+        """Return for each feature and value the probability that the person came believing it.
+
+        The result is empty if the method gives no probabilities.
+        """
 
     @abstractmethod
     def chance(self, differences: Sequence[Difference]) -> float | None:
-        """Return the probability that the person came with all of these mistakes."""
+        """Return the probability that the person came with all these mistakes, if there is one."""
 
     @abstractmethod
     def suspects(self, known: Collection[str]) -> list[Suspect]:

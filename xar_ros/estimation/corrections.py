@@ -10,7 +10,14 @@ from xar_ros.policies import Route
 
 
 class Corrector:
-    """Finds corrections for one plan of the robot's."""
+    """Finds corrections for one plan of the robot's. Worlds and states are numbers here.
+
+    Args:
+        atlas: Lists the worlds.
+        robot: The robot's world.
+        start: The plan's first state.
+        route: Its steps.
+    """
 
     def __init__(self, atlas: Atlas, robot: int, start: int, route: Route) -> None:
         self._atlas, self._robot, self._start, self._route = atlas, robot, start, route

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.special import entr
+from typing_extensions import override
 
 from xar_ros.aliases import Bools, Difference, Floats, Ints, Row, Value
-from xar_ros.estimation.belief import Belief, Suspect
+from xar_ros.estimation.belief import NOTICED, Belief, Suspect, yes_or_no_gain
 from xar_ros.estimation.estimator import Setting
 from xar_ros.estimation.evidence import Answer, Query, Tell, standing
 from xar_ros.estimation.history import History
@@ -16,14 +16,13 @@ from xar_ros.estimation.ranking import Ranking
 from xar_ros.policies import Route
 
 _HEEDED = 12
-"""How many of the latest answers are weighed. What the person said they believed always is."""
+"""How many of the latest answers are weighed. What the person said they believed is too."""
 _LEADERS = 12
 """How many of the likeliest classes a check plan is chosen from."""
 _OPEN_QUESTION = (0.1, 0.9)
 """A mistake with a probability between these is worth a check plan."""
 _PROBED_STARTS = 40
-_NOTICED = 0.1
-"""Metres: a route that saves less is no reason to doubt the plan."""
+"""About so many states of the robot's route are tried as the start of a probe."""
 
 
 class FactoredBelief(Belief):
@@ -34,8 +33,9 @@ class FactoredBelief(Belief):
         self._planner, self._features = setting.atlas.path_planner, setting.atlas.model.features
         self._splitter = Splitter(setting)
         self._prior_chances = np.exp(self._splitter.prior.log_wrong)
-        self._latest: tuple[list[Answer], Hypotheses] | None = None
+        self._latest: tuple[object, Hypotheses] | None = None
 
+    @override
     def ranking(self) -> Ranking:
         """Each world stands for its class: those that differ from it only where nothing shows."""
         now = self._hypotheses()
@@ -43,11 +43,13 @@ class FactoredBelief(Belief):
         worlds = self._splitter.worlds(now.wrong, now.columns)
         return Ranking(self._features, worlds, np.argsort(-scores, kind="stable"), scores)
 
+    @override
     def believed(self) -> dict[str, Value]:
         now = self._hypotheses()
         best = now.wrong[[now.weights.sum(axis=0).argmax()]]
         return self._features.decode(self._splitter.worlds(best, now.columns)[0])
 
+    @override
     def chances(self) -> dict[str, dict[Value, float]]:
         robot, wrong = self.setting.robot_world, self._marginals().tolist()
         return {
@@ -55,11 +57,13 @@ class FactoredBelief(Belief):
             for (name, values), chance in zip(self._features.values.items(), wrong, strict=True)
         }
 
+    @override
     def chance(self, differences: Sequence[Difference]) -> float:
         columns = self._features.columns(name for name, _, _ in differences)
         held = self._wrong(columns).prod(axis=2)
         return min(1.0, float((self._hypotheses().weights * held).sum()))
 
+    @override
     def suspects(self, known: Collection[str]) -> list[Suspect]:
         columns, chances = self._mattering(known), self._marginals()
         robot, suspects = self.setting.robot_world, []
@@ -69,10 +73,12 @@ class FactoredBelief(Belief):
             suspects.append(Suspect(((name, believed, robot[name]),), float(chances[column])))
         return suspects
 
+    @override
     def convinced(self, known: Collection[str]) -> float:
         right = (1 - self._wrong(self._mattering(known))).prod(axis=2)
         return min(1.0, float((self._hypotheses().weights * right).sum()))
 
+    @override
     def settled(self, known: Collection[str]) -> bool:
         if not self.history.answers:
             return False
@@ -86,6 +92,7 @@ class FactoredBelief(Belief):
         at_stake = (worlds[:, doubtful] != self._splitter.robot[doubtful]).any(axis=1)
         return not (unseen & (weights > low) & at_stake).any()
 
+    @override
     def check_plan(self) -> tuple[Row, int, Route]:
         """Show the likeliest world whose route has not been shown; failing that, any not shown."""
         leaders, _, start, unseen = self._options()
@@ -94,12 +101,13 @@ class FactoredBelief(Belief):
         world = worlds[int((2 * unseen + fresh).argmax())]
         return world, start, self._planner.plan(world, start).route
 
+    @override
     def check_gain(self) -> float:
-        """A yes or a no to one world's route."""
+        """Take the answer for a yes or a no to the likeliest route not yet seen."""
         _, weights, _, unseen = self._options()
-        chance = weights[unseen].max(initial=0)
-        return float(entr(chance) + entr(1 - chance))
+        return yes_or_no_gain(weights[unseen].max(initial=0))
 
+    @override
     def fit(self) -> str:
         """Only a step into a wall makes sense in no world."""
         asked, model = self.history.question, self.setting.atlas.model
@@ -108,7 +116,7 @@ class FactoredBelief(Belief):
         all_open = model.world(self._features.decode(np.zeros_like(self._splitter.robot)))
         return "all" if all_open.successors(asked.state)[asked.action] >= 0 else "few"
 
-    def heeded(self) -> list[Answer]:
+    def _heeded(self) -> list[Answer]:
         """Return the answers that the belief rests on."""
         answers = standing(self.history.answers)
         recent = len(answers) - _HEEDED
@@ -117,13 +125,12 @@ class FactoredBelief(Belief):
         ]
 
     def _hypotheses(self) -> Hypotheses:
-        answers = self.heeded()
-        if self._latest is None or self._latest[0] != answers:
-            self._latest = answers, self._splitter.hypotheses(answers)
+        if self._latest is None or self._latest[0] != self.history.moment:
+            self._latest = self.history.moment, self._splitter.hypotheses(self._heeded())
         return self._latest[1]
 
     def _wrong(self, columns: Ints | list[int]) -> Floats:
-        """Return the chance of each of some mistakes, by kind of person and class."""
+        """Return the chance of each of some mistakes (2 kinds of person, classes, columns)."""
         now, prior = self._hypotheses(), self._prior_chances[:, None, columns]
         if not len(now.columns):
             return np.broadcast_to(prior, (2, len(now.wrong), len(columns)))
@@ -132,6 +139,7 @@ class FactoredBelief(Belief):
         return np.where(decided, now.wrong[:, own], prior)
 
     def _marginals(self) -> Floats:
+        """Return the chance that the person came with each feature wrong (features,)."""
         now = self._hypotheses()
         chances = now.weights.sum(axis=1) @ self._prior_chances
         chances[now.columns] = np.einsum("kc,kcf->f", now.weights, self._wrong(now.columns))
@@ -147,7 +155,7 @@ class FactoredBelief(Belief):
         if len(together) > 1 and len(self.route):
             all_then_less_one = ~np.eye(len(together) + 1, len(together), -1, dtype=bool)
             savings = self._savings(all_then_less_one, together)
-            matter[together] = savings[0] - savings[1:] > _NOTICED
+            matter[together] = savings[0] - savings[1:] > NOTICED
         return np.flatnonzero(matter & unknown)
 
     @cached_property
@@ -160,7 +168,7 @@ class FactoredBelief(Belief):
             touched = self._planner.route_regrets(robot[None], route, robot).touched
             assert touched is not None
             others = np.flatnonzero(touched[0] & ~matter)
-            matter[others] = self._savings(np.eye(len(others), dtype=bool), others) > _NOTICED
+            matter[others] = self._savings(np.eye(len(others), dtype=bool), others) > NOTICED
         return matter
 
     def _savings(self, wrong: Bools, columns: Ints) -> Floats:
@@ -169,10 +177,12 @@ class FactoredBelief(Belief):
         return np.asarray(self._planner.route_regrets(worlds, self.route, robot).extra.sum(axis=1))
 
     def _options(self) -> tuple[Ints, Floats, int, Bools]:
-        """Return the likeliest worlds and their probabilities, and the start of a check plan.
+        """Return what the next check plan is chosen from.
 
-        Last, mark the classes that have a route from there which the person has not seen. Two
-        routes of the same cost are taken for the same.
+        Returns:
+            The likeliest worlds (worlds, features); their probabilities; the plan's start; and
+            marks on the worlds whose route from there the person has not seen. Two routes of the
+            same cost are taken for the same.
         """
         now, history = self._hypotheses(), self.history
         weights = now.weights.sum(axis=0)

@@ -20,6 +20,7 @@ _STRAY = 0.002
 _FAR_OFF = 0.3
 """How often a curious person asks about what is barred or far away, relative to what is near."""
 _MEAN_INTEREST = 0.6
+"""About the mean of that interest over a map's subjects, by which it is scaled to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Judgement:
     """What one answer comes to in each of some worlds, whoever gave it.
 
     Attributes:
-        touched: the features (worlds, features) that could alter it. Only floors mark any.
+        touched: the features (worlds, features) that could alter it. Only maps mark any.
         passed: the steps that the person let pass.
         choice: the actions at the state of a query or an observation, or the ways of a `Via`.
         habit: for an observation, the chance of that action under the robot's trained policy, which
@@ -120,7 +121,7 @@ def _drawn_regrets(answer: Drawn, planner: PathPlanner, worlds: Ints, own: Ints)
 
 
 def _as_told(answer: Answer, setting: Setting, worlds: Ints) -> Ints:
-    """Set what the person knew. Where that makes no world, they had the robot's."""
+    """Put what the person knew into some worlds. Where that makes no world, take the robot's."""
     if not answer.known:
         return worlds
     model, told = setting.atlas.model, worlds.copy()

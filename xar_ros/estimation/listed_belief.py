@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Bools, Difference, Ints, Row, Value
 from xar_ros.errors import XarError
@@ -19,9 +20,10 @@ from xar_ros.estimation.ranking import Ranking
 from xar_ros.estimation.tally import Tally
 from xar_ros.policies import Route
 
-SETTLED = 0.95
+_SETTLED = 0.95
 """How probable it must be that no further answer changes the explanation."""
 _PROBABLE = 0.9
+"""From this probability, a world whose plan was accepted is reason enough for doubt."""
 _WEIGHED = 256
 """How many of the likeliest worlds count towards an explanation's probability."""
 _RIVALS = 3
@@ -43,6 +45,7 @@ class ListedBelief(Belief):
         self._settled: dict[tuple[object, ...], bool] = {}
         self._ranked: tuple[object, Ranking] | None = None
 
+    @override
     def ranking(self) -> Ranking:
         if self._ranked is None or self._ranked[0] != self.history.moment:
             order, scores = self.estimator.ranking(self.history.answers)
@@ -53,9 +56,11 @@ class ListedBelief(Belief):
             self._ranked = self.history.moment, Ranking(worlds, worlds.codes, order, scores)
         return self._ranked[1]
 
+    @override
     def believed(self) -> dict[str, Value]:
         return self._atlas.worlds[self._believed(self.ranking())]
 
+    @override
     def chances(self) -> dict[str, dict[Value, float]]:
         if not self.probabilistic:
             return {}
@@ -65,12 +70,14 @@ class ListedBelief(Belief):
             for (name, values), codes in zip(worlds.values.items(), worlds.codes.T, strict=True)
         }
 
+    @override
     def chance(self, differences: Sequence[Difference]) -> float | None:
         if not self.probabilistic:
             return None
         holding = self._corrector.shares(self._atlas.family.all_worlds, differences)
         return min(1.0, float(self.ranking().scores[holding].sum()))
 
+    @override
     def suspects(self, known: Collection[str]) -> list[Suspect]:
         """Take them from the believed world and, if there are probabilities, from its rivals."""
         ranking, corrector = self.ranking(), self._corrector
@@ -88,6 +95,7 @@ class ListedBelief(Belief):
                         found[group] = suspect
         return sorted(found.values(), key=lambda s: -1 if s.is_likely else -(s.probability or 0))
 
+    @override
     def convinced(self, known: Collection[str]) -> float | None:
         if not self.probabilistic:
             return None
@@ -99,24 +107,28 @@ class ListedBelief(Belief):
             told = np.where((numbers := worlds.numbers_of(codes)) < 0, robot, numbers)
         return min(1.0, float(self.ranking().scores[self._corrector.convinces(told)].sum()))
 
+    @override
     def settled(self, known: Collection[str]) -> bool:
         history = self.history
         if not self.probabilistic:
             return history.confirmed is not None
         moment = history.moment, history.last_plan
         if moment not in self._settled:
-            self._settled = {moment: self._doubt() <= 1 - SETTLED}
+            self._settled = {moment: self._doubt() <= 1 - _SETTLED}
         return self._settled[moment]
 
+    @override
     def check_plan(self) -> tuple[Row, int, Route]:
         world, start = self._next_check()
         return self._atlas.worlds[world], start, self._atlas.policy.route(world, start)
 
+    @override
     def check_gain(self) -> float:
         ranking = self.ranking()
         chances = ranking.scores[ranking.order]
         return expected_gain(self._atlas, ranking.order, chances, *self._next_check())
 
+    @override
     def fit(self) -> str:
         count, granted = self._objections.of(self.history.answers)
         if granted.max() == count:
@@ -153,7 +165,7 @@ class ListedBelief(Belief):
         believed = self._believed(ranking)
         rivals = ranking.order[~self._alike(ranking, believed)]
         doubt = ranking.scores[rivals].sum()
-        if doubt > 1 - SETTLED:
+        if doubt > 1 - _SETTLED:
             leading = rivals[:_WEIGHED]
             doubt -= ranking.scores[leading[~self._separable(ranking, leading, believed)]].sum()
         return float(doubt)

@@ -24,31 +24,33 @@ _UNNOTICED = 0.015
 
 
 class Person(Document):
-    """How `bayes` expects people to believe and to answer. `xar fit` fits it to a study's logs.
+    """How `bayes` expects people to believe and to answer. Pass one to `Dialogue` as `person`.
 
-    `Person(curiosity=0.4)` changes one parameter, and `Person.read(path)` reads a YAML file.
-    A subclass may add parameters and change `liking`, `manners` or `by_manner`.
+    `Person(curiosity=0.4)` changes one parameter, and `Person.read(path)` reads a YAML file, such
+    as the one that `xar fit` fits to a study's logs. A subclass may add parameters, and override
+    `liking`, `manners` or `by_manner`. Chances lie strictly between 0 and 1. Only `detours` and
+    `spread` rest on data from people; the other defaults were set on simulated users.
 
     Attributes:
-        mistake: the odds of one particular mistake about one thing, such as where a key lies.
-        informed: on a map, the share of people who know how all its passages are.
-        door_mistake: for the others, the odds of being wrong about a passage. A floor with more
+        mistake: Without a map, the odds of one particular mistake about one thing, such as
+            where a key lies.
+        informed: On a map, the share of people who know how all its passages are.
+        door_mistake: For the others, the odds of being wrong about a passage. A map with more
             than `familiar` passages shares the odds of that many among them all.
-        familiar: how many of a floor's passages and places a person has in mind at most.
-        curiosity: the share of "why not this way?" that claim nothing.
-        detours: the share of people's ways that are longer than the best.
-        spread: by what share of the best those are longer, on average.
-        horizon: how many steps ahead a person looks when they judge or take one step.
-        slip: the chance of naming an action other than the one meant.
-        overlook: the chance of letting a bad step, or a bad plan, pass.
-        taste: the chance of objecting to a good step, in favour of another that is as good.
-        fuss: the chance of objecting to the only good step.
-        aside: the chance of a step at random, for a person who acts themselves.
-        misreport: the chance of misstating what one believed.
-        silent: the chance of saying nothing of a start that one believes impossible.
-        casual: the share of people whose odds of `overlook`, `taste` and `fuss` are
-            `casual_odds` times as high. The answers show which kind of person this is.
-        casual_odds: see `casual`.
+        familiar: How many of a map's passages and places a person has in mind at most.
+        curiosity: The share of the questions "why not this way?" that claim nothing.
+        detours: The share of people's ways that are longer than the best.
+        spread: By what share of the best way those are longer, on average.
+        horizon: How many steps ahead a person looks when they judge or take one step.
+        slip: The chance of naming another action than the one meant.
+        overlook: The chance of letting a bad step pass. It counts at most twice in a plan.
+        taste: The chance of objecting to a good step, in favour of another that is as good.
+        fuss: The chance of objecting to the only good step.
+        aside: The chance of a step at random, for a person who acts themselves.
+        misreport: The chance of misstating what one believed.
+        silent: The chance of saying nothing of a start that one believes impossible.
+        casual: The share of people who answer casually. The answers show whether this one does.
+        casual_odds: How many times as high their odds of `overlook`, `taste` and `fuss` are.
     """
 
     mistake: Chance = 0.15
@@ -71,20 +73,26 @@ class Person(Document):
 
     @property
     def manners(self) -> Floats:
-        """The logarithms of the shares of careful and of casual people, as a column."""
+        """The logarithms of the shares of careful and of casual people (2, 1)."""
         return np.log([[1 - self.casual], [self.casual]])
 
     def by_manner(self, chance: float) -> Floats:
-        """Return a chance for a careful and for a casual person, as a column."""
+        """Return a careful person's `chance`, and what it becomes for a casual one (2, 1)."""
         odds = chance / (1 - chance) * np.array([[1.0], [self.casual_odds]])
         return np.asarray(odds / (1 + odds))
 
     def liking(self, excess: Floats) -> Floats:
-        """Return how readily a way is taken that exceeds the best by this share: 1 for the best."""
+        """Return how readily a person takes ways that are longer than the best.
+
+        Args:
+            excess: By what share of the best each way is longer, in any shape. It may be infinite.
+
+        Returns:
+            Each way's chance relative to the best way's, from 0 to 1, in the same shape.
+        """
         unnoticed, longer = np.exp(-excess / _UNNOTICED), np.exp(-excess / self.spread)
-        share = (
-            self.detours * _MAZE_SPREAD / self.spread
-        )  # a wider spread thins them over more ways
+        # A wider spread thins the detours over more ways.
+        share = self.detours * _MAZE_SPREAD / self.spread
         return np.asarray(((1 - self.detours) * unnoticed + share * longer).clip(max=1))
 
 

@@ -7,45 +7,36 @@ from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.estimation.estimator import Setting
 from xar_ros.estimation.person import Person
 
-EARLIER = 0.5
+_EARLIER = 0.5
 """The odds that a person still believes what was true before the robot was corrected."""
 _RARE = 1e-3
 """How much lower the odds of a mistake are for a person who is informed."""
 
 
-def log_odds(setting: Setting, person: Person) -> Floats:
-    """Return the log odds of one mistake, for an informed person and for any other.
-
-    On a map there is a column for each feature (2, features), and elsewhere one for all.
-    """
+def _feature_odds(setting: Setting, person: Person) -> Floats:
+    """Return the log odds of a mistake, for an informed person and for any other (2, features)."""
     model = setting.atlas.model
-    if (
-        model.worlds_are_goals
-    ):  # their goal owes nothing to ours, or giving way would confirm itself
-        return np.zeros((2, 1))
-    odds = np.array([person.mistake])
-    if model.is_factored:
-        weights = model.mistake_weights(model.features.encode(setting.robot_world))
-        odds = weights * person.door_mistake * min(1.0, person.familiar / max(weights.sum(), 1))
+    weights = model.mistake_weights(model.features.encode(setting.robot_world))
+    odds = weights * person.door_mistake * min(1.0, person.familiar / max(weights.sum(), 1))
     return np.asarray(setting.closeness * (np.log(odds) + np.log([[_RARE], [1.0]])))
 
 
 def listed_prior(setting: Setting, person: Person) -> Floats:
-    """Return the logarithm of each listed world's probability."""
-    family, odds = setting.atlas.family, log_odds(setting, person)
+    """Return the logarithm of each listed world's probability (worlds,)."""
+    family = setting.atlas.family
     wrong = family.differing(setting.robot)
+    if family.worlds_are_goals:  # theirs owes nothing to ours, or giving way would confirm itself
+        wrong = np.zeros_like(wrong)
     outdated = np.zeros_like(wrong)
-    for world in () if family.worlds_are_goals else setting.earlier:
+    for world in setting.earlier:
         outdated |= wrong & ~family.differing(world)
-    fresh = (wrong & ~outdated).T
-    logs = odds @ fresh if family.is_factored else odds * fresh.sum(axis=0)
-    logs = logs + _earlier(setting) * outdated.sum(axis=1)
+    mistaken, of_outdated = (wrong & ~outdated).T, _earlier(setting) * outdated.sum(axis=1)
     if family.is_factored:
+        logs = _feature_odds(setting, person) @ mistaken + of_outdated
         prior = logsumexp(logs - logsumexp(logs, axis=1, keepdims=True) + _shares(person), axis=0)
     else:
-        prior = logs[1] + np.where(
-            family.has(family.all_worlds, setting.start), 0, np.log(person.silent)
-        )
+        prior = setting.closeness * np.log(person.mistake) * mistaken.sum(axis=0) + of_outdated
+        prior += np.where(family.has(family.all_worlds, setting.start), 0, np.log(person.silent))
     prior = _as_expected(prior, setting)
     if setting.prior is not None:
         with np.errstate(divide="ignore"):
@@ -66,7 +57,7 @@ class FactoredPrior:
         outdated = np.zeros(len(features.names), bool)
         for world in setting.earlier:
             outdated |= features.encode(world) != features.encode(robot)
-        odds = np.where(outdated, _earlier(setting), log_odds(setting, person))
+        odds = np.where(outdated, _earlier(setting), _feature_odds(setting, person))
         for name, (value, chance, _) in setting.expected.items():
             odds[:, features.columns([name])] = logit(
                 1 - chance if value == robot[name] else chance
@@ -100,4 +91,4 @@ def _shares(person: Person) -> Floats:
 
 
 def _earlier(setting: Setting) -> float:
-    return float(min(setting.closeness, 1.0) * np.log(EARLIER))
+    return float(min(setting.closeness, 1.0) * np.log(_EARLIER))

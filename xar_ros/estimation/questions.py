@@ -115,7 +115,7 @@ def _answers(atlas: Atlas, worlds: Ints, shown: Ints, starts: Ints) -> tuple[Int
     rows = np.empty(ended + 1, np.intp)
     rows[distinct] = np.arange(len(distinct))
     numbers = numbers.take(rows[steps], axis=0)
-    numbers += np.arange(0, content, choices, numbers.dtype)[:, None, None]
+    numbers += np.arange(0, content, choices, dtype=numbers.dtype)[:, None, None]
     first = numbers.min(axis=0)
     return first + (content + 1) * np.arange(len(shown))[:, None], first < content, actions[0] < 0
 

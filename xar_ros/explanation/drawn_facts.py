@@ -4,34 +4,26 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from xar_ros.aliases import Row
-from xar_ros.atlas import Atlas
 from xar_ros.estimation import Drawn
 from xar_ros.explanation.explanation import Explanation
-from xar_ros.explanation.phrases import Phrases
 from xar_ros.explanation.way_facts import WayFacts
-from xar_ros.policies import Way
 
 
-class DrawnFacts:
-    """Sets drawn ways beside the robot's `plan`, which leads from `start` in its own `world`."""
+class DrawnFacts(WayFacts):
+    """Sets drawn ways, too, beside one plan of the robot's."""
 
-    def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
-        self._plan, self._wording = plan, atlas.model.wording
-        self._phrases = Phrases(atlas.model, world, plan)
-        self._ways = WayFacts(atlas, world, start, plan)
-
-    def about(self, asked: Drawn, known: Collection[str]) -> Explanation:
+    def along(self, asked: Drawn, known: Collection[str]) -> Explanation:
         """Answer a drawn route, to a person who knows the `known` features."""
         way, chosen = asked.drawn.way, asked.remedy.chosen
         if asked.drawn.too_narrow is not None:
-            return self._ways.by(asked.drawn.too_narrow, known)
+            return self.by(asked.drawn.too_narrow, known)
         changes = dict(sorted(chosen or (), key=lambda c: (c[0] not in way.changes, c[0])))
         if way.changes:
-            fact = self._ways.barred(way, known)
+            fact = self.barred(way, known)
         elif asked.drawn.is_along(self._plan.route):
             fact = Explanation("We agree: that is my route.", "agreed", extra=0.0)
         else:
-            fact = self._ways.unbarred(way)
+            fact = self.unbarred(way)
         sentences = [self._caveat(asked), fact.text, self._remedy(asked, changes, fact)]
         return replace(
             fact,
@@ -60,5 +52,5 @@ class DrawnFacts:
             return ""
         if changes == asked.drawn.way.changes:
             return "Then it would be my best way."
-        text = f"It would be my best way if {self._phrases.supposition(changes)}."
+        text = f"It would be my best way if {self._wording.supposition(changes)}."
         return text if remedy.proven else f"{text} Less might do; I had no time to make sure."

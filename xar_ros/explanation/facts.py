@@ -7,11 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from xar_ros.aliases import Goal, Row, Value
-from xar_ros.atlas import Atlas
 from xar_ros.estimation import Drawn
 from xar_ros.explanation.drawn_facts import DrawnFacts
 from xar_ros.explanation.explanation import Explanation
-from xar_ros.explanation.phrases import Phrases, gap, verdict
+from xar_ros.explanation.phrases import gap, verdict
 from xar_ros.explanation.risk_facts import changed_route, step_beside_plan
 from xar_ros.explanation.way_facts import WayFacts
 from xar_ros.policies import Way
@@ -23,23 +22,11 @@ _MOST_IN_ALTERNATIVE = 3
 """Of larger sets of changes, the text gives only the first."""
 
 
-class Facts:
+class Facts(DrawnFacts):
     """Answers questions about one plan of the robot's.
 
     The methods' `known` are the features that the person has already been told of.
-
-    Args:
-        atlas: has the plan's goal.
-        world: the robot's world.
-        start: the number of the plan's first state.
-        plan: the robot's way from there, which does not exist if there is no route.
     """
-
-    def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
-        self._atlas, self._world, self._start, self._plan = atlas, world, start, plan
-        self._planner, self._wording = atlas.path_planner, atlas.model.wording
-        self._phrases = Phrases(atlas.model, world, plan)
-        self._ways = WayFacts(atlas, world, start, plan)
 
     def status(self, accepted: bool) -> Explanation:
         """Say how things stand when nothing is asked, and the plan is `accepted` or not."""
@@ -49,12 +36,11 @@ class Facts:
 
     def about_place(self, place: Goal, known: Collection[str]) -> Explanation:
         """Answer "why not this way?"."""
-        return self._answering("why_not", self._ways.by(place, known))
+        return self._answering("why_not", self.by(place, known))
 
     def about_route(self, asked: Drawn, known: Collection[str]) -> Explanation:
         """Answer "I would go this way"."""
-        facts = DrawnFacts(self._atlas, self._world, self._start, self._plan)
-        return self._answering("why_not", facts.about(asked, known))
+        return self._answering("why_not", self.along(asked, known))
 
     def about_step(self, state: int, action: int, known: Collection[str]) -> Explanation:
         """Answer "why not do this here?", for a numbered state and action."""
@@ -74,7 +60,7 @@ class Facts:
 
     def what_if(self, world: Row) -> Explanation:
         """Say what the robot's route would be in another whole world."""
-        changed = self._atlas.model.changes(self._world, world)
+        changed = self._model.changes(self._world, world)
         if not changed:
             text = "That is how things already are, so nothing would change."
             return Explanation(text, "fact", question="what_if", extra=0.0)
@@ -93,7 +79,7 @@ class Facts:
         elif extra == 0:
             outcome = "my route would be no longer and no shorter than it is now"
         else:
-            landmark = self._ways.landmark(way, world)
+            landmark = self.landmark(way, world)
             by = (
                 f"go by {self._wording.place(landmark)} and "
                 if landmark and landmark not in phrases.subjects(changed)
@@ -101,13 +87,13 @@ class Facts:
             )
             outcome = f"my route would {by}be {phrases.compared(way, 'it is now')}"
         return Explanation(
-            f"If {phrases.supposition(changed)}, {outcome}.",
+            f"If {self._wording.supposition(changed)}, {outcome}.",
             "fact" if way.exists else "no_route",
             question="what_if",
             subject=next(iter(changed)) if len(changed) == 1 else None,
             blockers=blockers,
             extra=extra,
-            way=self._ways.states_on(way, world) if way.exists else (),
+            way=self.states_on(way, world) if way.exists else (),
         )
 
     def _step(self, state: int, action: int, known: Collection[str]) -> Explanation:
@@ -124,20 +110,20 @@ class Facts:
             own = self._atlas.way(world, state)
         if way.prospect:
             fact = step_beside_plan(self._wording, action, way, own)
-            return replace(fact, way=self._ways.states_on(way) if way.exists else ())
+            return replace(fact, way=self.states_on(way) if way.exists else ())
         if way.changes:
             compared = way if own.exists or not self._plan.exists else Way(changes=way.changes)
             return WayFacts(self._atlas, world, state, own).barred(compared, known)
         extra = gap(way.cost, own.cost)
         longer = 0.0 if abs(extra) < planner.tie else extra
         outcome = self._phrases.drawback(way, own) if longer else ""
-        outcome = outcome or f"be {self._phrases.margin(longer, 'my plan')}"
+        outcome = outcome or f"be {self._wording.margin(longer, None, 'my plan')}"
         fact = verdict(f"{capitalised(step)} there would {outcome}.", longer, extra)
         fact = WayFacts(self._atlas, world, state, own).with_remarks(fact, way)
-        return replace(fact, way=self._ways.states_on(way))
+        return replace(fact, way=self.states_on(way))
 
     def _leads_nowhere(self, state: int, action: int) -> Explanation:
-        steps, wording = self._atlas.model.world(self._world), self._wording
+        steps, wording = self._model.world(self._world), self._wording
         if not steps.has(state):
             return Explanation("As things really are, I could never be in that position.", "worse")
         if steps.is_goal(state):
@@ -196,8 +182,8 @@ class Facts:
             )
         else:
             text += f", because {phrases.barriers(*sets[0])}."
-            text += f" I could if {phrases.supposition(sets[0], just_named=True)}."
-            if others := [phrases.supposition(changes) for changes in spoken[1:]]:
+            text += f" I could if {self._wording.supposition(sets[0], just_named=True)}."
+            if others := [self._wording.supposition(changes) for changes in spoken[1:]]:
                 text += f" It would also do if {'; or if '.join(others)}."
         return Explanation(
             text,

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import entr
 
 from xar_ros.aliases import Difference, Row
 from xar_ros.estimation import Setting, Tell
-from xar_ros.estimation.belief import LIKELY, Belief, Suspect
+from xar_ros.estimation.belief import LIKELY, Belief, Suspect, yes_or_no_gain
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.explanation.phrases import gap
 from xar_ros.worlds import WorldModel
@@ -204,7 +203,7 @@ def _asks(belief: Belief, suspect: Suspect, least: float) -> bool:
     chance = suspect.probability or 0.0
     if replies >= _MOST_FOLLOW_UPS or chance < least:
         return False
-    gain = float(entr(chance) + entr(1 - chance))
+    gain = yes_or_no_gain(chance)
     return belief.settled(()) or _CHECK_PLAN_EFFORT * gain >= belief.check_gain()
 
 

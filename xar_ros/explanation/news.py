@@ -4,14 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from xar_ros.errors import XarError
-from xar_ros.estimation.belief import Belief
+from xar_ros.estimation.belief import NOTICED, Belief
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.worlds.wording import capitalised
 
 _MOST_TOLD = 3
 """How many changes one answer names."""
-_NOTICED = 0.1
-"""A plan that seems worse than the best by less needs no news."""
 
 
 def with_news(fact: Explanation, belief: Belief, known: Collection[str]) -> Explanation:
@@ -50,4 +48,4 @@ def _mattering(changed: list[str], belief: Belief, heard: Collection[str]) -> li
         return []
     worlds, own = model.features.encode(theirs)[None], model.features.encode(setting.robot_world)
     extra = setting.atlas.path_planner.route_regrets(worlds, belief.route, own).extra
-    return [] if extra.sum() <= _NOTICED else changed
+    return [] if extra.sum() <= NOTICED else changed

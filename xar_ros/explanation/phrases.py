@@ -45,10 +45,6 @@ class Phrases:
         """Return the things that some features are about, each once."""
         return list(dict.fromkeys(map(self._model.subject_of, features)))
 
-    def supposition(self, changes: Row, *, just_named: bool = False) -> str:
-        """Word some changes to follow "if". What was `just_named` becomes "it" or "they"."""
-        return self._wording.supposition(changes, just_named=just_named)
-
     def longer(self, way: Way) -> float:
         """Return by how much a way exceeds the plan, in the terms that the wording compares by.
 
@@ -68,7 +64,3 @@ class Phrases:
         world = {**self._world, **way.changes, **other.changes}
         one, two = ((each.route.states, each.route.actions) for each in (way, other))
         return self._wording.drawback(world, one, two, gap(way.cost, other.cost))
-
-    def margin(self, longer: float, than: str) -> str:
-        """Word any difference, as in "15 m longer than my plan"."""
-        return self._wording.margin(longer, None, than)

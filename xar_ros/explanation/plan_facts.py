@@ -7,11 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from xar_ros.aliases import Row
-from xar_ros.atlas import Atlas
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.explanation.facts import Facts
-from xar_ros.explanation.phrases import Phrases, gap
-from xar_ros.explanation.way_facts import WayFacts
+from xar_ros.explanation.phrases import gap
 from xar_ros.policies import Way
 from xar_ros.worlds.wording import capitalised, joined
 
@@ -19,22 +17,12 @@ _MOST_LISTED = 6
 """How many things one sentence names."""
 
 
-class PlanFacts:
-    """Answers "why this way?", "where to?", "where is it?" and "is it open?".
-
-    The arguments are those of `Facts`.
-    """
-
-    def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
-        self._model, self._planner = atlas.model, atlas.path_planner
-        self._world, self._start, self._plan = world, start, plan
-        self._wording, self._phrases = atlas.model.wording, Phrases(atlas.model, world, plan)
-        self._facts = Facts(atlas, world, start, plan)
-        self._ways = WayFacts(atlas, world, start, plan)
+class PlanFacts(Facts):
+    """Also answers "why this way?", "where to?", "where is it?" and "is it open?"."""
 
     def passages_beside(self) -> dict[str, list[str]]:
         """Return the passages on the "left" and the "right" of the plan, in order."""
-        return self._model.passages_beside(self._ways.visited)
+        return self._model.passages_beside(self.visited)
 
     def passages_on(self, way: Way | None = None) -> list[str]:
         """Return the passages by which to describe a way, by default the plan, in order."""
@@ -67,7 +55,7 @@ class PlanFacts:
         changes = {n: opened[n] for n in passed if n in opened and opened[n] != self._world[n]}
         if not changes or self._phrases.longer(ideal) >= 0:
             return Explanation(text, "fact")
-        barred = self._ways.barred(replace(ideal, changes=changes), changes)
+        barred = self.barred(replace(ideal, changes=changes), changes)
         margin = self._phrases.compared(ideal, "mine")
         text += f" There is one that is {margin}, but {self._phrases.statement(*changes)}."
         return replace(barred, text=text, told=self._phrases.values(changes))
@@ -82,7 +70,7 @@ class PlanFacts:
             return in_turn(Explanation(text, "fact"), said)
         if not closed:
             return said
-        without = self._facts.what_if({**self._world, **closed})
+        without = self.what_if({**self._world, **closed})
         return replace(said, text=f"{said.text} {without.text}")
 
     def state(self, features: Sequence[str]) -> Explanation:
@@ -113,7 +101,7 @@ class PlanFacts:
         way = self._plan
         if not self._is_passed(subject):
             way = self._planner.way_by(self._world, self._start, subject)
-        states = self._ways.states_on(way) if way.exists else ()
+        states = self.states_on(way) if way.exists else ()
         if not (there := np.flatnonzero(np.isin(states, region))).size:
             return Explanation(f"I know of no way to {self._wording.place(subject)}.", "fact")
         cleared, route = {**self._world, **way.changes}, way.route[: there[0]]
@@ -140,7 +128,7 @@ class PlanFacts:
         """Answer "why so slow?", as far as a plan can."""
         if not len(self._plan.route):
             return self._going_nowhere()
-        text = self._wording.slowness(self._ways.visited) or (
+        text = self._wording.slowness(self.visited) or (
             f"I cannot tell how fast I am going. My route is {self._course(self._plan)}."
         )
         return Explanation(text, "fact")
@@ -148,10 +136,10 @@ class PlanFacts:
     def _going_nowhere(self) -> Explanation:
         if self._plan.exists:
             return Explanation(f"I have reached {self._wording.destination()}.", "stopped")
-        return self._facts.status(accepted=False)
+        return self.status(accepted=False)
 
     def _is_passed(self, subject: str) -> bool:
-        return self._model.passes(subject, self._ways.visited, self._plan.route.actions)
+        return self._model.passes(subject, self.visited, self._plan.route.actions)
 
     def _course(self, way: Way) -> str:
         """Word a way, as in "31 m long, by the east corridor and the pharmacy door"."""

@@ -1,8 +1,9 @@
 """A round of several stops, and why one of them comes before another.
 
-tour = dialogue.plan_round(["lab", "pharmacy", "ward"])
-tour.stops, tour.cost
-tour.why_before("lab", "pharmacy").text
+Example:
+    tour = dialogue.plan_round(["lab", "pharmacy", "ward"])
+    tour.stops, tour.cost
+    tour.why_before("lab", "pharmacy").text
 """
 
 import math
@@ -33,9 +34,10 @@ class Round:
     """The robot's way from its start to each of some stops. `Dialogue.plan_round` makes one.
 
     Attributes:
-        stops: the places, in the order in which they are visited.
-        legs: the way to each of them and, for a round that comes back, the way home.
-        cost, length: of all legs; infinite if one does not exist.
+        stops: The places, in the order in which they are visited.
+        legs: The `Way` to each of them and, for a round that comes back, the way home.
+        cost: The sum of the legs' costs; infinite if a leg does not exist.
+        length: The sum of their lengths in metres.
     """
 
     def __init__(
@@ -65,7 +67,7 @@ class Round:
         return f"<Round of {self.stops}: cost {self.cost:g}>"
 
     def explain(self) -> Explanation:
-        """Say what the round is, or why it cannot be made."""
+        """Return an explanation that says what the round is, or why it cannot be made."""
         if math.isinf(self.cost):
             return replace(self._broken(self._order), kind="no_route")
         extent = self._wording.extent(self.cost, self.length)
@@ -78,6 +80,9 @@ class Round:
         Returns:
             An explanation whose `extra` is the cost of the best round with the two the other way
             round, less this one's. Of a given order, only one of those two stops is moved.
+
+        Raises:
+            XarError: One of the two is not a stop, or they are the same.
         """
         early, late = self._stop(first), self._stop(second)
         if early == late:

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cached_property
 
-from xar_ros.aliases import Goal, Row
+from xar_ros.aliases import Goal, Ints, Row
 from xar_ros.atlas import Atlas
 from xar_ros.explanation.explanation import Explanation
 from xar_ros.explanation.phrases import Phrases, gap, verdict
@@ -14,17 +15,28 @@ from xar_ros.worlds.wording import capitalised
 _LATELY = 3
 """A blocker is closed "too" if one of the last so many things told was."""
 _NOTICEABLE = 0.25
-"""Metres of cost."""
+"""A way needs no reason for costing more than another by less than this."""
 
 
 class WayFacts:
-    """Sets other ways beside the robot's `plan`, which leads from `start` in its own `world`."""
+    """Sets other ways beside one plan of the robot's.
+
+    Args:
+        atlas: Has the plan's goal.
+        world: The robot's world.
+        start: The number of the plan's first state.
+        plan: The robot's way from there, which does not exist if there is no route.
+    """
 
     def __init__(self, atlas: Atlas, world: Row, start: int, plan: Way) -> None:
-        self._model, self._planner = atlas.model, atlas.path_planner
+        self._atlas, self._model, self._planner = atlas, atlas.model, atlas.path_planner
         self._world, self._start, self._plan = world, start, plan
         self._wording, self._phrases = atlas.model.wording, Phrases(atlas.model, world, plan)
-        self.visited = plan.route.visited(atlas.model.world(world), start)
+
+    @cached_property
+    def visited(self) -> Ints:
+        """The numbers of the plan's states, from the start to the goal."""
+        return self._plan.route.visited(self._model.world(self._world), self._start)
 
     def by(self, place: Goal, known: Collection[str]) -> Explanation:
         """Answer for a passage, a place or a point, to a person who knows the `known` features."""
@@ -117,7 +129,7 @@ class WayFacts:
     def _prospect(self, way: Way) -> tuple[str, list[str]]:
         """Say what a barred way would be like once cleared, and return the features that names."""
         phrases, longer = self._phrases, self._phrases.longer(way)
-        supposing = phrases.supposition(way.changes, just_named=True)
+        supposing = self._wording.supposition(way.changes, just_named=True)
         if not self._plan.exists:
             return (
                 f"I cannot get to {self._wording.destination()} now, but I could if {supposing}.",

@@ -29,7 +29,13 @@ Weigh = Callable[[str, Value], float]
 
 @dataclass(frozen=True)
 class TooNarrow:
-    """An opening that the robot does not fit through. Widths are in metres."""
+    """An opening that the robot does not fit through.
+
+    Attributes:
+        passage: Its name, or None for a gap that has none.
+        width: Its width in metres.
+        needed: The width that the robot needs.
+    """
 
     passage: str | None
     width: float
@@ -41,12 +47,13 @@ class Way:
     """A way to the goal, and what must change for the robot to take it.
 
     Attributes:
-        cost: what the planner minimises; infinite if there is no such way, whatever is changed.
-        length: the metres as they are walked, or the cost where there is no map.
-        changes: the features that bar the way, each with the value that would clear it.
-        turns_back: whether it enters a dead end and comes out again.
-        narrow: the opening that rules the way out, if that is why there is none.
-        prospect: its risk and its return, where steps are known from samples.
+        route: Its steps, as arrays of state numbers and action numbers.
+        cost: What the planner minimises; infinite if there is no such way, whatever is changed.
+        length: The metres as they are walked, or the cost where there is no map.
+        changes: The features that bar the way, each with the value that would clear it.
+        turns_back: Whether it enters a dead end and comes out again.
+        narrow: The opening that rules the way out, if that is why there is none.
+        prospect: Its risk and its return where steps are known from samples; else None.
     """
 
     route: Route = NO_STEPS
@@ -116,7 +123,11 @@ class DrawnWay(ABC):
 
 
 class PathPlanner(ABC):
-    """Finds ways to the goal of a world model."""
+    """Finds ways to the goal of a world model.
+
+    States and actions are numbers here. A `world` is a whole one as a mapping, and `worlds` are
+    codes (worlds, features).
+    """
 
     tie = 0.0
     """Costs that differ by less are as good as equal to this planner."""
@@ -154,10 +165,10 @@ class PathPlanner(ABC):
         return Regrets(extra, steps.best[:-1, :, 0], steps.span, ties=tied.sum(axis=1))
 
     def stranded(self, worlds: Ints, start: int) -> Bools | bool:
-        """Say for each world whether a person can rule it out, as a plan is shown from `start`.
+        """Mark the worlds whose holder would not argue about one step of a plan from `start`.
 
-        They can if it lets the robot start there but has no route, and every true world has one.
-        On a map the robot may really be shut in, so the default is False.
+        Such a world lets the robot start there, but has no route at all. A map marks none, since
+        whoever takes one door there for closed may well ask for a step away from it.
         """
         return False
 
@@ -166,7 +177,10 @@ class PathPlanner(ABC):
         raise XarError(f"{self.model.name} has no places")
 
     def way_regrets(self, worlds: Ints, start: int, place: Goal, plan: Route, own: Ints) -> Regrets:
-        """Judge the way by a place, and the plan beside it: `extra` is worlds by these two."""
+        """Judge the way by a place from `start`, and a `plan` that was made in the world `own`.
+
+        `extra` is (worlds, 2): first that way, and then the plan.
+        """
         raise XarError(f"{self.model.name} has no places")
 
     def way_along(self, world: Row, start: int, line: Sequence[Point]) -> DrawnWay:

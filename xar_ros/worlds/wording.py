@@ -61,9 +61,17 @@ class Refusal:
 class Described(Protocol):
     """The part of a `WorldModel` that its wording reads."""
 
-    actions: tuple[str, ...]
-    states: Space
-    goal: Goal | None
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The names of the actions."""
+
+    @property
+    def states(self) -> Space:
+        """All states."""
+
+    @property
+    def goal(self) -> Goal | None:
+        """The goal that all worlds share, if it can be chosen."""
 
     @property
     def features(self) -> Variables:
@@ -79,6 +87,9 @@ class Described(Protocol):
 
     def world(self, world: Row) -> World:
         """Return the steps of one world."""
+
+    def place(self, place: Goal) -> Goal:
+        """Return the model's spelling of a name or a point."""
 
 
 class Wording:
