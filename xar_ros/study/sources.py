@@ -8,7 +8,7 @@ from typing import TypeVar
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Dialogue
 from xar_ros.dialogue.evidence import FIELDS
-from xar_ros.dialogue.log import Event, logs_in, read_log
+from xar_ros.dialogue.log import Event, LogReader, logs_in
 from xar_ros.dialogue.replay import replay_all
 from xar_ros.errors import XarError
 from xar_ros.estimation import Method
@@ -105,4 +105,4 @@ def _asked_for(
 
 
 def _has_answers(log: Path) -> bool:
-    return any(event.get("event") in FIELDS for _, event in read_log(log)[1:])
+    return any(event.get("event") in FIELDS for event in LogReader(log).events())
