@@ -44,11 +44,14 @@ SECTIONS = {
         "xar_ros.worlds.building.occupancy.OccupancyMap",
         "xar_ros.worlds.lanes.Lanes",
         "xar_ros.worlds.lanes.LaneGraph",
+        "xar_ros.worlds.lanes.Vertex",
+        "xar_ros.worlds.lanes.Lane",
     ],
     "Robots": [
         "xar_ros.nodes.client.Client",
         "xar_ros.nodes.robot.RobotNode",
         "xar_ros.observation.Bag",
+        "xar_ros.observation.Event",
         "xar_ros.observation.why_not",
         "xar_ros.observation.conversation.Conversation",
     ],
@@ -58,7 +61,17 @@ SECTIONS = {
 MEMBERS = {
     "Atlas": "learn from_env cached save load plan worlds vectors learn_vectors graph "
     "with_embedding family policy planner hash",
-    "Plan": "kind steps cost length path",
+    "Dialogue": "share adopt follow query query_via query_route accept observe tell hear ask undo "
+    "set_world set_goal close estimate explain preview fact said what_if plan_round memory resume "
+    "atlas robot start goal plan robot_plan answers answer_count updates objecting probabilistic "
+    "settled finished",
+    "Client": "plan query query_via query_route ask tell what_if plan_round observe accept undo "
+    "next_check finish explain reset_dialogue set_world set_goal execute turn learn wait call send "
+    "cancel result close",
+    "Round": "explain why_before",
+    "BlocksPairEnv": "",
+    "Dqn": "",
+    "Plan": "steps cost length path",
     "Estimator": "baseline term scores choose probabilistic",
     "Answer": "support granted overlooked applies",
     "Family": "costs differing",
@@ -71,8 +84,8 @@ MEMBERS = {
 }
 """What users need of these classes. Of any other class, each documented public member is shown."""
 
-WITH_INHERITED = {"Dialogue", "Client"}
-"""The classes whose inherited members are shown too."""
+MADE_FOR_YOU = {"Atlas", "Round"}
+"""The classes whose constructors users do not call."""
 
 _INDENTED = re.compile(r"(?<=\n\n)    .*(\n+    .*)*")
 _OPENING = """# API reference
@@ -100,7 +113,8 @@ def _entry(path: str, thing: griffe.Object) -> Iterator[str]:
     yield f"### `{name}`"
     called = thing.all_members.get("__init__") if thing.is_class else thing
     written_out = called is not None and called.lineno  # a dataclass's __init__ has no line
-    yield f"`{module}.{name}{_parameters(called) if written_out else ''}`"
+    shown = written_out and name not in MADE_FOR_YOU
+    yield f"`{module}.{name}{_parameters(called) if shown else ''}`"
     yield from _paragraphs(thing)
     for member in _members(thing) if thing.is_class else ():
         parameters = _parameters(member) if member.is_function else ""
@@ -113,7 +127,7 @@ def _members(owner: griffe.Class) -> list[griffe.Object]:
     if owner.name in MEMBERS:
         members = [owner[name] for name in MEMBERS[owner.name].split()]
     else:
-        members = (owner.all_members if owner.name in WITH_INHERITED else owner.members).values()
+        members = list(owner.members.values())
     return [member for member in members if member.docstring and not member.name.startswith("_")]
 
 
@@ -126,7 +140,8 @@ def _parameters(function: griffe.Function) -> str:
         if stars := {kinds.var_positional: "*", kinds.var_keyword: "**"}.get(each.kind):
             words.append(stars + each.name)
         elif each.name not in ("self", "cls"):
-            words.append(each.name if each.default is None else f"{each.name}={each.default}")
+            default = "" if each.default is None else f"={_spelt_out(each.default, function)}"
+            words.append(each.name + default)
     return f"({', '.join(words)})"
 
 
@@ -139,7 +154,9 @@ def _paragraphs(thing: griffe.Object) -> Iterator[str]:
                 yield _INDENTED.sub(lambda code: _fenced(code[0]), section.value)
             case "admonition" if section.value.kind == "example":
                 yield _fenced(section.value.description)
-            case "parameters" | "attributes":
+            case "parameters" | "attributes" as kind:
+                if thing.is_class:
+                    yield f"**{kind.capitalize()}:**"
                 yield "\n".join(
                     f"- `{item.name}`{_default(thing, item.name)}: "
                     + textwrap.indent(item.description, "  ").lstrip()
@@ -161,14 +178,22 @@ def _fenced(example: str) -> str:
 
 def _default(owner: griffe.Object, name: str) -> str:
     """Return a class attribute's default in brackets if it is a decimal number, and else ""."""
-    value = getattr(owner.members.get(name), "value", None)
+    member = owner.members.get(name)
+    value = member.value if member and "class-attribute" in member.labels else None
     if isinstance(value, griffe.ExprCall):  # as in Field(default=0.5)
         given = {getattr(word, "name", None): word for word in value.arguments}
         value = getattr(given.get("default"), "value", None)
-    if isinstance(value, griffe.ExprName):  # a constant of the module
-        value = getattr(owner.module.members.get(value.name), "value", None)
-    is_decimal = isinstance(value, str) and "." in value and value.replace(".", "").isdigit()
-    return f" ({value})" if is_decimal else ""
+    value = _spelt_out(value, owner)
+    return f" ({value})" if re.fullmatch(r"\d+\.\d+", value) else ""
+
+
+def _spelt_out(value: griffe.Expr | str | None, user: griffe.Object) -> str:
+    """Return a default as its source has it, but a constant of the package as its value."""
+    is_name = isinstance(value, griffe.ExprName | griffe.ExprAttribute)
+    if is_name and value.canonical_path.startswith("xar_ros."):
+        constant = getattr(user.modules_collection[value.canonical_path], "value", None)
+        return constant if isinstance(constant, str) else str(value)
+    return str(value)
 
 
 if __name__ == "__main__":
