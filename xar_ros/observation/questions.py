@@ -12,6 +12,7 @@ from xar_ros.dialogue import Dialogue
 from xar_ros.errors import XarError
 from xar_ros.explanation import Explanation
 from xar_ros.observation.causes import blocking
+from xar_ros.observation.driving import STARTING_SECONDS, TURNING, not_stopped, pace
 from xar_ros.observation.floor_model import ObservedBuilding
 from xar_ros.observation.lines import distances
 from xar_ros.observation.observer import Observer, stop_text
@@ -23,7 +24,6 @@ from xar_ros.worlds.building.occupancy import FREE, UNKNOWN
 from xar_ros.worlds.building.polylines import simplified
 from xar_ros.worlds.wording import capitalised
 
-_STARTING_SECONDS = 3.0
 _ON_ROUTE = 1.0
 """Metres within which a spot is on a route."""
 _NO_GOAL = "Nobody has given me a goal."
@@ -31,23 +31,14 @@ _NO_GOAL = "Nobody has given me a goal."
 
 def why_stopped(observer: Observer) -> Explanation:
     """Answer "why have you stopped?"."""
-    if standing := _standing(observer):
-        return replace(standing, question="why_stopped")
-    text = f"I have not stopped: I am driving at {observer.motion.speed:.1f} m/s."
-    return Explanation(
-        " ".join(filter(None, [text, _limit(observer)])), "fact", question="why_stopped"
-    )
+    said = _standing(observer) or not_stopped(observer.motion, _limit(observer))
+    return replace(said, question="why_stopped")
 
 
 def why_slow(observer: Observer) -> Explanation:
     """Answer "why so slow?"."""
-    if standing := _standing(observer):
-        return replace(standing, question="why_slow")
-    text = _limit(observer) or (
-        f"I am driving at {observer.motion.speed:.1f} m/s. I see no speed limit here, and I do not "
-        "know of anything else that slows me."
-    )
-    return Explanation(text, "fact", question="why_slow")
+    said = _standing(observer) or pace(observer.motion, _limit(observer))
+    return replace(said, question="why_slow")
 
 
 def why_turned(observer: Observer) -> Explanation:
@@ -195,9 +186,9 @@ def _standing(observer: Observer) -> Explanation | None:
     if motion.is_driving and not (behaviour.no_path or behaviour.recovery):
         return None
     if motion.turning and not behaviour.in_trouble:
-        return Explanation("I am turning on the spot, to face the way I want to go.", "fact")
+        return Explanation(TURNING, "fact")
     clause, causes = hindrance(scene, behaviour)
-    if not clause and observer.time - trip.began < _STARTING_SECONDS:
+    if not clause and observer.time - trip.began < STARTING_SECONDS:
         return Explanation("I have only just been given my goal, and am setting out.", "fact")
     text = stop_text(clause)
     if causes and (obstacle := causes[0].obstacle):
