@@ -10,17 +10,16 @@ from xar_ros.dialogue import Dialogue
 from xar_ros.dialogue.answering import Answering
 from xar_ros.explanation import Explanation
 from xar_ros.language import Meaning, Vocabulary
-from xar_ros.observation.conversation import Conversation
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.observer import FleetObserver
 from xar_ros.observation.fleet.questions import UnknownRouteError, dialogue_on_route, why, why_not
 from xar_ros.observation.fleet.site import Site
+from xar_ros.observation.listener import ABOUT_DRIVING, Listener
 from xar_ros.worlds.lanes import Lanes
 from xar_ros.worlds.lanes.names import spoken_level
 from xar_ros.worlds.lanes.restrictions import Kind
 from xar_ros.worlds.wording import capitalised, joined
 
-_ABOUT_DRIVING = {"why_stopped": "stopped", "why_slow": "slow", "why_turned": "turned"}
 _DOOR_STATES = {
     "open": "is open",
     "closed": "is shut just now, and opens when a robot asks",
@@ -35,7 +34,7 @@ class FleetConversation:
     """One bystander's sentences. They go to the robot that was last named, as in "cart1, why?"."""
 
     def __init__(self) -> None:
-        self._thread, self._robot = Conversation(), ""
+        self._listener, self._robot = Listener(), ""
 
     def ask(self, observer: FleetObserver, text: str, robot: str = "") -> Explanation:
         """Answer a sentence, as `Dialogue.ask` does, from what has been published so far.
@@ -60,7 +59,7 @@ class FleetConversation:
         name = self._robot if self._robot in names else ""
         model = observer.site.fleets[observer.robot(name).fleet].model
         answer, beside = partial(_answer, observer, name), partial(_beside, observer, name)
-        return self._thread.reply(text, Vocabulary.of(model), answer, model.wording.place, beside)
+        return self._listener.reply(text, Vocabulary.of(model), answer, model.wording.place, beside)
 
 
 def _without_address(text: str, robots: Collection[str]) -> tuple[str, str]:
@@ -87,12 +86,11 @@ def _answer(observer: FleetObserver, name: str, meaning: Meaning) -> Explanation
     """Answer a clear question to the robot of a name."""
     site, robot, intent = observer.site, observer.robot(name), meaning.intent
     lanes = site.fleets[robot.fleet]
-    if intent in _ABOUT_DRIVING:
-        return why(observer, _ABOUT_DRIVING[intent], name)
+    if intent in ABOUT_DRIVING:
+        return why(observer, ABOUT_DRIVING[intent], name)
     if intent == "why_not":
         return why_not(observer, str(meaning.subject), name)
-    if intent in ("status", "believed"):  # all that it knows is the fact, which has no guess
-        meaning = meaning if intent == "status" else Meaning("status", meaning.subject)
+    if intent == "status":
         return _status(site, lanes, meaning)
     if meaning == Meaning("where") and (goal := robot.goal(lanes)) is not None:
         return Explanation(f"I am going to {lanes.spoken(goal)}.", "fact")

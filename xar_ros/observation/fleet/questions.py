@@ -9,6 +9,7 @@ from xar_ros import checks
 from xar_ros.aliases import Goal
 from xar_ros.dialogue import Dialogue
 from xar_ros.explanation import Explanation
+from xar_ros.observation.driving import STARTING_SECONDS, TURNING, not_stopped, pace
 from xar_ros.observation.fleet.live_lanes import LiveLanes
 from xar_ros.observation.fleet.observer import UNKNOWN_STOP, FleetObserver
 from xar_ros.observation.fleet.robot import Robot
@@ -17,7 +18,6 @@ from xar_ros.observation.fleet.waiting import waiting_for
 from xar_ros.observation.scene import ago
 from xar_ros.worlds.wording import capitalised
 
-_STARTING_SECONDS = 3.0
 _NO_ROUTE = "I have heard of no route"
 _NO_TASK = "Nobody has given me a task."
 
@@ -120,20 +120,11 @@ def _uncompared(lanes: LiveLanes, robot: Robot, subject: str, reason: str) -> Ex
 
 
 def _why_stopped(site: Site, robot: Robot) -> Explanation:
-    if standing := _standing(site, robot):
-        return standing
-    text = f"I have not stopped: I am driving at {robot.motion.speed:.1f} m/s."
-    return Explanation(f"{text} {_limit(site, robot)}".strip(), "fact")
+    return _standing(site, robot) or not_stopped(robot.motion, _limit(site, robot))
 
 
 def _why_slow(site: Site, robot: Robot) -> Explanation:
-    if standing := _standing(site, robot):
-        return standing
-    text = _limit(site, robot) or (
-        f"I am driving at {robot.motion.speed:.1f} m/s. I know of no speed limit on this lane, and "
-        "of nothing else that slows me."
-    )
-    return Explanation(text, "fact")
+    return _standing(site, robot) or pace(robot.motion, _limit(site, robot))
 
 
 def _why_turned(site: Site, robot: Robot) -> Explanation:
@@ -169,10 +160,10 @@ def _standing(site: Site, robot: Robot) -> Explanation | None:
     if wait := waiting_for(site, robot):
         return Explanation(wait.text, wait.kind, blockers=list(wait.blockers))
     if motion.turning:
-        return Explanation("I am turning on the spot, to face the way I want to go.", "fact")
-    if site.time - trip.began < _STARTING_SECONDS:
+        return Explanation(TURNING, "fact")
+    if site.time - trip.began < STARTING_SECONDS:
         return Explanation("I have only just been given my task, and am setting out.", "fact")
-    if site.time - trip.waited < _STARTING_SECONDS:
+    if site.time - trip.waited < STARTING_SECONDS:
         return Explanation("I have been waiting, and my wait has only just ended.", "fact")
     if trip.visited is not None and not trip.route:
         place = site.fleets[robot.fleet].spoken(trip.visited)
