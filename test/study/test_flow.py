@@ -3,7 +3,6 @@
 import json
 import re
 import time
-from dataclasses import replace
 from itertools import groupby
 
 import pytest
@@ -127,7 +126,7 @@ def test_an_idle_recruit_loses_their_place_only_when_it_is_needed(launch):
     assert study.view(*CY)["phase"] == "full"
     with study.records.transaction():
         for person in study.records.participants():
-            study.records.keep_participant(replace(person, seen=time.time() - 31 * 60))
+            study.records.keep_participant(person._replace(seen=time.time() - 31 * 60))
     assert study.view(*ANN)["phase"] == "check"
     study.do(CY, "consent")
     assert study.view(*ANN)["phase"] == "dropped_out"

@@ -113,7 +113,7 @@ def _pilot(study: Study, path: Path, args: argparse.Namespace) -> None:
 def _report(study: Study, path: Path, args: argparse.Namespace) -> None:
     from xar_ros.dialogue.log import logs_in
     from xar_ros.io.document import naming
-    from xar_ros.study import terms
+    from xar_ros.study import consistency
     from xar_ros.study.migration import take_in_files
     from xar_ros.study.records import Records, results_folder
     from xar_ros.study.report import write_report
@@ -121,7 +121,7 @@ def _report(study: Study, path: Path, args: argparse.Namespace) -> None:
     with Records.snapshot(results_folder(path)) as records:
         with naming(path):
             take_in_files(records, study, logs_in([args.logs] if args.logs else []))
-            terms.check_file(records, study)
+            consistency.check_file(records, study)
         if not (records.participants() or records.setting("withdrawn")):
             raise XarError(f"nobody has taken part yet; `xar study pilot {path}` simulates it")
         _show(write_report(study, records))

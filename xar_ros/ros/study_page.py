@@ -12,7 +12,7 @@ from xar_ros.io.document import naming
 from xar_ros.ros.folders import runs_folder
 from xar_ros.ros.page_link import PageLink
 from xar_ros.ros.study_robot import NodeRobot
-from xar_ros.study import terms
+from xar_ros.study import consistency
 from xar_ros.study.design import Study
 from xar_ros.study.flow import Flow
 from xar_ros.study.migration import PROGRESS_NAME
@@ -52,12 +52,12 @@ class StudyPage(StudyServer):
         flow, study = self._flow, self._flow.study
         flow.pause()
         with naming(self._path), flow.records.transaction():
-            wanted = terms.atlas_to_use(flow.records, study.atlas() if study.world else atlas)
-            changed = terms.differences(wanted, atlas)
+            wanted = consistency.atlas_to_use(flow.records, study.atlas() if study.world else atlas)
+            changed = consistency.differences(wanted, atlas)
             migrated = flow.records.setting("migrated")
             if not changed:
                 flow.prepare(atlas)
-            elif migrated and terms.atlas_to_use(flow.records, atlas) is wanted:
+            elif migrated and consistency.atlas_to_use(flow.records, atlas) is wanted:
                 wanted.save(folder := flow.records.folder.resolve() / "atlas")
                 threading.Thread(target=self._have_loaded, args=[folder], daemon=True).start()
             else:

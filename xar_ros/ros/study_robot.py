@@ -14,8 +14,7 @@ from xar_ros.errors import XarError
 from xar_ros.ros.conversions import row_to_ros
 from xar_ros.ros.folders import runs_folder
 from xar_ros.ros.page_link import PageLink
-from xar_ros.study.conclusions import Conclusions
-from xar_ros.study.conversation import Conversation, Robot
+from xar_ros.study.conversation import Conversation, ResultCache, Robot
 from xar_ros.study.design import Condition, Setup
 from xar_ros.study.migration import later_events
 from xar_ros.study.records import FILE_NAME, Attempt
@@ -55,7 +54,7 @@ class NodeConversation(Conversation):
         self._await_news()
 
     @override
-    def share(self, conclusions: Conclusions) -> None:
+    def share(self, cache: ResultCache) -> None:
         self._link.next_check()
         self._await_news()
 

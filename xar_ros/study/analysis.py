@@ -9,10 +9,10 @@ import numpy as np
 
 from xar_ros.aliases import Floats
 from xar_ros.experiments.statistics import CONFIDENCE, Interval, mean
-from xar_ros.study.conversation import COMPLETED
 from xar_ros.study.design import Study
+from xar_ros.study.outcomes import COMPLETED
 from xar_ros.study.statistics import Comparison, compare, holm, needed
-from xar_ros.study.tables import Row
+from xar_ros.study.tables import TableRow
 
 _TITLES = {
     "updates": "check plans shown",
@@ -57,7 +57,7 @@ class Measure:
         )
 
 
-def measures(study: Study, trials: list[Row], participants: list[Row]) -> list[Measure]:
+def measures(study: Study, trials: list[TableRow], participants: list[TableRow]) -> list[Measure]:
     """Return what was measured in the completed trials of the participants who are complete.
 
     A rating at the end belongs to a condition only where each participant has one. The time that
@@ -83,7 +83,7 @@ def measures(study: Study, trials: list[Row], participants: list[Row]) -> list[M
     return [measure for measure in found if any(measure.means.values())]
 
 
-def summary_rows(found: list[Measure]) -> list[Row]:
+def summary_rows(found: list[Measure]) -> list[TableRow]:
     """Return the mean of each measure in each condition."""
     return [
         {"measure": m.name, "condition": name, "n": len(means), "mean": m.interval(name)}
@@ -92,7 +92,7 @@ def summary_rows(found: list[Measure]) -> list[Row]:
     ]
 
 
-def test_rows(study: Study, found: list[Measure]) -> list[Row]:
+def test_rows(study: Study, found: list[Measure]) -> list[TableRow]:
     """Return a test for each measure and each two conditions."""
     rows = []
     for measure in found:
@@ -106,7 +106,7 @@ def test_rows(study: Study, found: list[Measure]) -> list[Row]:
     return rows
 
 
-def power_rows(study: Study, found: list[Measure]) -> list[Row]:
+def power_rows(study: Study, found: list[Measure]) -> list[TableRow]:
     """Return how many participants would show each effect of a pilot, in whole cycles.
 
     The effect is the customary medium one for ratings, which are random in a pilot, and for a
@@ -134,7 +134,7 @@ def power_rows(study: Study, found: list[Measure]) -> list[Row]:
     return rows
 
 
-def _comparisons(study: Study, measure: Measure) -> list[tuple[Row, Comparison]]:
+def _comparisons(study: Study, measure: Measure) -> list[tuple[TableRow, Comparison]]:
     paired, found = study.design == "within", []
     for first, second in combinations(measure.means, 2):
         one, other = measure.samples(first, second, paired=paired)
@@ -144,7 +144,7 @@ def _comparisons(study: Study, measure: Measure) -> list[tuple[Row, Comparison]]
     return found
 
 
-def _means(study: Study, rows: list[Row], column: str) -> dict[str, dict[str, float]]:
+def _means(study: Study, rows: list[TableRow], column: str) -> dict[str, dict[str, float]]:
     values: dict[str, dict[str, list[float]]] = {name: {} for name in study.compared}
     for row in rows:
         if row.get(column) is not None:

@@ -1,22 +1,25 @@
-"""One trial's dialogue: when it is over, how it ended, and what the participant is told."""
+"""One trial's dialogue with its log, and the robots that can run it."""
 
 from __future__ import annotations
 
+import hashlib
 import time
-from collections.abc import Iterable
-from typing import Any, Protocol
+from collections.abc import Callable, Hashable, MutableMapping
+from typing import Any, Protocol, TypeVar, cast
+
+from typing_extensions import override
 
 from xar_ros.atlas import Atlas
-from xar_ros.dialogue import Dialogue, Evidence, Plan
+from xar_ros.dialogue import Dialogue, Evidence
 from xar_ros.dialogue.log import Event, stamped
 from xar_ros.dialogue.replay import replay_events
-from xar_ros.explanation import Explanation
-from xar_ros.study.conclusions import Conclusions
+from xar_ros.estimation import METHODS
 from xar_ros.study.design import Condition, Setup
 from xar_ros.study.records import Attempt
 
-COMPLETED = ("accepted", "settled", "capped", "completed")
-"""The outcomes of a trial that ran to its end. "completed" is for one whose log is lost."""
+T = TypeVar("T")
+ResultCache = MutableMapping[Hashable, Any]
+"""What has been worked out for any participant. Most give the same answers as someone before."""
 
 
 class Conversation:
@@ -35,6 +38,9 @@ class Conversation:
     def __init__(self, dialogue: Dialogue, events: list[Event]) -> None:
         self.dialogue, self.events = dialogue, events
         dialogue.log = self  # type: ignore[assignment]  # a dialogue only ever appends to its log
+        header = events[0]
+        self._digest = hashlib.sha256(repr((header["atlas"], header["options"])).encode())
+        self._digested = 1
 
     @staticmethod
     def replayed(events: list[Event], atlas: Atlas, method: str) -> Conversation:
@@ -49,10 +55,25 @@ class Conversation:
         """Take in an answer."""
         self.dialogue.hear(evidence)
 
-    def share(self, conclusions: Conclusions) -> None:
+    def cached(self, cache: ResultCache, question: Hashable, work_out: Callable[[], T]) -> T:
+        """Return `work_out()`, or what that gave for the same `question` after the same events.
+
+        A method of the user's own is asked every time, since it may draw on more than the events.
+        """
+        if self.events[0]["options"]["method"] not in METHODS:
+            return work_out()
+        for event in self.events[self._digested :]:
+            self._digest.update(_gist(event).encode())
+        self._digested = len(self.events)
+        key = question, self._digest.digest()
+        if key not in cache:
+            cache[key] = work_out()
+        return cast(T, cache[key])
+
+    def share(self, cache: ResultCache) -> None:
         """Show the next check plan, which may be known from someone who answered alike."""
         before = len(self.events)
-        plan = conclusions.of(self.events, "check plan", self.dialogue.share)
+        plan = self.cached(cache, "check plan", self.dialogue.share)
         if len(self.events) == before:
             self.dialogue.adopt(plan.steps, start=plan.start, check_world=plan.world, checked=False)
 
@@ -80,7 +101,7 @@ class Robot(Protocol):
         """Return an attempt's dialogue as it is now, given the records' copy."""
 
 
-class LocalRobot:
+class LocalRobot(Robot):
     """Runs any number of dialogues in this process, with no ROS.
 
     Args:
@@ -90,9 +111,11 @@ class LocalRobot:
     def __init__(self, stop: str | None = None) -> None:
         self._stop = stop or "settled"
 
+    @override
     def is_ready(self) -> bool:
         return True
 
+    @override
     def begin(
         self, atlas: Atlas, setup: Setup, condition: Condition, about: dict[str, Any]
     ) -> Conversation:
@@ -112,58 +135,12 @@ class LocalRobot:
         dialogue.share()
         return conversation
 
+    @override
     def follow(self, attempt: Attempt, kept: Conversation) -> Conversation:
         return kept
 
 
-def awaited(dialogue: Dialogue) -> Plan | None:
-    """Return the plan that awaits an answer, if any. A check plan without steps awaits none."""
-    plan = dialogue.plan
-    if plan is None or dialogue.answered or dialogue.outcome:
-        return None
-    return plan if plan.kind == "robot" or len(plan.route) else None
-
-
-def ending(dialogue: Dialogue, max_updates: int | None) -> str:
-    """Return "accepted", "settled" or "capped" once a trial's dialogue is over, and else "".
-
-    Only a yes to the robot's own plan counts as "accepted". "settled" stands for the stopping rule.
-    """
-    if dialogue.outcome:
-        return dialogue.outcome if dialogue.outcome in COMPLETED else ending_of(dialogue)
-    if not dialogue.answers or awaited(dialogue):
-        return ""
-    outcome = ending_of(dialogue)
-    capped = dialogue.finished or (max_updates is not None and dialogue.updates >= max_updates)
-    return outcome if outcome != "capped" or capped else ""
-
-
-def ending_of(dialogue: Dialogue) -> str:
-    """Return the outcome of a dialogue that is known to be over."""
-    confirmed = dialogue.belief.history.confirmed
-    if dialogue.belief.history.own_is_confirmed:
-        return "accepted"
-    stop = dialogue.options.stop
-    met = dialogue.settled if stop == "settled" else stop == "accepted" and confirmed is not None
-    return "settled" if met else "capped"
-
-
-def counted(attempts: Iterable[Attempt]) -> list[Attempt]:
-    """Return, of one participant's attempts in order, the one that counts for each trial.
-
-    That is the first that ran to its end, since they knew the answer after it; else the last.
-    """
-    chosen: dict[int, Attempt] = {}
-    for attempt in attempts:
-        if attempt.trial not in chosen or chosen[attempt.trial].outcome not in COMPLETED:
-            chosen[attempt.trial] = attempt
-    return list(chosen.values())
-
-
-def explanation(dialogue: Dialogue, condition: Condition) -> Explanation | None:
-    """Return what the robot says at the end of a trial, in a condition's style."""
-    if condition.explanation == "none":
-        return None
-    if condition.explanation == "fact":
-        return dialogue.fact()
-    return dialogue.preview("words" if condition.explanation == "words" else "contrast")
+def _gist(event: Event) -> str:
+    """Return an event as text, without its time, and with only the actions of a plan's steps."""
+    gist = {name: value for name, value in event.items() if name not in ("time", "request")}
+    return repr(gist | {"steps": [action for _, action in event.get("steps", ())]})

@@ -6,10 +6,10 @@ from dataclasses import asdict
 
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
-from xar_ros.study import places
+from xar_ros.study import enrolment
 from xar_ros.study.command import StudyCommand
-from xar_ros.study.conversation import counted
 from xar_ros.study.flow import Flow, Standing, Visitor
+from xar_ros.study.outcomes import counted
 from xar_ros.study.records import Participant
 from xar_ros.study.rounds import Round
 from xar_ros.study.status import dialogue_status
@@ -50,12 +50,16 @@ class Experimenter:
         """Return what the experimenter sees."""
         flow, visitor = self._flow, self.chosen()
         begun = {person.name: person for person in flow.records.participants()}
+        absent = dict.fromkeys(flow.records.setting("withdrawn", []), "withdrawn")
         study: View = {
             "title": flow.study.title,
             "in_person": flow.in_person,
             "places": len(flow.study.participants),
             "cycle": flow.study.cycle,
-            "participants": [(name, self._state(name, begun.get(name))) for name in self._names()],
+            "participants": [
+                (name, self._state(begun[name]) if name in begun else absent.get(name, "not begun"))
+                for name in self._names()
+            ],
         }
         view: View = {"phase": "waiting", "turn": "", "moves": []}
         if visitor:
@@ -83,12 +87,9 @@ class Experimenter:
             return [person.name for person in self._flow.records.participants()]
         return study.participants
 
-    def _state(self, name: str, person: Participant | None) -> str:
+    def _state(self, person: Participant) -> str:
         study = self._flow.study
-        if person is None:
-            gone = name in self._flow.records.setting("withdrawn", [])
-            return "withdrawn" if gone else "not begun"
-        if places.is_idle(person, study, time.time()):
+        if enrolment.is_idle(person, study, time.time()):
             return "idle"
         if person.status == "active" and person.trial:
             return f"round {person.trial} of {len(study.scenarios)}"
@@ -139,7 +140,7 @@ class Experimenter:
         flow.records.keep_participant(flow.moved_to(person, step))
 
     def _drop(self, standing: Standing, _: StudyCommand) -> None:
-        places.vacate(self._flow.records, standing.person.place)
+        enrolment.vacate(self._flow.records, standing.person.place)
 
 
 def _round_view(now: Round) -> View:

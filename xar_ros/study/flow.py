@@ -5,12 +5,12 @@ import hmac
 import secrets
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
-from xar_ros.study import places, terms, withdrawal
+from xar_ros.study import consistency, enrolment, withdrawal
 from xar_ros.study.conversation import Robot
 from xar_ros.study.design import Study
 from xar_ros.study.migration import take_in_files
@@ -48,7 +48,7 @@ class Standing:
 
     @property
     def turn(self) -> str:
-        """Names the standing, so that a command counts once and only where it was meant."""
+        """A digest of the standing. A command repeats it, so that it counts only here, and once."""
         person, attempt = self.person, self.round and self.round.attempt
         moment = person.name, self.phase, person.stage, person.trial, person.failed_checks
         progress = attempt and (attempt.number, attempt.events)
@@ -96,13 +96,13 @@ class Flow:
         self._rounds: Rounds | None = None
         with records.transaction():
             take_in_files(records, study, logs)
-            terms.check_file(records, study)
+            consistency.check_file(records, study)
 
     def prepare(self, atlas: Atlas) -> None:
         """Check the study against an atlas. No trial goes on until that has succeeded."""
         self.pause()
         with self.records.transaction():
-            atlas = terms.atlas_to_use(self.records, atlas)
+            atlas = consistency.atlas_to_use(self.records, atlas)
             rounds = Rounds(self.study, self.records, self._robot, atlas)
             rounds.warm_up()
             self.records.keep_atlas(atlas)  # by now it has any vectors that the methods need
@@ -115,7 +115,7 @@ class Flow:
 
     @property
     def rounds(self) -> Rounds:
-        """The trials."""
+        """The runner of the trials. Before `prepare` there is none, and this raises XarError."""
         if self._rounds is None:
             raise XarError("the robot is not ready")
         return self._rounds
@@ -129,7 +129,7 @@ class Flow:
         records, now = self.records, time.time()
         person = records.participant(visitor.name)
         if person is None or not hmac.compare_digest(person.key, visitor.key):
-            place = places.find_place(records, self.study, visitor.name, now)
+            place = enrolment.find_place(records, self.study, visitor.name, now)
             new = Participant(
                 visitor.name, visitor.key, place or 0, "new", *self.steps[0], now, now
             )
@@ -155,10 +155,10 @@ class Flow:
         return questions
 
     def enrolled(self, person: Participant) -> Participant:
-        """Give someone who has yet to begin their place."""
+        """Return a participant as active. One who has yet to begin is given their place."""
         if person.status == "new":
-            places.vacate(self.records, person.place)
-            self.records.keep_participant(person := replace(person, status="active"))
+            enrolment.vacate(self.records, person.place)
+            self.records.keep_participant(person := person._replace(status="active"))
         return person
 
     def erase(self, person: Participant) -> None:
@@ -169,10 +169,10 @@ class Flow:
 
     def moved_to(self, person: Participant, step: Step) -> Participant:
         """Return a participant at another step, which may complete the study."""
-        person = replace(person, stage=step.stage, trial=step.trial)
+        person = person._replace(stage=step.stage, trial=step.trial)
         if step.stage != "done":
             return person
         code = self.study.completion_code or "".join(
             secrets.choice(_CODE_LETTERS) for _ in range(8)
         )
-        return replace(person, status="complete", code=code)
+        return person._replace(status="complete", code=code)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -16,10 +15,10 @@ from xar_ros.errors import XarError
 from xar_ros.estimation import METHODS, Method
 from xar_ros.io.document import naming
 from xar_ros.io.files import read_text, write_atomically
-from xar_ros.study.conversation import COMPLETED, ending, ending_of
+from xar_ros.study.consistency import options_of
 from xar_ros.study.design import Scenario, Study, Trial
+from xar_ros.study.outcomes import COMPLETED, ending, ending_of
 from xar_ros.study.records import Attempt, Participant, Records
-from xar_ros.study.terms import options_of
 
 PROGRESS_NAME = "progress.json"
 _SIZE_LIMIT = 64 * 2**20
@@ -154,7 +153,7 @@ def _take_in_log(
         outcome = (
             ending_of(dialogue) if outcome == "completed" else ending(dialogue, cap) or outcome
         )
-    records.keep_attempt(replace(attempt, outcome=outcome, log=str(log.resolve())), events)
+    records.keep_attempt(attempt._replace(outcome=outcome, log=str(log.resolve())), events)
 
 
 def _place_after_trials(records: Records, study: Study | None, person: Participant) -> None:
@@ -162,7 +161,7 @@ def _place_after_trials(records: Records, study: Study | None, person: Participa
     attempts = records.attempts(person.name)
     times = [e["time"] for attempt in attempts for e in records.events(attempt)] or [0]
     trial = 1 + max((a.trial for a in attempts if a.outcome in (*COMPLETED, "skipped")), default=0)
-    person = replace(person, trial=trial, began=min(times), seen=max(times))
+    person = person._replace(trial=trial, began=min(times), seen=max(times))
     if study and trial > len(study.scenarios):
-        person = replace(person, status="complete", stage="done", trial=0)
+        person = person._replace(status="complete", stage="done", trial=0)
     records.keep_participant(person)

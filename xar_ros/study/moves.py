@@ -21,7 +21,7 @@ _REFUSED = "That did not work. Try something else, or ask the experimenter."
 _ON_THE_PLAN = "My plan already goes that way. Show me where you would go instead."
 
 Move = Callable[[Flow, Standing, StudyCommand], Participant | None]
-"""It returns the participant as they now are, if it has changed them."""
+"""Returns the participant as they now are, or None if it has not changed them."""
 
 
 def open_moves(standing: Standing) -> dict[str, Move]:
@@ -49,7 +49,12 @@ def open_moves(standing: Standing) -> dict[str, Move]:
 
 
 def act(flow: Flow, visitor: Visitor, command: StudyCommand) -> None:
-    """Carry out a participant's command, unless their page has moved on since they saw it."""
+    """Carry out a participant's command, in a transaction of its own.
+
+    Raises:
+        XarError: in words for the participant, if their page has moved on since they saw it, or
+            the move fails. Nothing is kept then.
+    """
     with flow.records.transaction():
         standing = flow.standing(visitor)
         if command.turn != standing.turn:
@@ -60,7 +65,7 @@ def act(flow: Flow, visitor: Visitor, command: StudyCommand) -> None:
         standing = replace(standing, person=flow.enrolled(standing.person))
         person = move(flow, standing, command) or standing.person
         if command.move != "withdraw":
-            flow.records.keep_participant(replace(person, seen=time.time()))
+            flow.records.keep_participant(person._replace(seen=time.time()))
 
 
 def _advanced(flow: Flow, person: Participant) -> Participant:
@@ -68,13 +73,13 @@ def _advanced(flow: Flow, person: Participant) -> Participant:
     step = flow.steps[flow.steps.index(Step(person.stage, person.trial)) + 1]
     person = flow.moved_to(person, step)
     if step.stage == "trial" and step.trial > 1 and flow.is_ready():
-        with _discreetly(flow, person):
+        with _hiding_causes(flow, person):
             flow.rounds.begin(person)
     return person
 
 
 @contextmanager
-def _discreetly(flow: Flow, person: Participant) -> Iterator[None]:
+def _hiding_causes(flow: Flow, person: Participant) -> Iterator[None]:
     """Keep from a participant why a move failed, since the cause may name a world."""
     try:
         yield
@@ -90,7 +95,7 @@ def _consent(flow: Flow, standing: Standing, _: StudyCommand) -> Participant:
 
 
 def _begin(flow: Flow, standing: Standing, _: StudyCommand) -> None:
-    with _discreetly(flow, standing.person):
+    with _hiding_causes(flow, standing.person):
         flow.rounds.begin(standing.person)
 
 
@@ -106,7 +111,7 @@ def _object(flow: Flow, standing: Standing, command: StudyCommand) -> None:
             Evidence("query", command.step, command.action, plan_id=_plan_id(standing)),
         )
         return
-    with _discreetly(flow, standing.person):
+    with _hiding_causes(flow, standing.person):
         evidence = _round(standing).about_place(command.via)
     if evidence is None:
         raise XarError(_ON_THE_PLAN)
@@ -114,29 +119,29 @@ def _object(flow: Flow, standing: Standing, command: StudyCommand) -> None:
 
 
 def _answer(flow: Flow, standing: Standing, evidence: Evidence) -> None:
-    with _discreetly(flow, standing.person):
+    with _hiding_causes(flow, standing.person):
         flow.rounds.answer(_round(standing), evidence)
 
 
 def _ask_on(flow: Flow, standing: Standing, _: StudyCommand) -> None:
-    with _discreetly(flow, standing.person):
+    with _hiding_causes(flow, standing.person):
         flow.rounds.ask_on(_round(standing))
 
 
 def _undo(flow: Flow, standing: Standing, _: StudyCommand) -> None:
-    with _discreetly(flow, standing.person):
+    with _hiding_causes(flow, standing.person):
         flow.rounds.undo(_round(standing))
 
 
 def _tell(flow: Flow, standing: Standing, command: StudyCommand) -> None:
     now = _round(standing)
     assert now.follow_up is not None
-    with _discreetly(flow, standing.person):
+    with _hiding_causes(flow, standing.person):
         flow.rounds.reply(now, Evidence("tell", feature=now.follow_up[0], value=command.value))
 
 
 def _next(flow: Flow, standing: Standing, _: StudyCommand) -> Participant:
-    with _discreetly(flow, standing.person):
+    with _hiding_causes(flow, standing.person):
         flow.rounds.leave(_round(standing))
     return _advanced(flow, standing.person)
 
@@ -164,7 +169,7 @@ def _reply_to_check(flow: Flow, standing: Standing, command: StudyCommand) -> Pa
     if all(replies[name] == question.answer for name, question in questions.items()):
         return _advanced(flow, person)
     status = "failed_check" if tries >= flow.study.check_tries else person.status
-    return replace(person, failed_checks=tries, status=status)
+    return person._replace(failed_checks=tries, status=status)
 
 
 def _withdraw(flow: Flow, standing: Standing, _: StudyCommand) -> None:

@@ -12,9 +12,9 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import astuple, dataclass, fields, replace
+from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue.log import Event
@@ -57,8 +57,7 @@ def results_folder(study_file: Path) -> Path:
     return study_file.with_name(f"{study_file.stem}-results")
 
 
-@dataclass(frozen=True)
-class Participant:
+class Participant(NamedTuple):
     """Someone who has begun.
 
     Attributes:
@@ -86,8 +85,7 @@ class Participant:
     code: str = ""
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     """One go at a trial.
 
     Attributes:
@@ -222,15 +220,14 @@ class Records:
         rows = self._rows("SELECT * FROM participants WHERE name = ?", name)
         return Participant(*rows[0]) if rows else None
 
-    def participants(self) -> list[Participant]:
-        """Return all who have begun, in that order."""
-        return [
-            Participant(*row) for row in self._rows("SELECT * FROM participants ORDER BY rowid")
-        ]
+    def participants(self, place: int | None = None) -> list[Participant]:
+        """Return all who have begun, in that order; given a `place`, those who were given that."""
+        query = "SELECT * FROM participants WHERE place = coalesce(?, place) ORDER BY rowid"
+        return [Participant(*row) for row in self._rows(query, place)]
 
     def keep_participant(self, participant: Participant) -> None:
         """Add or update a participant."""
-        self._upsert("participants", participant)
+        self._rows(_upsert("participants", Participant._fields), *participant)
 
     def erase(self, name: str) -> None:
         """Overwrite all that is kept of a participant."""
@@ -244,9 +241,10 @@ class Records:
 
     def keep_attempt(self, attempt: Attempt, events: Sequence[Event] = ()) -> Attempt:
         """Add or update an attempt, with those of its dialogue's `events` that are not kept yet."""
-        kept = replace(attempt, events=max(attempt.events, len(events)))
-        row = self._upsert("attempts", kept)
-        kept = replace(kept, id=attempt.id or row)
+        kept = attempt._replace(events=max(attempt.events, len(events)))
+        self._rows(_upsert("attempts", Attempt._fields), *kept)
+        if kept.id is None:
+            kept = kept._replace(id=self._rows("SELECT last_insert_rowid()")[0][0])
         for number in range(attempt.events, len(events)):
             self._rows(
                 "INSERT INTO events VALUES (?, ?, ?)", kept.id, number, _json(events[number])
@@ -279,8 +277,10 @@ class Records:
             self._rows("INSERT INTO replies VALUES (?, ?, ?, ?, ?)", *row)
 
     def _rows(self, statement: str, *values: object) -> list[Any]:
-        with _reporting(self.folder):
+        try:
             return self._database.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            raise _failure(self.folder, error) from error
 
     def _decoded(self, text: str) -> Any:
         try:
@@ -290,15 +290,6 @@ class Records:
 
     def _damaged(self, fault: str) -> RecordsError:
         return RecordsError(f"{self.folder / FILE_NAME}: is damaged: {fault}")
-
-    def _upsert(self, table: str, row: Participant | Attempt) -> int | None:
-        """Write a row whose first field is its key, and return the number of a new one."""
-        names = [field.name for field in fields(row)]
-        changes = ", ".join(f"{name} = excluded.{name}" for name in names[1:])
-        marks = ", ".join("?" * len(names))
-        statement = f"INSERT INTO {table} VALUES ({marks}) ON CONFLICT ({names[0]}) DO UPDATE SET"
-        with _reporting(self.folder):
-            return self._database.execute(f"{statement} {changes}", astuple(row)).lastrowid
 
     def _prepare(self) -> None:
         """Check that the file is ours and not newer, and make the tables if it is empty."""
@@ -340,6 +331,16 @@ def _connect(name: str) -> sqlite3.Connection:
     )
 
 
+@cache
+def _upsert(table: str, columns: tuple[str, ...]) -> str:
+    """Return the statement that adds or updates a row, whose first column is its key."""
+    marks = ", ".join("?" * len(columns))
+    changes = ", ".join(f"{name} = excluded.{name}" for name in columns[1:])
+    return (
+        f"INSERT INTO {table} VALUES ({marks}) ON CONFLICT ({columns[0]}) DO UPDATE SET {changes}"
+    )
+
+
 def _json(value: object) -> str:
     return json.dumps(value, allow_nan=False, separators=(",", ":"))
 
@@ -349,4 +350,8 @@ def _reporting(folder: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        raise RecordsError(f"{folder / FILE_NAME}: {error}") from error
+        raise _failure(folder, error) from error
+
+
+def _failure(folder: Path, error: sqlite3.Error) -> RecordsError:
+    return RecordsError(f"{folder / FILE_NAME}: {error}")

@@ -19,7 +19,7 @@ from xar_ros.study import analysis
 from xar_ros.study.analysis import Measure
 from xar_ros.study.design import Study
 from xar_ros.study.records import Records
-from xar_ros.study.tables import Row, Tables
+from xar_ros.study.tables import TableRow, Tables
 from xar_ros.study.withdrawal import PERSONAL_TABLES, REPORT_FOLDER
 
 SIMULATED = "SIMULATED PARTICIPANTS"
@@ -53,7 +53,9 @@ def write_report(study: Study, records: Records) -> Path:
         records: a snapshot of its records, or of its pilot's.
     """
     tables, folder = Tables(records, study), records.folder / REPORT_FOLDER
-    personal: dict[str, list[Row]] = {name: getattr(tables, name)() for name in PERSONAL_TABLES}
+    personal: dict[str, list[TableRow]] = {
+        name: getattr(tables, name)() for name in PERSONAL_TABLES
+    }
     found = analysis.measures(study, personal["trials"], personal["participants"])
     worked_out = {
         "summary": analysis.summary_rows(found),
@@ -83,7 +85,7 @@ def write_report(study: Study, records: Records) -> Path:
     return folder / "report.md"
 
 
-def markdown(rows: list[Row]) -> str:
+def markdown(rows: list[TableRow]) -> str:
     """Return a table for reading, with rounded numbers."""
     shown = [{name: _shown(name, cell) for name, cell in row.items()} for row in rows]
     return tabulate(shown, "keys", "github", disable_numparse=True) or "There is nothing yet."
@@ -101,9 +103,9 @@ def _shown(column: str, cell: Any) -> str:
     return f"{cell:.4g}" if column == "df" else f"{cell:.2f}"
 
 
-def _flat(row: Row) -> Row:
+def _flat(row: TableRow) -> TableRow:
     """Give an interval's ends columns of their own, and leave blank what is not defined."""
-    flat: Row = {}
+    flat: TableRow = {}
     for name, cell in row.items():
         ends = isinstance(cell, Interval) and {f"{name}_low": cell.low, f"{name}_high": cell.high}
         flat |= {name: cell.value, **ends} if ends else {name: cell}
@@ -117,12 +119,12 @@ def _remove_plots(report: Path) -> None:
         report.with_name(name).unlink(missing_ok=True)
 
 
-def _write_table(path: Path, rows: list[Row]) -> None:
+def _write_table(path: Path, rows: list[TableRow]) -> None:
     names = list(rows[0]) if rows else ["simulated"]
     write_csv(path, names, rows, private=path.stem in PERSONAL_TABLES)
 
 
-def _counts(records: Records, personal: dict[str, list[Row]]) -> str:
+def _counts(records: Records, personal: dict[str, list[TableRow]]) -> str:
     people = Counter(row["status"] for row in personal["participants"])
     people["withdrawn and erased"] = len(records.setting("withdrawn", []))
     outcomes = Counter(row["outcome"] for row in personal["trials"])

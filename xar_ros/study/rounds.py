@@ -1,32 +1,23 @@
 """Running trials, and keeping each change to one in the records."""
 
-from collections import OrderedDict
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
-from typing import Any, TypeVar
+
+from cachetools import LRUCache
 
 from xar_ros.aliases import Goal, Value
 from xar_ros.atlas import Atlas
-from xar_ros.dialogue import Dialogue, Evidence, Plan, SimulatedUser
+from xar_ros.dialogue import Evidence, Plan, SimulatedUser
 from xar_ros.estimation import estimator_class
 from xar_ros.explanation import Explanation
-from xar_ros.study import terms
-from xar_ros.study.conclusions import Conclusions
-from xar_ros.study.conversation import (
-    COMPLETED,
-    Conversation,
-    LocalRobot,
-    Robot,
-    awaited,
-    ending,
-    explanation,
-)
+from xar_ros.study import consistency
+from xar_ros.study.conversation import Conversation, LocalRobot, ResultCache, Robot
 from xar_ros.study.design import PRACTICE, Condition, Setup, Study, Trial
+from xar_ros.study.outcomes import COMPLETED, awaited, ending, explanation
 from xar_ros.study.records import Attempt, Participant, Records
 from xar_ros.study.routes import RouteScorer
 
-T = TypeVar("T")
+_RESULTS_KEPT = 20_000
 _CONVERSATIONS_KEPT = 300
 """Beyond these, a dialogue is replayed from the records when it is next needed."""
 
@@ -39,7 +30,7 @@ class Round:
     conversation: Conversation
     condition: Condition
     setup: Setup
-    conclusions: Conclusions
+    cache: ResultCache
 
     @property
     def awaited(self) -> Plan | None:
@@ -68,18 +59,20 @@ class Round:
 
     def ending(self) -> str:
         """Return the outcome that the dialogue has come to, or "" if it goes on."""
-        return self._concluded(ending, self.condition.max_updates)
+        dialogue, cap = self.conversation.dialogue, self.condition.max_updates
+        return self.conversation.cached(self.cache, ("ending", cap), lambda: ending(dialogue, cap))
 
     def explanation(self) -> Explanation | None:
         """Return what the robot would say now, in the condition's style."""
-        return self._concluded(explanation, self.condition)
-
-    def _concluded(self, work_out: Callable[[Dialogue, Any], T], given: object) -> T:
-        dialogue, events = self.conversation.dialogue, self.conversation.events
-        return self.conclusions.of(events, (work_out, given), lambda: work_out(dialogue, given))
+        dialogue, style = self.conversation.dialogue, self.condition.explanation
+        return self.conversation.cached(self.cache, style, lambda: explanation(dialogue, style))
 
     def barred(self) -> dict[Goal, str]:
-        """Return each thing on the awaited plan that their map has otherwise, with its feature."""
+        """Return each thing on the awaited plan that the participant's map has otherwise.
+
+        Returns:
+            The feature in which it differs, by the name of the thing.
+        """
         if (plan := self.awaited) is None:
             return {}
         passed = plan.model.features_on(plan.route.states, plan.route.actions)
@@ -127,8 +120,8 @@ class Rounds:
             for name, setup in self.setups.items()
             if study.draw_route
         }
-        self._conclusions = Conclusions()
-        self._conversations: OrderedDict[int | None, Conversation] = OrderedDict()
+        self._cache: ResultCache = LRUCache(_RESULTS_KEPT)
+        self._conversations: LRUCache[int | None, Conversation] = LRUCache(_CONVERSATIONS_KEPT)
 
     def trial(self, person: Participant) -> Trial:
         """Return the trial that a participant's stage belongs to."""
@@ -149,9 +142,7 @@ class Rounds:
                 atlas = self._records.atlas(events[0]["atlas"])
             kept = Conversation.replayed(events, atlas, condition.method)
         conversation = kept if kept.dialogue.outcome else self._robot.follow(attempt, kept)
-        now = Round(
-            attempt, conversation, condition, self.setups[trial.scenario], self._conclusions
-        )
+        now = Round(attempt, conversation, condition, self.setups[trial.scenario], self._cache)
         self._keep(now, attempt.outcome if len(conversation.events) == attempt.events else None)
         return now if now.attempt.outcome or now.conversation.live else None
 
@@ -167,9 +158,9 @@ class Rounds:
             "max_updates": condition.max_updates,
         }
         conversation = self._robot.begin(self._atlases[trial.scenario], setup, condition, about)
-        terms.check_options(self._records, self._study, conversation.events[0])
-        attempt = replace(attempt, log=conversation.log)
-        self._keep(Round(attempt, conversation, condition, setup, self._conclusions))
+        consistency.check_options(self._records, self._study, conversation.events[0])
+        attempt = attempt._replace(log=conversation.log)
+        self._keep(Round(attempt, conversation, condition, setup, self._cache))
 
     def answer(self, now: Round, evidence: Evidence) -> None:
         """Hear an answer to a plan, and then show the next one or end the trial."""
@@ -179,7 +170,7 @@ class Rounds:
     def ask_on(self, now: Round) -> None:
         """Show the next check plan that has steps, unless the trial is over."""
         while not ((outcome := now.ending()) or now.awaited):
-            now.conversation.share(self._conclusions)
+            now.conversation.share(self._cache)
         self._keep(now, outcome)
 
     def undo(self, now: Round) -> None:
@@ -203,13 +194,13 @@ class Rounds:
         """End the open attempt at a participant's trial early; say whether there was one."""
         attempts = [a for a in self._records.attempts(person.name, person.trial) if not a.outcome]
         for attempt in attempts:
-            self._records.keep_attempt(replace(attempt, outcome=outcome))
+            self._records.keep_attempt(attempt._replace(outcome=outcome))
         return bool(attempts)
 
     def skip(self, person: Participant) -> None:
         """Pass over a participant's trial, whether it has begun or not."""
         if not self.end(person, "skipped"):
-            self._records.keep_attempt(replace(self._new_attempt(person), outcome="skipped"))
+            self._records.keep_attempt(self._new_attempt(person)._replace(outcome="skipped"))
 
     def warm_up(self) -> None:
         """Talk each scenario through once, so that no participant waits for what is worked out."""
@@ -222,12 +213,12 @@ class Rounds:
             user.answer(dialogue, dialogue.plan)
             user.answer(dialogue, dialogue.share())
             ending(dialogue, None)
-            explanation(dialogue, condition)
+            explanation(dialogue, condition.explanation)
 
     def forget(self) -> None:
         """Drop the dialogues that are held in memory."""
         self._conversations.clear()
-        self._conclusions = Conclusions()
+        self._cache.clear()
 
     def _new_attempt(self, person: Participant) -> Attempt:
         trial = self.trial(person)
@@ -242,11 +233,8 @@ class Rounds:
             self._seal(now, outcome)
         events = now.conversation.events
         if (outcome, len(events)) != (now.attempt.outcome, now.attempt.events):
-            now.attempt = self._records.keep_attempt(replace(now.attempt, outcome=outcome), events)
+            now.attempt = self._records.keep_attempt(now.attempt._replace(outcome=outcome), events)
         self._conversations[now.attempt.id] = now.conversation
-        self._conversations.move_to_end(now.attempt.id)
-        if len(self._conversations) > _CONVERSATIONS_KEPT:
-            self._conversations.popitem(last=False)
 
     def _seal(self, now: Round, outcome: str) -> None:
         if not now.is_sealed:

@@ -13,6 +13,7 @@ from xar_ros.aliases import Row
 from xar_ros.atlas import Atlas
 from xar_ros.errors import XarError
 from xar_ros.study.design import Setup
+from xar_ros.ui.drawings import drawing_of
 
 _SAMPLES = 48
 """Two lines are compared at so many evenly spaced points."""
@@ -37,15 +38,14 @@ class Sketch:
 
 
 def route_in(atlas: Atlas, world: Row, start: Row) -> Sketch:
-    """Return the robot's route in a world. It has points where the states have positions."""
+    """Return the robot's route in a world. It has points on a map or a grid."""
     model, first = atlas.model, atlas.model.state_number(start)
     route = atlas.way(world, first).route
     points = atlas.path_planner.path(world, first, route)
-    if points is None and all(isinstance(start.get(axis), int | float) for axis in "xy"):
-        states = (model.states[int(s)] for s in route.visited(model.world(world), first))
-        points = [(float(state["x"]), float(state["y"])) for state in states]
+    if points is None:
+        points = drawing_of(model).cells(route.visited(model.world(world), first))
     return Sketch(
-        [(point[0], point[1]) for point in points or []],
+        [(point[0], point[1]) for point in points],
         [model.actions[action] for action in route.actions],
     )
 

@@ -16,7 +16,7 @@ from xar_ros.ui.views import View
 SLIP = 0.05
 RECALL = 0.8
 _FREE_TEXT = "(simulated)"
-_PLAIN = {"consent": "consent", "ready": "begin", "paused": "check", "over": "next"}
+_ONLY_MOVE = {"consent": "consent", "ready": "begin", "paused": "check", "over": "next"}
 """The phases with one way on, and its move."""
 
 
@@ -47,8 +47,8 @@ class SimulatedParticipant:
         phase = view["phase"]
         if view.get("follow_up"):
             move = {"move": "tell", "value": view["world"][view["follow_up"][0]]}
-        elif phase in _PLAIN:
-            move = {"move": _PLAIN[phase]}
+        elif phase in _ONLY_MOVE:
+            move = {"move": _ONLY_MOVE[phase]}
         elif phase in ("plan", "check"):
             move = self._judge(view)
         elif phase == "route":

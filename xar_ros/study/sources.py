@@ -66,7 +66,7 @@ class Sources:
         return cls(others, studies, atlas, method)
 
     def replayed(self, use: Callable[[Path, Dialogue, list[Event]], T]) -> list[T]:
-        """Return what `use` makes of each dialogue, as `replay_all` does."""
+        """Replay each dialogue, and return what `use` makes of its file, itself and its events."""
         return [
             use(Path(attempt.log or tables.records.folder), *tables.replayed(attempt))
             for tables, attempts in self.studies

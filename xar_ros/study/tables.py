@@ -14,12 +14,12 @@ from xar_ros.dialogue.log import Event
 from xar_ros.dialogue.replay import replay_events
 from xar_ros.estimation import Method
 from xar_ros.io.document import naming
-from xar_ros.study import places
-from xar_ros.study.conversation import counted
+from xar_ros.study import enrolment
 from xar_ros.study.design import Study
+from xar_ros.study.outcomes import counted
 from xar_ros.study.records import FILE_NAME, Attempt, Participant, Records, is_running
 
-Row = dict[str, Any]
+TableRow = dict[str, Any]
 
 TRIAL_COLUMNS = ("trial", "scenario", "attempt", "attempts", "simulated")
 """What a trial's row has besides the columns of its dialogue's summary."""
@@ -55,11 +55,11 @@ class Tables:
         for person in self.records.participants():
             yield from (a for a in counted(self.records.attempts(person.name)) if a.trial)
 
-    def summaries(self, attempts: Iterable[Attempt], top: int = 0) -> list[Row]:
+    def summaries(self, attempts: Iterable[Attempt], top: int = 0) -> list[TableRow]:
         """Return the rows of `xar replay` for some attempts, with their `top` worlds."""
         running, rows = is_running(self.records.folder), []
         for attempt in attempts:
-            row: Row = dict.fromkeys(COLUMNS) | {"estimate": []}
+            row: TableRow = dict.fromkeys(COLUMNS) | {"estimate": []}
             row |= {"method": attempt.method, "logged_method": attempt.method}
             if attempt.events:
                 dialogue, events = self.replayed(attempt)
@@ -69,7 +69,7 @@ class Tables:
             rows.append(row | self._identity(attempt, running))
         return rows
 
-    def trials(self) -> list[Row]:
+    def trials(self) -> list[TableRow]:
         """Return a row for each trial, with all that was measured in it and after it."""
         assert self.study is not None
         attempts = list(self.counted_attempts())
@@ -98,7 +98,7 @@ class Tables:
             )
         return rows
 
-    def participants(self) -> list[Row]:
+    def participants(self) -> list[TableRow]:
         """Return a row for each participant, with their ratings at the end."""
         assert self.study is not None
         rows = []
@@ -117,7 +117,7 @@ class Tables:
             )
         return rows
 
-    def attempts(self) -> list[Row]:
+    def attempts(self) -> list[TableRow]:
         """Return a row for each attempt, with those that do not count and the practice rounds."""
         running = is_running(self.records.folder)
         return [
@@ -127,7 +127,7 @@ class Tables:
             for a in self.records.attempts(person.name)
         ]
 
-    def answers(self) -> list[Row]:
+    def answers(self) -> list[TableRow]:
         """Return a row for each answer to the robot that was not taken back."""
         return [
             self._of(person, trial=a.trial, attempt=a.number, answer=number, kind=answer["event"])
@@ -138,7 +138,7 @@ class Tables:
             for number, (answer, wait) in enumerate(standing_answers(self.records.events(a)), 1)
         ]
 
-    def questionnaires(self) -> list[Row]:
+    def questionnaires(self) -> list[TableRow]:
         """Return a row for each reply to a question. The check's `try` counts from 1."""
         return [
             self._of(person, stage=stage, trial=number if stage == "after_trial" else None)
@@ -154,10 +154,10 @@ class Tables:
         """Whether these are a pilot's records."""
         return bool(self.records.setting("simulated"))
 
-    def _of(self, person: Participant, **columns: Any) -> Row:
+    def _of(self, person: Participant, **columns: Any) -> TableRow:
         return {"simulated": self.simulated, "participant": person.name, **columns}
 
-    def _identity(self, attempt: Attempt, running: bool) -> Row:
+    def _identity(self, attempt: Attempt, running: bool) -> TableRow:
         return {
             "log": attempt.log or str(self.records.folder / FILE_NAME),
             "participant": attempt.participant,
@@ -171,7 +171,7 @@ class Tables:
         }
 
     def _status(self, person: Participant) -> str:
-        idle = self.study and places.is_idle(person, self.study, time.time())
+        idle = self.study and enrolment.is_idle(person, self.study, time.time())
         return "idle" if idle else person.status
 
     def _outcome(self, attempt: Attempt, running: bool) -> str:

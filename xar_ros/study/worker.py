@@ -8,7 +8,7 @@ from xar_ros.study.records import Records, RecordsError
 
 T = TypeVar("T")
 _Job = Callable[[], Any]
-_MOST_AT_ONCE = 16
+_MOST_AT_ONCE = 48
 
 
 class Worker:
@@ -35,10 +35,12 @@ class Worker:
                 batch.append(self._waiting.get_nowait())
             results = await asyncio.to_thread(self._together, [job for job, _ in batch])
             for (_, done), result in zip(batch, results, strict=True):
-                if not done.cancelled():
-                    (done.set_exception if isinstance(result, Exception) else done.set_result)(
-                        result
-                    )
+                if done.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    done.set_exception(result)
+                else:
+                    done.set_result(result)
 
     def _together(self, jobs: list[_Job]) -> list[Any]:
         """Return each job's result or error. If the disk refuses them together, try each alone."""

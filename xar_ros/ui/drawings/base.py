@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from xar_ros.aliases import Row
+from xar_ros.aliases import Ints, Row
 from xar_ros.errors import XarError
 from xar_ros.policies import Way
 from xar_ros.ui.rviz_layout import RvizLayout
@@ -59,6 +59,10 @@ class Drawing:
             XarError: if there is no such world or state.
         """
         return None
+
+    def cells(self, states: Ints) -> list[tuple[float, float]]:
+        """Return the column and row of some numbered states (states,) if the page shows a grid."""
+        return []
 
     def game_phase(self, state: Row, worlds: Iterable[Row]) -> str | None:
         """Return the phase of a game in which the person and the robot take turns, else None.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from typing_extensions import override
 
-from xar_ros.aliases import Row
+from xar_ros.aliases import Ints, Row
 from xar_ros.policies import Way
 from xar_ros.ui.drawings.base import Scene
 from xar_ros.ui.drawings.family import FamilyDrawing
@@ -30,6 +30,11 @@ class DoorKeyDrawing(FamilyDrawing):
     @override
     def layout(self) -> Scene:
         return {"kind": "doorkey", "size": self.model.size}
+
+    @override
+    def cells(self, states: Ints) -> list[tuple[float, float]]:
+        rows = (self.model.states[state] for state in states.tolist())
+        return [(float(row["x"]), float(row["y"])) for row in rows]
 
     @override
     def figure(self, world: Row, start: int, way: Way) -> Figure:

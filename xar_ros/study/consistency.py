@@ -78,8 +78,9 @@ def check_options(records: Records, study: Study, header: Event) -> None:
 
 def options_of(header: Event) -> dict[str, Any]:
     """Return, as JSON data, the options in a log's header that all of a study's dialogues share."""
-    logged = dict.fromkeys(_WHERE_SET) | json.loads(json.dumps(header["options"]))
-    return {name: logged[name] for name in _ROBOT_OPTIONS if name in logged}
+    logged = dict.fromkeys(_WHERE_SET) | header["options"]
+    shared = {name: logged[name] for name in _ROBOT_OPTIONS if name in logged}
+    return dict(json.loads(json.dumps(shared)))
 
 
 def differences(one: Atlas, other: Atlas) -> list[tuple[str, ...]]:

@@ -1,7 +1,5 @@
 """Giving each participant a place in the counterbalancing, and taking it back."""
 
-from dataclasses import replace
-
 from xar_ros.study.design import Study
 from xar_ros.study.records import Participant, Records
 
@@ -35,11 +33,11 @@ def find_place(records: Records, study: Study, name: str, now: float) -> int | N
 
 def vacate(records: Records, place: int) -> None:
     """Note that whoever is still at a place has dropped out."""
-    for each in records.participants():
-        if each.place == place and each.status == "active":
-            records.keep_participant(replace(each, status="dropped_out"))
+    for each in records.participants(place):
+        if each.status == "active":
+            records.keep_participant(each._replace(status="dropped_out"))
             for attempt in records.attempts(each.name):
-                records.keep_attempt(replace(attempt, outcome=attempt.outcome or "abandoned"))
+                records.keep_attempt(attempt._replace(outcome=attempt.outcome or "abandoned"))
 
 
 def is_idle(participant: Participant, study: Study, now: float) -> bool:
