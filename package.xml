@@ -34,6 +34,7 @@
   <!-- The Python libraries that rosdep can supply; its pydantic is version 1, which is too old.
        The files in requirements/ list them all, with versions. -->
   <exec_depend>python3-aiohttp</exec_depend>
+  <exec_depend>python3-cachetools</exec_depend>
   <exec_depend>python3-joblib</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-networkx</exec_depend>

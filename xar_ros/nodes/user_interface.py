@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from typing_extensions import override
+
 from xar_ros.atlas import Atlas
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.page_link import PageLink
@@ -45,22 +47,27 @@ class UserInterface(XarNode):
         self._link.on_message = self._server.refresh
         self._greeting = access.greeting(self._server.port, "experimenter" if study else "operator")
 
+    @override
     def on_start(self) -> None:
         print(self._greeting, flush=True)  # not logged: /rosout would spread the secrets
 
+    @override
     def on_stop(self) -> None:
         self._link.abandon()
 
+    @override
     def destroy_node(self) -> None:
         self._server.close()
         super().destroy_node()
 
+    @override
     def waiting_for(self) -> str:
         status = self._link.status()
         return ", ".join(status.missing) or (
             "" if self._prepared and status.dialogue else "the plan"
         )
 
+    @override
     def details(self) -> dict[str, object]:
         return {"port": self._server.port}
 
