@@ -1,82 +1,44 @@
-"""How well `Atlas.from_env` plans on Gymnasium's toy environments, beside tabular Q-learning.
+"""`Atlas.from_env`, beside the least that it needs: as many steps of the environment alone."""
 
-Exact value iteration on each environment's own table judges both, and shares no code with them.
-Q-learning gets as many steps as exploring took. All states count, also those off the best way.
-"""
-
-import argparse
-import random
-import time
+from collections.abc import Callable, Iterator
 
 import gymnasium
 import numpy as np
-from exact_values import action_values, live_states
-from tabulate import tabulate
+from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 
+from benchmarks.table import Row
+from benchmarks.timing import cpu_seconds
 from xar_ros import Atlas
 
-TAXI = max(name for name in gymnasium.registry if name.startswith("Taxi"))
-TASKS = {
-    "FrozenLake, slippery": ("FrozenLake-v1", {}),
-    "FrozenLake 8 x 8, slippery": ("FrozenLake8x8-v1", {}),
-    "CliffWalking": ("CliffWalking-v1", {}),
-    "CliffWalking, slippery": ("CliffWalking-v1", {"is_slippery": True}),
-    "Taxi": (TAXI, {}),
-}
-NEAR = 0.05
-"""A first step is near the best if its exact value is within this of the best one's."""
+_Make = Callable[[object], gymnasium.Env]
 
 
-def q_learning(env: gymnasium.Env, steps: int, seed: int) -> np.ndarray:
-    """Return each state's greedy action after so many steps, a fifth of them at random."""
-    rng, actions = random.Random(seed), range(env.action_space.n)
-    q = [[0.0] * len(actions) for _ in range(env.observation_space.n)]
-    state, _ = env.reset(seed=seed)
-    for _ in range(steps):
-        row = q[state]
-        action = rng.choice(
-            actions if rng.random() < 0.2 else [a for a in actions if row[a] == max(row)]
-        )
-        state, reward, ended, cut, _ = env.step(action)
-        row[action] += 0.1 * (reward + 0.99 * max(q[state]) * (not ended) - row[action])
-        if ended or cut:
-            state, _ = env.reset()
-    return np.argmax(q, axis=1)
+def firm_lake(side: int) -> _Make:
+    rows = generate_random_map(side, p=0.9, seed=0)
+    return lambda _: gymnasium.make(
+        "FrozenLake-v1", desc=rows, is_slippery=False, max_episode_steps=25 * side
+    )
 
 
-def measure(name: str, options: dict[str, bool], seed: int) -> tuple[float, ...]:
-    """Return the steps, the seconds, and how good the first steps and the error bar are."""
-    env = gymnasium.make(name, **options)
-    exact, live = action_values(env), live_states(env)
-    began = time.process_time()
-    atlas = Atlas.from_env(lambda _: gymnasium.make(name, **options), seed=seed)
-    start = atlas.model.default_start
-    prospect = atlas.way(atlas.worlds[0], start).prospect
-    seconds, steps = time.process_time() - began, atlas.recipe["explored"]["steps"]
-    ours = [int(atlas.plan(start={"state": state})[0][1]) for state in live]
-    theirs = q_learning(env, steps, seed)[live]
-    near = [
-        np.mean(exact[live].max(axis=1) - exact[live, first] <= NEAR) for first in (ours, theirs)
-    ]
-    miss = abs(prospect.value - exact[atlas.model.states[start]["state"]].max())
-    return steps, seconds, *near, miss <= 1.96 * prospect.error + 1e-6
+def random_walk(env: gymnasium.Env, steps: int) -> None:
+    env.reset(seed=0)
+    for action in np.random.default_rng(0).integers(env.action_space.n, size=steps).tolist():
+        _, _, terminated, truncated, _ = env.step(action)
+        if terminated or truncated:
+            env.reset()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=1, help="how many to average over")
-    seeds, rows = parser.parse_args().seeds, []
-    for label, (name, options) in TASKS.items():
-        found = np.array([measure(name, options, seed) for seed in range(seeds)], float)
-        steps, seconds, ours, theirs, _ = found.mean(axis=0)
-        within = f"{found[:, -1].sum():.0f} of {seeds}"
-        rows.append(
-            [label, f"{steps:,.0f}", f"{seconds:.1f}", f"{ours:.1%}", f"{theirs:.1%}", within]
-        )
-    headers = ["Task", "Steps", "CPU seconds", f"First steps within {NEAR} of the best"]
-    headers += ["By Q-learning", "True value in the 95% interval"]
-    print(tabulate(rows, headers, "github", disable_numparse=True))
+def row(name: str, make: _Make) -> Row:
+    made: list[Atlas] = []
+    ours = cpu_seconds(lambda: made.append(Atlas.from_env(make)))
+    states, steps = len(made[0].model.states), made[0].recipe["explored"]["steps"]
+    alone = cpu_seconds(lambda: random_walk(make({}), steps))
+    what = f"`Atlas.from_env`: {name}, {states:,} states"
+    return Row(what, ours, "s", alone, f"its {steps:,} steps alone")
 
 
-if __name__ == "__main__":
-    main()
+def rows() -> Iterator[Row]:
+    Atlas.from_env(firm_lake(3), tries=1)  # imports all that it needs
+    yield row("FrozenLake, slippery", lambda _: gymnasium.make("FrozenLake-v1"))
+    yield row("a firm lake", firm_lake(22))
+    yield row("a firm lake", firm_lake(70))
