@@ -1,6 +1,6 @@
 """Fitting the model of a person to the answers of a study."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,19 +82,26 @@ class Fit:
 
 def fit_person(testimonies: Sequence[Testimony]) -> Fit:
     """Return the most probable parameters, given some people's answers and the defaults."""
-    usual = Person()
-    defaults = logit([getattr(usual, name) for name in CHANCES])
-
-    def person(odds: Floats) -> Person:
-        values = (float(f"{chance:.3g}") for chance in expit(odds).clip(1e-4, 0.999))
-        return usual.model_copy(update=dict(zip(CHANCES, values, strict=True)))
 
     def log_probability(of: Person) -> float:
         return sum(testimony.log_probability(of) for testimony in testimonies)
 
+    usual = Person()
+    before = log_probability(usual)
+    # Each parameter adds a pass over all answers to every step, so those without effect stay out.
+    halved = {name: usual.model_copy(update={name: getattr(usual, name) / 2}) for name in CHANCES}
+    names = [name for name in CHANCES if log_probability(halved[name]) != before]
+    if not names:
+        return Fit(usual, before, before)
+    defaults = logit([getattr(usual, name) for name in names])
+
+    def person(chances: Iterable[float]) -> Person:
+        return usual.model_copy(update=dict(zip(names, chances, strict=True)))
+
     def cost(odds: Floats) -> float:
-        exact = usual.model_copy(update=dict(zip(CHANCES, expit(odds).tolist(), strict=True)))
+        exact = person(expit(odds).tolist())
         return float((((odds - defaults) / _LATITUDE) ** 2).sum() / 2 - log_probability(exact))
 
-    best = minimize(cost, defaults, method="L-BFGS-B", bounds=[(-9, 6)] * len(CHANCES), tol=1e-5)
-    return Fit(person(best.x), log_probability(usual), log_probability(person(best.x)))
+    best = minimize(cost, defaults, method="L-BFGS-B", bounds=[(-9, 6)] * len(names), tol=1e-5)
+    fitted = person(float(f"{chance:.3g}") for chance in expit(best.x).clip(1e-4, 0.999))
+    return Fit(fitted, before, log_probability(fitted))
