@@ -10,11 +10,15 @@ from pathlib import Path
 
 import numpy as np
 from generated_floors import grid_floor, office_floor
+from scipy.ndimage import distance_transform_edt
 from scipy.sparse.csgraph import dijkstra
+from skimage.segmentation import watershed
 
 from benchmarks.table import Row
 from benchmarks.timing import cpu_seconds, in_fresh_process, median_ms, megabytes
 from xar_ros import Atlas, Dialogue
+from xar_ros.worlds.building.annotation import annotate
+from xar_ros.worlds.building.occupancy import FREE, OccupancyMap
 from xar_ros.worlds.steps import step_graph
 
 QUESTIONS_A_TRIP = 3
@@ -57,6 +61,15 @@ def measure(path: Path, name: str, trips: int) -> dict[str, Row]:
     return found | {"memory": Row(f"{name}: peak memory", peak, "MB", bare, "the imports alone")}
 
 
+def annotating(path: Path) -> Row:
+    """Find and name the doors of a floor's map, as `xar annotate` does before it draws them."""
+    grid = OccupancyMap.read(path.with_name(f"{path.stem}_map.yaml"))
+    ours = cpu_seconds(partial(annotate, grid, 0.22))
+    free = grid.grid == FREE
+    bare = cpu_seconds(lambda: watershed(-distance_transform_edt(free), mask=free))
+    return Row("Offices of 200 doors: annotating the map", ours, "s", bare, "one watershed")
+
+
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         path = grid_floor(Path(scratch, "grid"), 200)
@@ -66,6 +79,7 @@ def rows() -> Iterator[Row]:
         path = office_floor(Path(scratch, "offices"), 200)
         found = in_fresh_process(measure, path, "Offices of 200 doors", 30)
         yield from (row for what, row in found.items() if what != "memory")
+        yield annotating(path)
         path = office_floor(Path(scratch, "large"), 2000)
         found = in_fresh_process(measure, path, "Offices of 2,000 doors", 8)
         yield from (

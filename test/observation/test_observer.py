@@ -1,5 +1,7 @@
 """Cases that the recordings lack, as plain data: a hall with a wall across it, and two doors."""
 
+import gc
+import weakref
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -8,10 +10,12 @@ import pytest
 from scipy import ndimage
 
 from xar_ros import XarError
-from xar_ros.observation import Names, Observer, names, why_not, why_slow, why_stopped
+from xar_ros.observation import Names, Observer, why_not, why_slow, why_stopped
 from xar_ros.observation.feed import Feed
+from xar_ros.observation.floor_model import ObservedBuilding
 from xar_ros.observation.names import Pose
 from xar_ros.observation.observer import ABORTED, ACTIVE
+from xar_ros.worlds.building import annotation
 from xar_ros.worlds.building.description import Passage
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
@@ -295,8 +299,8 @@ def test_an_obstacle_closes_a_polygon_only_if_it_leaves_no_room(box, blockers):
 
 
 def test_a_map_is_searched_for_names_once_and_only_when_one_is_needed(monkeypatch):
-    annotate = Mock(wraps=names.annotate)
-    monkeypatch.setattr(names, "annotate", annotate)
+    annotate = Mock(wraps=annotation.annotate)
+    monkeypatch.setattr(annotation, "annotate", annotate)
     observer = under_way(None)
     wait(observer, 1, EAST_DOOR)
     [door] = why_not(observer, (8.0, 4.0)).blockers
@@ -323,3 +327,22 @@ def test_a_map_with_no_room_for_the_robot_has_no_names():
     observer.surroundings.see_map(grid((0, 0, 10, 8)))
     with pytest.raises(XarError, match="nothing on the map has a name"):
         why_not(observer, "north door")
+
+
+def test_the_searches_of_an_outdated_scene_are_freed_at_once(observer):
+    wait(observer, 1, EAST_DOOR)
+    gc.disable()
+    try:
+        why_not(observer, (8.0, 4.0))
+        closures = weakref.ref(ObservedBuilding(observer.scene()).site.closures)
+        wait(observer, 1, (5, 6, 5.4, 6.4))
+        why_not(observer, (8.0, 4.0))
+        assert closures() is None
+    finally:
+        gc.enable()
+
+
+def test_poses_do_not_pile_up_while_the_clock_stands_still(observer):
+    for _ in range(3000):
+        observer.see_pose(*START, 0.0)
+    assert len(observer.motion._recent) <= 1000

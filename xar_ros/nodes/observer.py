@@ -112,7 +112,7 @@ class ObserverNode(ObservingNode):
             self.advance()
             take(message)
 
-        self.create_subscription(kind, topic, hear, profile)
+        self.create_subscription(kind, topic, hear, profile, raw=kind is Path)
 
     def _look_up_pose(self) -> None:
         self.advance()

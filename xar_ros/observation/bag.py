@@ -8,9 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rosbags.highlevel import AnyReader
-from rosbags.typesys import Stores, get_typestore
-
 from xar_ros.checks import known_name, number
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
@@ -20,6 +17,7 @@ from xar_ros.observation.feed import (
     GRID_TYPE,
     LOG,
     MAP,
+    PATH_TYPE,
     PLAN,
     STATUSES,
     Feed,
@@ -117,15 +115,19 @@ class Bag:
         return handlers | {t: take for name, take in named.items() if (t := self._topic(name))}
 
     def messages(self, topics: set[str]) -> Generator[tuple[float, str, Any], None, None]:
-        """Yield the seconds from the bag's start, the topic and the message."""
+        """Yield the seconds from the bag's start, the topic and the message; a path as bytes."""
         with self._opened() as reader:
             wanted = [each for each in reader.connections if each.topic in topics]
             for connection, stamp, data in reader.messages(wanted):
-                message = reader.deserialize(data, connection.msgtype)
+                kind = connection.msgtype
+                message = data if kind == PATH_TYPE else reader.deserialize(data, kind)
                 yield (stamp - reader.start_time) / 1e9, connection.topic, message
 
     @contextmanager
-    def _opened(self) -> Iterator[AnyReader]:
+    def _opened(self) -> Iterator[Any]:
+        from rosbags.highlevel import AnyReader  # which a live observer does without
+        from rosbags.typesys import Stores, get_typestore
+
         if self.path.is_dir() and not (self.path / "metadata.yaml").is_file():
             raise XarError("has no metadata.yaml; name its .mcap or .db3 file instead")
         try:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from xar_ros.cdr import path_points
 from xar_ros.errors import XarError
 from xar_ros.observation.observer import ABORTED, ACTIVE, CANCELED, SUCCEEDED, Observer
 from xar_ros.worlds.building.occupancy import OccupancyMap
@@ -18,6 +19,7 @@ from xar_ros.worlds.building.occupancy import OccupancyMap
 MAP, PLAN, COSTMAP, LOG = "map", "plan", "global_costmap/costmap", "rosout"
 STATUSES = ("navigate_to_pose/_action/status", "navigate_through_poses/_action/status")
 GRID_TYPE, FILTER_TYPE = "nav_msgs/msg/OccupancyGrid", "nav2_msgs/msg/CostmapFilterInfo"
+PATH_TYPE = "nav_msgs/msg/Path"
 BASE_FRAMES = ("base_link", "base_footprint")
 _ENDS = {4: SUCCEEDED, 5: CANCELED, 6: ABORTED}
 _KEEPOUT, _SPEED_IN_PERCENT, _SPEED_IN_METRES = 0, 1, 2
@@ -31,6 +33,7 @@ class Feed:
 
     Attributes:
         handlers: what takes the messages of each topic, by its name within the robot's namespace.
+            That of `PLAN` takes them serialized.
         frame: the map's.
     """
 
@@ -88,9 +91,8 @@ class Feed:
         patch, time = _cells(message.data, message.height, message.width), self._observer.time
         self._observer.surroundings.see_costmap_update(time, message.x, message.y, patch)
 
-    def _plan(self, message: Any) -> None:
-        positions = (each.pose.position for each in message.poses)
-        self._observer.see_plan([(position.x, position.y) for position in positions])
+    def _plan(self, data: bytes) -> None:
+        self._observer.see_plan(path_points(data))
 
     def _tree(self, message: Any) -> None:
         self._observer.see_tree((each.node_name, each.current_status) for each in message.event_log)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import override
 
-from xar_ros.aliases import Floats, Goal, Row, Value
+from xar_ros.aliases import Bools, Floats, Goal, Row, Value
 from xar_ros.checks import folded
 from xar_ros.errors import XarError
 from xar_ros.observation.causes import SOMETHING, Cause
@@ -27,7 +28,7 @@ _LOOSE = 0.4
 
 
 class ObservedBuilding(Building):
-    """The robot's floor as Nav2 sees it now, with Nav2's costs. Its goal is yet to be chosen.
+    """The robot's floor as Nav2 sees it now, with Nav2's costs. Its goal is where the robot is.
 
     Attributes:
         scene: what it was made from.
@@ -51,19 +52,26 @@ class ObservedBuilding(Building):
                 area=area, open=False, keepout=cause.kind == "keepout", aliases=aliases
             )
             self.causes[name] = cause
-        super().__init__("the robot's map", sites.site(self._here, scene.names.places, passages))
+        super().__init__("the robot's map", sites.site(self._here, scene.names, passages))
+        self._set_goal(self._here)
 
     @property
+    @override
     def wording(self) -> BuildingWording:
         return _ObservedWording(self)
 
     @cached_property
     def robot_cell(self) -> int:
         """The cell where the robot is or, if an obstacle is too near for that, one beside it."""
-        closed = self.features.encode(self.default_world).astype(bool)
-        nearest = self.site.floor.snap(self._here)
+        closed, nearest = self.closed_without([]), self.site.floor.snap(self._here)
         cell = standing_near(self.site.closures, closed, self.points[nearest])
         return nearest if cell is None else cell
+
+    def closed_without(self, lifted: Iterable[Cause]) -> Bools:
+        """Mark the closed passages, but for those that are part of some obstacles or zones."""
+        gone = {id(cause.obstacle or cause.points) for cause in lifted}
+        kept = {name for name, c in self.causes.items() if id(c.obstacle or c.points) not in gone}
+        return np.array([name in kept for name in self.areas], bool)
 
     def _barriers(self, sites: Sites) -> Iterator[tuple[str, Cause, Area]]:
         """Yield a free name, the cause and the area of each thing that is to be closed."""
@@ -104,21 +112,25 @@ class _ObservedWording(BuildingWording):
     def __init__(self, model: ObservedBuilding) -> None:
         super().__init__(model, model.site)
 
+    @override
     def place(self, place: Goal) -> str:
         scene = self.model.scene
         if place in self.model.causes and place not in scene.names.passages:
             return scene.way(self.model.causes[str(place)].points)
         return super().place(place)
 
+    @override
     def destination(self) -> str:
         return self.model.scene.destination
 
+    @override
     def condition(self, feature: str, value: Value) -> str:
         cause = self.model.causes.get(feature)
         if cause and cause.kind == "keepout":
             return str(value)
         return "blocked" if value == CLOSED else "clear"
 
+    @override
     def truth(self, feature: str, value: Value) -> str:
         cause = self.model.causes.get(feature)
         if cause is None or value != CLOSED:
@@ -128,6 +140,7 @@ class _ObservedWording(BuildingWording):
         seen = self.model.scene.ago(cause.obstacle.first_seen)
         return f"blocked by {SOMETHING}, which I first saw {seen}"
 
+    @override
     def statements(self, features: Row) -> str:
         """Name a stretch once, though several boxes may lie on it."""
         distinct = {(self.thing(name), self.truth(name, v)): name for name, v in features.items()}

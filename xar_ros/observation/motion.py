@@ -12,6 +12,9 @@ _STILL = 0.1
 _DRIVING = 0.05
 """Metres a second."""
 _TURNING = 0.2
+"""Radians."""
+_MOST_POSES = 1000
+"""They would pile up while a simulator's clock stands still."""
 
 
 class Motion:
@@ -26,7 +29,7 @@ class Motion:
         self.pose: Pose | None = None
         self.still_since = 0.0
         self._resting_at = (math.inf, math.inf)
-        self._recent: deque[tuple[float, Pose]] = deque()
+        self._recent: deque[tuple[float, Pose]] = deque(maxlen=_MOST_POSES)
 
     def see(self, time: float, pose: Pose) -> None:
         """Take in a pose."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,6 @@ from xar_ros.aliases import Floats
 from xar_ros.errors import XarError
 from xar_ros.observation.lines import distances, middle
 from xar_ros.worlds.building import area
-from xar_ros.worlds.building.annotation import annotate
 from xar_ros.worlds.building.description import Description, Passage
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap
 from xar_ros.worlds.wording import metres, with_article
@@ -41,7 +41,7 @@ class Pose(NamedTuple):
         return np.array([self.x, self.y])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Names:
     """The places and passages of a building. Whether a passage is called open is ignored."""
 
@@ -59,6 +59,8 @@ class Names:
     @classmethod
     def find(cls, grid: OccupancyMap, radius: float) -> Names:
         """Name a map's doorways, corridors and rooms. One with no room for the robot has none."""
+        from xar_ros.worlds.building.annotation import annotate  # it loads scikit-image
+
         try:
             description = annotate(grid, radius)
         except XarError:
@@ -104,7 +106,7 @@ class Names:
         farthest = _nearest(apart, -_AT_PLACE)
         return f" by {with_article(farthest)}" if farthest else ""
 
-    @property
+    @cached_property
     def _short(self) -> Names:
         """Those that a listener can take in, in the middle of a sentence."""
         places = {name: at for name, at in self.places.items() if _is_short(name)}

@@ -128,7 +128,7 @@ class Surroundings:
 
 def _lethal(grid: OccupancyMap) -> Floats:
     """Return the centres (cells, 2) of a grid's occupied cells."""
-    rows, columns = np.nonzero(grid.grid == OCCUPIED)
+    rows, columns = np.divmod(np.flatnonzero(grid.grid == OCCUPIED), grid.grid.shape[1])
     return grid.to_points(np.column_stack([columns, rows]) + 0.5).round(3)
 
 

@@ -8,7 +8,7 @@ from building_files import write_building, write_description, write_map
 from xar_ros import Atlas, Dialogue, XarError
 from xar_ros.ros.nav2.costs import keepout
 from xar_ros.ros.nav2.layout import Layout
-from xar_ros.ui.rviz_layout import rviz_layout
+from xar_ros.ui.drawings import drawing_of
 from xar_ros.worlds import load_model
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.description import Description
@@ -76,7 +76,7 @@ def test_the_hollow_of_a_polygon_is_no_part_of_it(tmp_path):
     layout = Layout(building, {})
     assert layout.entered(np.array([(6, 4), (3.5, 4)])) is None
     assert layout.entered(np.array([(6, 4), (1, 4)])) == "gate"
-    thing = rviz_layout(building).thing("gate", building.default_world)
+    thing = drawing_of(building).rviz_layout().thing("gate", building.default_world)
     assert shapely.Polygon(thing.outline).equals(shapely.Polygon(ELL))
     assert shapely.Polygon(ELL).contains(shapely.Point(thing.centre))
     widths = [line.count("X") for line in building.render_text({}).splitlines() if "X" in line]

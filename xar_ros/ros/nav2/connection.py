@@ -14,10 +14,10 @@ from nav2_msgs.action import ComputePathToPose, FollowPath, NavigateToPose
 from nav2_msgs.msg import CostmapFilterInfo
 from nav2_msgs.srv import GetCostmap
 from nav_msgs.msg import OccupancyGrid, Path
-from rclpy.serialization import deserialize_message
 from std_msgs.msg import Header
 
 from xar_ros.aliases import Floats
+from xar_ros.cdr import path_points
 from xar_ros.msg import Lease, Result
 from xar_ros.ros import qos
 from xar_ros.ros.base import XarNode
@@ -202,17 +202,17 @@ class Nav2:
         if result.error_code == result.INVALID_PLANNER:
             text = "set planner_id to the one of Nav2's planners that its behaviour tree uses"
             drive.stop(Result.FAILED, text, time.monotonic())
-        drive.hear_preview(_points(result.path))
+        points = [(each.pose.position.x, each.pose.position.y) for each in result.path.poses]
+        drive.hear_preview(_usable(np.array(points)))
         self._on_news()
 
     def _hear_plan(self, data: bytes) -> None:
-        # Long paths are slow to decode, so others' are not.
-        if self.goals.busy and len(path := _points(deserialize_message(data, Path))):
+        if self.goals.busy and len(path := _usable(path_points(data))):
             self._on_plan(path)
 
 
-def _points(path: Path) -> Floats:
-    points = np.array([(pose.pose.position.x, pose.pose.position.y) for pose in path.poses])
+def _usable(points: Floats) -> Floats:
+    """Return a path's points (points, 2), or none if any is not a number."""
     return points if np.isfinite(points).all() else points[:0]
 
 

@@ -21,7 +21,7 @@ from xar_ros.worlds.building.floor import Floor
 from xar_ros.worlds.building.gates import find_gates
 from xar_ros.worlds.building.search import CellSearch
 
-_ORIGINS_KEPT = 64
+_ORIGINS_KEPT, _ROOMS_KEPT = 64, 16
 _HEAD_START = 1024.0
 """Metres that each world of a search is ahead of the next. The worlds are then settled one after
 the other, which keeps the search's heap small."""
@@ -53,8 +53,6 @@ class DoorGraph:
         for row, passages in zip(self.passages, shutting, strict=False):
             row[: len(passages)] = passages
         room_count = int(self.rooms.max()) + 1
-        self._room_cells = np.argsort(self.rooms, kind="stable")
-        self._room_ends = np.append(0, np.bincount(self.rooms).cumsum())
 
         # An end is one of a gate's two cells. Its slot is its place among the ends in its room.
         ends, gate_of = self.cells.ravel(), np.arange(self.size).repeat(2)
@@ -128,12 +126,15 @@ class DoorGraph:
         """Return the cost from a cell to each gate (gates + 1,), with all passages open."""
         return self.costs_from(np.zeros(self.size + 1), np.array([cell]), np.zeros(1))
 
-    @cached_method(_ORIGINS_KEPT)
     def in_room(self, origin: int) -> tuple[Ints, Floats]:
         """Return the cells of a cell's room, and their costs from it within the room."""
-        room = self.rooms[origin]
-        cells = self._room_cells[self._room_ends[room] : self._room_ends[room + 1]]
-        return cells, CellSearch(self._floor, cells, self._moves[cells]).run(origin)
+        search = self._room_search(int(self.rooms[origin]))
+        return search.cells, search.run(origin)
+
+    @cached_method(_ROOMS_KEPT)
+    def _room_search(self, room: int) -> CellSearch:
+        cells = self.cells_of(np.array([room]))
+        return CellSearch(self._floor, cells, self._moves[cells])
 
     def _search(self, tolls: Floats, gates: Ints, costs: Floats) -> tuple[Floats, Ints]:
         """Search all worlds as one graph, from an origin that reaches some gates at some costs.
@@ -163,10 +164,13 @@ class DoorGraph:
     def _fields(self, ends: Ints, slots: Ints, half_moves: Floats) -> Floats:
         """Search all rooms at once, from one gate of each at a time."""
         fields = np.full((len(self.rooms), self.room_gates.shape[1]), np.inf, np.float32)
+        search = None
         for slot in np.unique(slots):
             sources = ends[slots == slot]
             cells = self.cells_of(self.rooms[sources])
-            walked = CellSearch(self._floor, cells, self._moves[cells]).run_nearest(sources)
+            if search is None or len(cells) < len(search.cells):  # some rooms have no more gates
+                search = CellSearch(self._floor, cells, self._moves[cells])
+            walked = search.run_nearest(sources)
             fields[cells, slot] = walked + half_moves[self.room_gates[self.rooms[cells], slot]]
         return fields
 

@@ -82,6 +82,11 @@ class Floor:
         """Each cell's x and y."""
         return Space("state", ("x", "y"), map(tuple, self.points.tolist()))
 
+    @cached_property
+    def lengths(self) -> Floats:
+        """The metres of each move (cells, moves)."""
+        return self.move_costs(np.arange(len(self.points)), np.ones(len(self.points)))
+
     def snap(self, point: ArrayLike, slack: float = 0.0) -> int:
         """Return the nearest cell that no wall parts from a point.
 
@@ -114,6 +119,11 @@ class Floor:
         x, y = (axis[there] - axis[cells, None] for axis in self.points.T)
         costs = np.sqrt(x * x + y * y) * (weights[cells, None] + weights.take(there)) / 2
         return np.asarray(np.where(there < 0, np.hypot(*MOVES.T) * self.cell, costs))
+
+    def nearest(self, points: Floats) -> tuple[Floats, Ints]:
+        """Return the distance from each point (points, 2) to the nearest cell, and that cell."""
+        apart, cells = self._cells.query(points)
+        return apart, cells
 
     def near(self, point: ArrayLike, reach: float) -> Ints:
         """Return the cells within some metres of a point, in rising order."""

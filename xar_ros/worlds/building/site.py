@@ -36,6 +36,7 @@ class Site:
         passages: each passage's number, in the file's order.
         areas: each passage's box or polygon.
         closures: what closing each passage takes away.
+        gaps: measures the places that are too narrow for the robot.
     """
 
     def __init__(
@@ -64,7 +65,7 @@ class Site:
             with naming(f"passages: {name}: area"):
                 self._doorways.append(self._doorway(area))
         self.closures = Closures(self.floor, list(description.passages.values()))
-        self._gaps = Gaps(self.floor)
+        self.gaps = Gaps(self.floor)
 
     @cached_property
     def door_graph(self) -> DoorGraph:
@@ -123,7 +124,7 @@ class Site:
             return self._doorways[self.passages[str(subject)]]
         point = self.point(subject)
         with suppress(XarError):
-            if isinstance(subject, str) or self._gaps.at(point) is None:
+            if isinstance(subject, str) or self.gaps.at(point) is None:
                 return self._around(point)
         return np.empty(0, np.intp)
 
@@ -137,12 +138,12 @@ class Site:
         if subject in self.passages:
             if reached and self.closures.doorway(self.passages[str(subject)]).has_two_sides:
                 return None
-            point = self._gaps.middle(self.areas[str(subject)])
+            point = self.gaps.middle(self.areas[str(subject)])
         elif reached:
             return None
         else:
             point = self.point(subject)
-        gap = self._gaps.at(point) or (None if reached else self._gaps.on_way_to(point))
+        gap = self.gaps.at(point) or (None if reached else self.gaps.on_way_to(point))
         return None if gap is None else (gap, self._passage_at(gap.point, 2 * self.floor.cell))
 
     def _passage_at(self, point: tuple[float, float], margin: float) -> str | None:
