@@ -23,6 +23,7 @@ Hypothesis[] ranking   # the best worlds, best first
 float64[] scores       # of all the atlas's worlds, in its order; empty if the belief is factored,
                        # as on a map by default, or if the candidates are others
 bool probabilities     # whether scores are probabilities
-Chance[] chances       # of each value of each feature; empty if the method gives no probabilities
+Chance[] chances       # of each value of the 50 features that the user most probably has wrong;
+                       # empty if the method gives no probabilities
 Situation situation
 Explanation explanation   # in the style "contrast"; the topic explanation has it in `style`

@@ -184,6 +184,7 @@ def test_a_busy_node_is_not_missed_and_the_robot_waits_for_a_dead_one(robot):
 def test_an_executor_that_was_frozen_until_dds_gave_it_up_is_heard_again(robot):
     client, executor = robot.client, robot.ros.processes["policy_executor"]
     drive = robot.set_off()
+    time.sleep(1.5)  # Fast DDS recovers only if the others have acknowledged all its endpoints
     executor.send_signal(signal.SIGSTOP)
     try:
         robot.has_stopped()

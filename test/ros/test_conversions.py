@@ -2,6 +2,7 @@ import dataclasses
 
 import numpy as np
 import pytest
+from generated_floors import grid_floor
 from hypothesis import given
 from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
@@ -120,3 +121,15 @@ def test_an_estimate_matches_its_dialogue(atlas):
     assert estimate.situation.suggestion.action == "pickup"
     chances = {(c.feature, int(c.value)): c.probability for c in estimate.chances}
     assert chances["key_x", 1] == dialogue.belief.chances()["key_x"][1]
+
+
+def test_an_estimate_of_many_doors_has_the_chances_of_the_most_doubtful(tmp_path):
+    atlas = Atlas.learn(grid_floor(tmp_path, doors=55, size=(24, 18)))
+    dialogue = Dialogue(atlas)
+    dialogue.share()
+    door = list(dialogue.robot)[-1]
+    other = "open" if dialogue.robot[door] == "closed" else "closed"
+    dialogue.tell(door, other)
+    chances = estimate_to_ros(dialogue, atlas, 3).chances
+    assert len({chance.feature for chance in chances}) == 50
+    assert next(c.probability for c in chances if (c.feature, c.value) == (door, other)) > 0.5

@@ -1,8 +1,11 @@
 """Publishing where a dialogue stands, on `estimate` and `check_plan`."""
 
 import array
+import heapq
+from collections.abc import Mapping
 
 from xar_ros import msg
+from xar_ros.aliases import Row, Value
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Dialogue, Evidence
 from xar_ros.estimation import Answer, method_name
@@ -19,6 +22,9 @@ from xar_ros.ros.conversions import (
 )
 from xar_ros.ros.evidence import evidence_to_ros
 from xar_ros.worlds import WorldModel
+
+_MOST_FEATURES = 50
+"""Every subscriber builds each `Chance` anew, and a large site has thousands of features."""
 
 
 class EstimatePublisher:
@@ -107,11 +113,7 @@ def estimate_to_ros(dialogue: Dialogue, atlas: Atlas, listed: int) -> msg.Estima
         ],
         scores=array.array("d", scores.astype(float).tobytes()),
         probabilities=bool(dialogue.probabilistic),
-        chances=[
-            msg.Chance(feature=str(name), value=value_to_ros(value), probability=float(chance))
-            for name, values in belief.chances().items()
-            for value, chance in values.items()
-        ],
+        chances=_chances_to_ros(belief.chances(), dialogue.robot),
         situation=msg.Situation(
             robot_world=row_to_ros(dialogue.robot),
             goal=place_to_ros(dialogue.goal),
@@ -124,6 +126,17 @@ def estimate_to_ros(dialogue: Dialogue, atlas: Atlas, listed: int) -> msg.Estima
         ),
         explanation=said,
     )
+
+
+def _chances_to_ros(chances: Mapping[str, Mapping[Value, float]], robot: Row) -> list[msg.Chance]:
+    """Write the chances of the features that the person most probably has wrong, in their order."""
+    doubtful = set(heapq.nsmallest(_MOST_FEATURES, chances, lambda n: chances[n].get(robot[n], 0)))
+    return [
+        msg.Chance(feature=str(name), value=value_to_ros(value), probability=float(chance))
+        for name, values in chances.items()
+        if name in doubtful
+        for value, chance in values.items()
+    ]
 
 
 def _answer_to_ros(model: WorldModel, answer: Answer) -> msg.Evidence:

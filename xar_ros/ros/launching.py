@@ -55,6 +55,7 @@ def node(executable: str, only_if: str = "", **parameters: type) -> Node:
     return Node(
         package="xar_ros",
         executable=executable,
+        exec_name=executable,
         prefix="nice" if executable in _UNHURRIED else None,
         namespace=LaunchConfiguration("namespace"),
         parameters=[values, LaunchConfiguration("params_file")],
