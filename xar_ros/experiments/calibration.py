@@ -9,11 +9,13 @@ import numpy as np
 
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue import Dialogue, SimulatedUser
+from xar_ros.errors import XarError
 from xar_ros.estimation import Setting, estimator_class
 from xar_ros.experiments import statistics
 from xar_ros.experiments.plots import draw_intervals, panels
 from xar_ros.experiments.results import Plot, Record, Result, Table
 from xar_ros.experiments.trial_runner import TrialRunner, trial_rng
+from xar_ros.worlds import Family
 
 EDGES = (0.0, 0.2, 0.4, 0.6, 0.75, 0.85, 0.95, 1.0)
 """The bounds of the ranges of probability."""
@@ -24,6 +26,7 @@ USERS = {
 }
 """Options of `SimulatedUser`, and whether their world must have the robot's start."""
 _MOST_ANSWERS = 10
+_ATTEMPTS = 1_000
 
 
 def calibration(runner: TrialRunner) -> Result:
@@ -80,13 +83,21 @@ def reliability(trials: list[list[tuple[float, bool]]]) -> list[Record]:
     return rows
 
 
+def _draw_robot(family: Family, rng: np.random.Generator) -> tuple[int, int]:
+    """Draw a world in which an episode can begin, and one of its starts."""
+    for _ in range(_ATTEMPTS):
+        robot = int(rng.integers(len(family.worlds)))
+        if len(starts := np.flatnonzero(family.is_start(robot, family.all_states))):
+            return robot, int(rng.choice(starts))
+    raise XarError(f"hardly any world of {family.name} has a state to start in")
+
+
 def _trial(
     options: Mapping[str, Any], habits: Mapping[str, Any], has_start: bool, atlas: Atlas, seed: int
 ) -> list[tuple[float, bool]]:
     """Return the probability of the likeliest world after each answer, and if it was right."""
     family, rng = atlas.family, trial_rng(seed)
-    robot = int(rng.integers(len(family.worlds)))
-    start = int(rng.choice(np.flatnonzero(family.is_start(robot, family.all_states))))
+    robot, start = _draw_robot(family, rng)
     prior = estimator_class(options["method"])(Setting(atlas, robot, start)).scores([])
     if has_start:
         prior = prior * family.has(family.all_worlds, start)

@@ -26,6 +26,19 @@ _MANY = 1_000
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """What an experiment needs of the worlds: in words that follow "needs", and as a test."""
+
+    text: str
+    is_met: Callable[[Family], bool]
+
+
+_NOTHING = Requirement("nothing", lambda _: True)
+_DOORKEY = Requirement("DoorKey worlds", lambda family: isinstance(family, DoorKey))
+_PAIRS = Requirement("more worlds that differ in one thing", words.has_pairs_to_learn_from)
+
+
+@dataclass(frozen=True)
 class Experiment:
     """One of the numbered experiments.
 
@@ -33,27 +46,27 @@ class Experiment:
         title: its heading in the report.
         run: runs it.
         trials: how many trials it runs by default; 0 if it has none.
-        runs_on: the kind of worlds that it needs.
+        needs: what the worlds must be like.
     """
 
     title: str
     run: Callable[[TrialRunner], Result]
     trials: int = PAPER_TRIALS
-    runs_on: type[Family] = DoorKey
+    needs: Requirement = _DOORKEY
 
 
 EXPERIMENTS = {
     1: Experiment("the world graph and the latent space", latent.latent_space, trials=0),
     2: Experiment("the optimal world after one query", ranks.optimal_world),
-    3: Experiment("updates against AND searches", comparisons.and_searches, runs_on=Family),
-    4: Experiment("lambda and Eq. 9", comparisons.probabilities, runs_on=Family),
+    3: Experiment("updates against AND searches", comparisons.and_searches, needs=_NOTHING),
+    4: Experiment("lambda and Eq. 9", comparisons.probabilities, needs=_NOTHING),
     5: Experiment("samples for the query vector", ranks.samples),
     6: Experiment("user vectors", user_vectors.user_vectors),
-    7: Experiment("explanation in words", words.words, runs_on=Family),
+    7: Experiment("explanation in words", words.words, needs=_PAIRS),
     8: Experiment("bayes against the paper's methods", beyond_paper.beyond_the_paper, _MANY),
-    9: Experiment("users unlike the model", beyond_paper.other_users, _MANY, runs_on=Family),
+    9: Experiment("users unlike the model", beyond_paper.other_users, _MANY, needs=_NOTHING),
     10: Experiment("DoorKey sizes 6 to 12", beyond_paper.sizes, _MANY),
-    11: Experiment("calibration", calibration.calibration, _MANY, runs_on=Family),
+    11: Experiment("calibration", calibration.calibration, _MANY, needs=_NOTHING),
     12: Experiment("explanations checked by brute force", audit.explanations, _MANY),
     13: Experiment("why we differ from the paper", differences.differences, _MANY),
 }
@@ -70,10 +83,10 @@ def chosen_numbers(names: Iterable[int | str]) -> tuple[list[int], list[int]]:
 
 def runnable_numbers(numbers: list[int], required: list[int], family: Family) -> list[int]:
     """Leave out the experiments that cannot run on a family, and refuse if one is required."""
-    possible = [n for n, entry in EXPERIMENTS.items() if isinstance(family, entry.runs_on)]
+    possible = [n for n, entry in EXPERIMENTS.items() if entry.needs.is_met(family)]
     if impossible := [number for number in required if number not in possible]:
         raise XarError(
-            f"Experiment {impossible[0]} needs DoorKey worlds; on {family.name} you can run "
-            + ", ".join(map(str, possible))
+            f"Experiment {impossible[0]} needs {EXPERIMENTS[impossible[0]].needs.text}; "
+            f"on {family.name} you can run {', '.join(map(str, possible))}"
         )
     return [number for number in numbers if number in possible]

@@ -63,7 +63,7 @@ def reproduce(
 
     Returns:
         Each experiment's result, by its number. Unless they were asked for by number, those that
-        need DoorKey are left out on other worlds.
+        cannot run on these worlds are left out.
 
     Raises:
         XarError: if an argument is wrong, or the folder holds a `report.md` of another origin.

@@ -11,13 +11,15 @@ import numpy as np
 from xar_ros.aliases import Ints
 from xar_ros.atlas import Atlas
 from xar_ros.atlas.words import Words, neighbour_pairs
-from xar_ros.errors import XarError
 from xar_ros.experiments import statistics
 from xar_ros.experiments.plots import draw_intervals, panels
 from xar_ros.experiments.published import PAPER_FAMILY, TABLE_6
 from xar_ros.experiments.results import Plot, Record, Result, Table
 from xar_ros.experiments.trial_runner import TrialRunner, trial_rng
+from xar_ros.worlds import Family
 
+_HELD_OUT = 2
+"""The pair that is tested, and its reverse."""
 _pairs = lru_cache(maxsize=1)(neighbour_pairs)
 
 
@@ -28,6 +30,11 @@ class Verdict:
     first: bool
     both: bool | None
     """Whether the first two were; None if fewer than two words are true of the pair."""
+
+
+def has_pairs_to_learn_from(family: Family) -> bool:
+    """Say whether any pair of worlds that differ in one thing is left once one is held out."""
+    return len(_pairs(family)) > _HELD_OUT
 
 
 def split_pairs(pairs: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
@@ -48,10 +55,7 @@ def judge_words(
     Returns:
         For each size, the verdict of each trial. A size is cut to the number of pairs there are.
     """
-    family = runner.atlas.family
-    available = len(_pairs(family)) - 2
-    if available < 1:
-        raise XarError(f"{family.name} has too few worlds that differ in one thing to learn words")
+    available = len(_pairs(runner.atlas.family)) - _HELD_OUT
     sizes = list(dict.fromkeys(min(size, available) for size in sizes))
     verdicts = runner.run(partial(_trial, sizes), atlas)
     return {size: [trial[i] for trial in verdicts] for i, size in enumerate(sizes)}

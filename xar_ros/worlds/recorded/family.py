@@ -14,7 +14,12 @@ from xar_ros.worlds.array_family import ArrayFamily, restored_names, stored_name
 from xar_ros.worlds.family import Family
 from xar_ros.worlds.recorded.reader import read_transitions
 from xar_ros.worlds.recorded.sampled import Sampled
-from xar_ros.worlds.recorded.transitions import Transitions, check_size, labelled_groups
+from xar_ros.worlds.recorded.transitions import (
+    Transitions,
+    check_size,
+    goals_and_live_steps,
+    labelled_groups,
+)
 from xar_ros.worlds.recorded.wording import RecordedWording
 from xar_ros.worlds.space import Space
 from xar_ros.worlds.tables import UNAVAILABLE
@@ -44,9 +49,7 @@ class Recorded(ArrayFamily):
         check_size(*shape)
         self.default_robot, self.default_start = int(steps.world[0]), int(steps.state[0])
         self._steps, self._unit_costs = steps, bool((steps.cost == 1).all())
-        self._goals = np.zeros(shape[:2], bool)
-        self._goals[steps.world[steps.goal], steps.reached[steps.goal]] = True
-        live = ~self._goals[steps.world, steps.state]
+        self._goals, live = goals_and_live_steps(name, steps, shape[:2])
         steps = steps.only(live)
         self._present = np.zeros(shape[:2], bool)
         self._present[steps.world, steps.state] = self._present[steps.world, steps.reached] = True

@@ -12,11 +12,16 @@ from scipy.sparse import csr_array
 from typing_extensions import override
 
 from xar_ros.aliases import Arrays, Bools, Floats, Index, Ints, Row
-from xar_ros.errors import XarError
 from xar_ros.worlds.array_family import ArrayFamily, restored_names, stored_names
 from xar_ros.worlds.recorded.outcomes import DecisionProblem, Outcomes
 from xar_ros.worlds.recorded.pictures import Pictures
-from xar_ros.worlds.recorded.transitions import Transitions, check_size, labelled_groups, numbered
+from xar_ros.worlds.recorded.transitions import (
+    Transitions,
+    check_size,
+    goals_and_live_steps,
+    labelled_groups,
+    numbered,
+)
 from xar_ros.worlds.recorded.wording import SampledWording
 from xar_ros.worlds.space import Space
 from xar_ros.worlds.tables import UNAVAILABLE
@@ -128,11 +133,7 @@ class Sampled(ArrayFamily):
         variance = mean((earned - mean(earned)[outcome]) ** 2)
         where = (column[firsts] for column in steps[:4])
         outcomes = Outcomes._make((*where, times, mean(earned), variance, mean(steps.cost)))
-        goals = np.zeros((len(worlds), len(states)), bool)
-        goals[steps.world[steps.goal], steps.reached[steps.goal]] = True
-        live = np.flatnonzero(~goals[steps.world, steps.state])
-        if not len(live):
-            raise XarError(f"{name}: every step begins in a goal")
+        goals, live = goals_and_live_steps(name, steps, (len(worlds), len(states)))
         begun, first_live = np.unique(steps.world[live], return_index=True)
         starts = np.zeros(len(worlds), int)
         starts[begun] = steps.state[live[first_live]]

@@ -40,6 +40,22 @@ def check_size(worlds: int, states: int, actions: int) -> None:
         )
 
 
+def goals_and_live_steps(
+    name: str, steps: Transitions, shape: tuple[int, int]
+) -> tuple[Bools, Ints]:
+    """Return which states are goals (worlds, states), and the steps that do not begin in one.
+
+    Raises:
+        XarError: if there is no such step in the worlds called `name`.
+    """
+    goals = np.zeros(shape, bool)
+    goals[steps.world[steps.goal], steps.reached[steps.goal]] = True
+    live = np.flatnonzero(~goals[steps.world, steps.state])
+    if not len(live):
+        raise XarError(f"{name}: every step begins in a goal")
+    return goals, live
+
+
 def labelled_groups(worlds: Space) -> dict[str, tuple[str, ...]]:
     """Return the things that a person can be wrong about, as `WorldModel.groups` does.
 
