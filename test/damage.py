@@ -174,10 +174,9 @@ def _array(array, random):
 def _atlas(path, random):
     """Edit an atlas. Its hash is what guards its content, so that stays as it is.
 
-    A building's gets a hash that fits, since it must pass the checks of a building file again.
+    A building's edited header gets a hash that fits, since it is checked as a building file is.
     """
     header, arrays, content_hash = storage.unpack(path.read_bytes())
-    is_building = header["kind"] == "building"
     way = random.random()
     if way < 0.1:
         shape = random.choice([(10**8,), (10**6, 10**6), (-1,)])
@@ -192,8 +191,8 @@ def _atlas(path, random):
             arrays[name], how = _array(array, random)
             change = f"{name} {how}"
     else:
-        change = _edit(header, random)
-    content_hash = storage.digest(header, arrays) if is_building else content_hash
+        is_building, change = header["kind"] == "building", _edit(header, random)
+        content_hash = storage.digest(header, arrays) if is_building else content_hash
     path.write_bytes(storage.pack(header, arrays, content_hash))
     return change
 
