@@ -28,7 +28,7 @@ _OUTCOMES = {"begun": "abandoned", "done": "completed", "skipped": "skipped"}
 
 class _OldAttempt(BaseModel):
     participant: str
-    trial: int
+    trial: int = Field(ge=0, lt=2**31)
     method: str
     scenario: str
     setup: Scenario

@@ -14,7 +14,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self
+from typing import Any, BinaryIO, NamedTuple, Self, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
 
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue.log import Event
@@ -107,6 +109,10 @@ class Attempt(NamedTuple):
     outcome: str = ""
     log: str = ""
     events: int = 0
+
+
+_Row = TypeVar("_Row")
+_PARTICIPANTS, _ATTEMPTS = TypeAdapter(list[Participant]), TypeAdapter(list[Attempt])
 
 
 class Records:
@@ -218,12 +224,12 @@ class Records:
     def participant(self, name: str) -> Participant | None:
         """Return a participant, if they have begun."""
         rows = self._rows("SELECT * FROM participants WHERE name = ?", name)
-        return Participant(*rows[0]) if rows else None
+        return self._checked(_PARTICIPANTS, rows)[0] if rows else None
 
     def participants(self, place: int | None = None) -> list[Participant]:
         """Return all who have begun, in that order; given a `place`, those who were given that."""
         query = "SELECT * FROM participants WHERE place = coalesce(?, place) ORDER BY rowid"
-        return [Participant(*row) for row in self._rows(query, place)]
+        return self._checked(_PARTICIPANTS, self._rows(query, place))
 
     def keep_participant(self, participant: Participant) -> None:
         """Add or update a participant."""
@@ -237,7 +243,7 @@ class Records:
     def attempts(self, name: str, trial: int | None = None) -> list[Attempt]:
         """Return a participant's attempts in order, at one trial or at all."""
         query = "SELECT * FROM attempts WHERE participant = ? AND trial = coalesce(?, trial)"
-        return [Attempt(*row) for row in self._rows(f"{query} ORDER BY trial, number", name, trial)]
+        return self._checked(_ATTEMPTS, self._rows(f"{query} ORDER BY trial, number", name, trial))
 
     def keep_attempt(self, attempt: Attempt, events: Sequence[Event] = ()) -> Attempt:
         """Add or update an attempt, with those of its dialogue's `events` that are not kept yet."""
@@ -255,8 +261,7 @@ class Records:
         """Return the header and the events of an attempt's log, as `docs/formats.md` has them."""
         rows = self._rows("SELECT event FROM events WHERE attempt = ? ORDER BY number", attempt.id)
         events = [self._decoded(row[0]) for row in rows]
-        whole = isinstance(attempt.events, int) and len(events) >= attempt.events
-        if not (whole and all(isinstance(event, dict) for event in events)):
+        if len(events) < attempt.events or not all(isinstance(event, dict) for event in events):
             raise self._damaged(f"{attempt.participant}'s trial {attempt.trial} lacks events")
         if events and not isinstance(events[0].get("atlas"), str):
             raise self._damaged(f"{attempt.participant}'s trial {attempt.trial} has no header")
@@ -281,6 +286,13 @@ class Records:
             return self._database.execute(statement, values).fetchall()
         except sqlite3.Error as error:
             raise _failure(self.folder, error) from error
+
+    def _checked(self, kind: TypeAdapter[list[_Row]], rows: list[Any]) -> list[_Row]:
+        """Return rows as named tuples, after a check, since any SQLite cell may hold any type."""
+        try:
+            return kind.validate_python(rows)
+        except ValidationError as error:
+            raise self._damaged(error.errors()[0]["msg"].replace("Input", "a cell")) from None
 
     def _decoded(self, text: str) -> Any:
         try:
