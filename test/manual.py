@@ -12,6 +12,7 @@ Words after a block's language tell `test_docs.py` what to do with it. Readers d
 import re
 import shlex
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -28,6 +29,7 @@ class Block:
     text: str
 
 
+@cache
 def _tokens(page):
     return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
 

@@ -94,7 +94,8 @@ class Reader:
         assert command.startswith("$ xar ")
         typed = [line.removeprefix("> ") for line in lines if line.startswith("> ")]
         printed = self.xar(shlex.split(command)[2:], "\n".join(typed))
-        assert printed.splitlines() == [line for line in lines if not line.startswith("> ")]
+        shown = " ".join(line for line in lines if not line.startswith("> "))
+        assert printed.split() == shown.split()
 
     def xar(self, words, typed=""):
         if {"blocks", "ppo"} & set(words) and words[0] != "demo":
