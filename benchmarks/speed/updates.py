@@ -61,4 +61,4 @@ def rows() -> Iterator[Row]:
         yield Row(f"{name}, with `probe`", update_ms(atlas, probe=True), "ms", cav, "`cav`", target)
     (seconds, peak), (least, smallest) = first_answer("doorkey-16"), first_answer("doorkey-5")
     yield Row("doorkey-16, from nothing to the first answer", seconds, "s", least, "doorkey-5", 10)
-    yield Row("doorkey-16, peak memory until then", peak, "MB", smallest, "doorkey-5", 1024)
+    yield Row("doorkey-16, peak memory until then", peak, "MB", smallest, "doorkey-5", 1000)

@@ -28,21 +28,23 @@ class Corrector:
         self._mistake_counts = self._unlike.sum(axis=1)
         self._convinced = np.zeros(len(worlds), bool)
         self._judged = np.zeros(len(worlds), bool)
-        self._found: dict[int, list[Difference]] = {}
+        self._found: dict[int, list[str]] = {}
 
     def corrections(self, believed: int) -> list[Difference]:
         """Return the fewest features to set right, so that the plan is optimal in the result."""
-        if believed not in self._found:
-            wrong = np.flatnonzero(self._unlike[believed])
-            kept = self._codes[:, wrong] == self._codes[believed, wrong]
-            # Correcting leads to the worlds whose every mistake is one of the believed world's.
-            reachable = np.flatnonzero(kept.sum(axis=1) == self._mistake_counts)
-            enough = reachable[self.convinces(reachable)]
-            least = enough[self._mistake_counts[enough].argmax()]
-            self._found[believed] = self._listed(
-                believed, self._unlike[believed] > self._unlike[least]
-            )
-        return self._found[believed]
+        if not (needed := self._needed(believed)):
+            return []
+        held, actual = self._atlas.worlds[believed], self._atlas.worlds[self._robot]
+        return [(name, held[name], actual[name]) for name in needed]
+
+    def need_the_same(self, worlds: Ints, believed: int, most: int) -> Bools:
+        """Say which worlds need just the `corrections` of one, trying at `most` so many of them."""
+        if not (needed := self._needed(believed)):
+            return self.convinces(worlds)
+        same = np.zeros(len(worlds), bool)
+        tried = np.flatnonzero(self.shares(worlds, self.corrections(believed)))[:most]
+        same[tried] = [self._needed(world) == needed for world in worlds[tried].tolist()]
+        return same
 
     def shares(self, worlds: Ints, differences: Sequence[Difference]) -> Bools:
         """Say which worlds hold all these mistaken values."""
@@ -71,7 +73,14 @@ class Corrector:
             self._convinced[new], self._judged[new] = same & arrives, True
         return self._convinced[worlds]
 
-    def _listed(self, believed: int, marked: Bools) -> list[Difference]:
-        held, actual = self._atlas.worlds[believed], self._atlas.worlds[self._robot]
-        names = (self._features[i] for i in np.flatnonzero(marked))
-        return [(name, held[name], actual[name]) for name in names]
+    def _needed(self, believed: int) -> list[str]:
+        if believed not in self._found:
+            wrong = self._unlike[believed].nonzero()[0]
+            kept = self._codes[:, wrong] == self._codes[believed, wrong]
+            # Correcting leads to the worlds whose every mistake is one of the believed world's.
+            reachable = (kept.sum(axis=1) == self._mistake_counts).nonzero()[0]
+            enough = reachable[self.convinces(reachable)]
+            least = enough[self._mistake_counts[enough].argmax()]
+            corrected = wrong[~self._unlike[least, wrong]]
+            self._found[believed] = [self._features[column] for column in corrected.tolist()]
+        return self._found[believed]

@@ -180,6 +180,7 @@ class Splitter:
         if new := [i for i, key in enumerate(keys) if key not in known]:
             judged = judge(answer, self._setting, self.worlds(wrong[new], columns))
             logs = log_likelihood(answer, judged, self._setting.person, self._model)
+            logs = logs.round(9)  # the last digits depend on which worlds were judged together
             for i, of_world, touched in zip(new, logs.T, judged.touched, strict=True):
                 known[keys[i]] = _Verdict(of_world, frozenset(touched.nonzero()[0].tolist()))
         return [known[key] for key in keys]

@@ -163,23 +163,12 @@ class ListedBelief(Belief):
         """Return the probability that a further plan changes the explanation, at most."""
         ranking = self.ranking()
         believed = self._believed(ranking)
-        rivals = ranking.order[~self._alike(ranking, believed)]
+        rivals = ranking.order[~self._corrector.need_the_same(ranking.order, believed, _WEIGHED)]
         doubt = ranking.scores[rivals].sum()
         if doubt > 1 - _SETTLED:
             leading = rivals[:_WEIGHED]
             doubt -= ranking.scores[leading[~self._separable(ranking, leading, believed)]].sum()
         return float(doubt)
-
-    def _alike(self, ranking: Ranking, believed: int) -> Bools:
-        """Mark, in the ranking's order, the worlds that need the corrections of `believed`."""
-        corrector, wanted = self._corrector, self._corrector.corrections(believed)
-        worlds = ranking.order
-        if not wanted:
-            return corrector.convinces(worlds)
-        alike = np.zeros(len(worlds), bool)
-        for rank in np.flatnonzero(corrector.shares(worlds, wanted))[:_WEIGHED]:
-            alike[rank] = corrector.corrections(int(worlds[rank])) == wanted
-        return alike
 
     def _in_doubt(self, ranking: Ranking, accepted: int | None) -> bool:
         """Say whether there is reason to think that the person's world is not the robot's.
