@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from markdown_it import MarkdownIt
+import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -31,7 +31,8 @@ class Block:
 
 @cache
 def _tokens(page):
-    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+    parser = pytest.importorskip("markdown_it").MarkdownIt().enable("table")
+    return parser.parse(page.read_text(encoding="utf-8"))
 
 
 def _inline(page):

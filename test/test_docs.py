@@ -161,6 +161,7 @@ def reader(ros, tmp_path, monkeypatch):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    sys.path.append(str(ROOT))  # for `benchmarks`; monkeypatch puts the old path back
     yield Reader(ros, monkeypatch)
     for module in tmp_path.glob("*.py"):
         sys.modules.pop(module.stem, None)
