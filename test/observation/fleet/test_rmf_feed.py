@@ -184,3 +184,11 @@ def test_requests_that_have_lapsed_are_forgotten():
         calls.put(f"visitor {second}", "hall door", second)
     assert calls.get("cart1", 99) == calls.get("visitor 95", 99) == "hall door"
     assert calls.get("visitor 0", 0) is None
+
+
+def test_a_broken_lift_on_a_worse_way_is_no_contrast():
+    def jam(message):
+        message.current_mode = 4
+
+    said = why_not(altered("lift", "lift_states", jam, 54), "lift B", "cart1")
+    assert said.text.startswith("Lift B is offline, and that way is 16 s slower")

@@ -23,3 +23,9 @@ def test_lanes_of_another_graph_in_one_place_are_named_together():
     reserved = dict.fromkeys(["lane 7 of graph 1", "lane 4 of graph 1"], "reserved")
     text = "lanes 4 and 7 of graph 1 (near the desk) are kept for other fleets"
     assert wording.statements(reserved) == text
+
+
+def test_a_node_without_a_name_comes_with_where_it_is():
+    assert Lanes(LaneGraph("ward", VERTICES, LANES)).wording.place("node 3") == (
+        "node 3 (near the store)"
+    )

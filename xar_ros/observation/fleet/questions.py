@@ -64,7 +64,8 @@ def why_not(observer: FleetObserver, place: Goal, robot: str = "") -> Explanatio
     said = replace(_compared(lanes, asked, subject), question="why_not", subject=subject)
     if trouble := site.trouble(subject):
         thing = lanes.model.wording.place(subject)
-        text = f"{said.text} My planner does not take into account that {thing} is {trouble}."
+        text = said.text.replace(f" is {trouble}, but ", f" is {trouble}, and ")  # both are bad
+        text += f" My planner does not take into account that {thing} is {trouble}."
         said = replace(said, text=text)
     return said
 

@@ -74,11 +74,14 @@ class LanesWording(MapWording):
 
     @override
     def place(self, place: Goal) -> str:
-        """Name a place, a door, a lift or a lane. A lane's number comes with where it is."""
+        """Name a place, a door, a lift or a lane. A number comes with where that is."""
         name = self._places.subject(place)
-        if name not in self._layout.things:
+        if name in self._layout.things:
+            return self._thing(name) + self._whereabouts(name)
+        number = self._places.vertices[name]
+        if (vertex := self._layout.supposed.vertices[number]).name:
             return self._spoken(name)
-        return self._thing(name) + self._whereabouts(name)
+        return name + (f" (in {self._thing(vertex.lift)})" if vertex.lift else self._near(number))
 
     @override
     def destination(self) -> str:
@@ -282,10 +285,16 @@ class LanesWording(MapWording):
         ends = [("from", lane.start, start), ("to", lane.end, end)]
         if named := [f"{word} {self._spoken(names[v])}" for word, v, it in ends if it.name]:
             return f" ({' '.join(named)})"
-        if near := self._places.place_near(lane.start):
+        return self._near(lane.start)
+
+    def _near(self, vertex: int) -> str:
+        """Say in brackets which named place a vertex is near or, failing that, on which level."""
+        graph = self._layout.supposed
+        if near := self._places.place_near(vertex):
             distance = "near" if near[1] <= _NEAR else f"{metres(near[1])} from"
             return f" ({distance} {self._spoken(near[0])})"
-        return f" (on {spoken_level(start.level)})" if len(graph.level_names) > 1 else ""
+        level = graph.vertices[vertex].level
+        return f" (on {spoken_level(level)})" if len(graph.level_names) > 1 else ""
 
 
 def _figure(number: float) -> str:
