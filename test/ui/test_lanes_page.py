@@ -7,7 +7,7 @@ from fleet_bags import FILES, replayed
 
 from xar_ros.ui.access import Access
 from xar_ros.ui.fleet_page import FleetPage
-from xar_ros.ui.observer_page import ObserverServer
+from xar_ros.ui.observer_server import ObserverServer
 
 
 def level(tab):

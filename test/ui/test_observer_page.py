@@ -9,7 +9,8 @@ from page_fixtures import addresses
 from xar_ros.cli.main import main
 from xar_ros.observation import Observer
 from xar_ros.ui.access import Access
-from xar_ros.ui.observer_page import ObserverPage, ObserverServer
+from xar_ros.ui.observer_page import ObserverPage
+from xar_ros.ui.observer_server import ObserverServer
 
 BAG = str(Path(__file__).parent.parent / "observation/bags/reroute")
 

@@ -42,6 +42,13 @@ def test_it_follows_answers_that_others_give_take_back_and_replace():
     assert told(transcript) == []
 
 
+def test_a_long_day_leaves_only_the_latest_entries():
+    transcript, places = Transcript(), [f"door {number}" for number in range(300)]
+    for count in range(1, len(places) + 1):
+        transcript.follow(talk(*places[:count]))
+    assert told(transcript) == places[-100:]
+
+
 def test_a_correction_keeps_its_place_across_a_restart_until_another_client_changes_it(tmp_path):
     model, path = load_model(resource_path("clinic.yaml")), tmp_path / "corrections.json"
     usual = model.default_world

@@ -26,20 +26,28 @@ class Access:
 
     The staff are the operator or, in a study, the experimenter. A secret in the path needs no
     cookie, which a visitor's tab would share with theirs.
+
+    Attributes:
+        host: the address to listen on.
+        names: the host names that a request may carry, in lower case.
+        token: the secret of a visitor's page; empty on 127.0.0.1.
+        staff_token: the secret of the staff's view; empty where there is none.
     """
 
     host: str
     names: frozenset[str]
     token: str
-    """Empty on 127.0.0.1."""
     staff_token: str
-    """The secret of the staff's view; empty where there is none."""
 
     @classmethod
     def to(cls, host: str, run: str, *, staff: bool, names: Collection[str] = ()) -> "Access":
-        """Guard a page on `host`. Its secrets are the same whenever `run` is.
+        """Return the access to a page.
 
-        With `staff` there is a second secret, for the staff's view.
+        Args:
+            host: the address to listen on.
+            run: any text. The same text gives the same secrets, also after a restart.
+            staff: whether there is a view for the staff.
+            names: more names under which this machine is reached.
         """
         known, local = {*_LOCAL, *names}, host in _LOCAL
         if not local:
@@ -52,7 +60,7 @@ class Access:
         )
 
     def address(self, port: int, *, staff: bool = False) -> str:
-        """Return the address to open."""
+        """Return the address of a visitor's page, or of the staff's view."""
         secret = self.staff_token if staff else self.token
         host = socket.gethostname() if self.host in _EVERYWHERE else self.host
         return str(
@@ -65,7 +73,13 @@ class Access:
         return f"The page is at {first}\nThe {staff}'s view is at {second}"
 
     def check_sender(self, host: str, origin: str | None, reached: str) -> None:
-        """Refuse a request that another site has made a browser send to the address `reached`."""
+        """Raise an `XarError` for a request that another site has made a browser send.
+
+        Args:
+            host: the request's `Host` header.
+            origin: its `Origin` header, if it has one.
+            reached: the address of this machine at which it arrived.
+        """
         try:
             name = URL(f"http://{host}").host
         except ValueError:
@@ -76,7 +90,11 @@ class Access:
             raise XarError("the page answers no other site")
 
     def admit(self, path: str) -> tuple[bool, str]:
-        """Return whether a path is the staff's, and what follows its secret."""
+        """Return whether a path is the staff's, and what follows its secret.
+
+        Raises:
+            XarError: if the page needs a secret, and the path lacks it.
+        """
         first = path.split("/")[1].encode(errors="replace")
         for secret, staff in ((self.staff_token, True), (self.token, False)):
             if secret and hmac.compare_digest(first, secret.encode()):

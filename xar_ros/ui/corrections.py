@@ -54,13 +54,13 @@ class Corrections:
         return Transcript(self._stored.dialogue, entries)
 
     def note(self, before: Row, after: Row) -> None:
-        """Note a correction from one whole world to another."""
+        """Note that the robot's whole world was corrected from `before` to `after`."""
         first = {**before, **self._replaced(before)}
         changed = {name: (first[name], now) for name, now in after.items() if now != first[name]}
         self._stored.values = changed
 
     def save(self, transcript: Transcript) -> None:
-        """Write the corrections, with their places in a transcript."""
+        """Write the corrections to the file, with the entries of a transcript that made changes."""
         changes = [vars(entry) for entry in transcript.entries if entry.world or entry.goal]
         self._stored.dialogue = transcript.dialogue_id
         self._stored.changes = [_Change.model_validate(change) for change in changes]

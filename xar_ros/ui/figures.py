@@ -20,7 +20,16 @@ _FORMATS = ("png", "svg", "pdf")
 
 
 def draw(model: WorldModel, world: Row | None = None, start: Row | None = None) -> Figure:
-    """Draw a world, by default the model's own, with the shortest route from `start`."""
+    """Draw a world with the robot's plan in it.
+
+    Args:
+        model: a building, lanes or DoorKey.
+        world: the features that differ from the model's usual world.
+        start: the robot's state; by default the usual one.
+
+    Raises:
+        XarError: if there is no such world or state, or this kind of world has no figure.
+    """
     world = model.whole_world(world or {}, model.default_world)
     first = model.start_in(world, start)
     way = Atlas(model, None, {}, {}).path_planner.plan(world, first)

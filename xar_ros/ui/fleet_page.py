@@ -1,4 +1,4 @@
-"""The observer's page for robots on lanes. Each of its requests has one reply."""
+"""What the observer's page shows of a fleet's robots on their lanes."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -12,7 +12,7 @@ from xar_ros.observation.fleet.robot import Robot
 from xar_ros.observation.fleet.site import Site
 from xar_ros.ui.drawings.lanes.scene import lanes_scene
 from xar_ros.ui.map_picture import map_picture
-from xar_ros.ui.observer_page import MOST_VISITORS, Reply, Request
+from xar_ros.ui.observer_server import MOST_VISITORS, Reply, Request
 from xar_ros.worlds.building.occupancy import OccupancyMap
 from xar_ros.worlds.lanes.restrictions import CLOSED
 
@@ -69,6 +69,7 @@ class FleetPage:
         return why(observer, request.why, robot) if request.why else None
 
     def _floor(self, fleet: str, lanes: LiveLanes) -> Reply:
+        """Return the scene of a fleet's lanes, with a number that changes whenever they do."""
         if fleet not in self._floors or self._floors[fleet][0] is not lanes:
             self._made += 1
             scene = lanes_scene(lanes.model) | {"picture": self._picture}
@@ -92,7 +93,7 @@ def _plan(lanes: LiveLanes, robot: Robot) -> Reply:
 
 
 def _pose(lanes: LiveLanes, robot: Robot) -> Reply:
-    """A robot on a level that these lanes lack has the level -1."""
+    """Return where a robot is. On a level that these lanes lack, it has the level -1."""
     levels, pose = lanes.graph.level_names, robot.motion.pose
     return {
         "name": robot.name,

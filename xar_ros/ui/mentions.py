@@ -11,14 +11,19 @@ _WORD = re.compile(r"\w+")
 
 
 class SpokenNames:
-    """Finds `names` in a text, given a function that says how each is `spoken` in a sentence."""
+    """Finds names in the robot's sentences.
+
+    Args:
+        spoken: returns a name as it stands in a sentence, as in "the north door".
+        names: those to look for.
+    """
 
     def __init__(self, spoken: Callable[[str], str], names: Iterable[str]) -> None:
         self._names = {_words(spoken(name)): name for name in names}
         self._longest = max(map(len, self._names), default=0)
 
     def found_in(self, text: str) -> list[str]:
-        """The longest name wins, so "the pharmacy door" does not name the pharmacy."""
+        """Return the names in a text. The longest wins: "the lab door" does not name the lab."""
         words, found, start = _words(text), [], 0
         while start < len(words):
             ends = range(min(len(words), start + self._longest), start, -1)

@@ -1,55 +1,31 @@
-"""The page of an observed robot, live or from a bag. Each of its requests has one reply."""
+"""What the observer's page shows of a Nav2 robot, live or from a bag."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
-from typing_extensions import override
 
 from xar_ros.aliases import Floats
-from xar_ros.errors import XarError
 from xar_ros.explanation import Explanation
 from xar_ros.observation import Bag, Event, Names, Observer, why, why_not
 from xar_ros.observation.bag import Playback
 from xar_ros.observation.conversation import Conversation
 from xar_ros.observation.scene import Scene
-from xar_ros.ui.access import Access
-from xar_ros.ui.commands import plain_refusal
 from xar_ros.ui.map_picture import map_picture
 from xar_ros.ui.mentions import SpokenNames
-from xar_ros.ui.web_server import Tab, WebServer
+from xar_ros.ui.observer_server import MOST_VISITORS, Reply, Request
 from xar_ros.worlds.wording import with_article
 
-Reply = dict[str, Any]
 _EVERY_NTH_POINT = 3
-MOST_VISITORS = 100
-_NOTHING_TO_SHOW = "I cannot show my route just now. If this lasts, tell whoever looks after me."
-
-
-class Request(BaseModel):
-    """What the page sends: the `floor` that it has, in a bag its `time`, and perhaps a question."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-    floor: int = 0
-    time: float = 0.0
-    robot: str = ""
-    why: str = ""
-    not_by: str | tuple[float, float] | None = None
-    text: str = ""
-    visitor: int = 0
-    """Tells the open pages apart, so that "that one" means what the same person spoke of."""
 
 
 class ObserverPage:
     """Describes an observer as JSON data, with the map only for a page that lacks the latest."""
 
     def __init__(self) -> None:
-        self._drawn: list[object] = []
+        self._drawn: list[object] = []  # what the floor was made from
         self._floor: Reply = {"number": 0}
         self._conversation_of = lru_cache(MOST_VISITORS)(lambda _visitor: Conversation())
 
@@ -84,7 +60,12 @@ class ObserverPage:
 
 
 class BagPage:
-    """Replies from a bag, at the time that each request names."""
+    """Replies from a bag, at the time that each request names.
+
+    Args:
+        bag: the recording.
+        names: those of a building file; None names the map's rooms and doors by where they lie.
+    """
 
     def __init__(self, bag: Bag, names: Names | None) -> None:
         self._duration = bag.duration
@@ -106,39 +87,6 @@ class BagPage:
         reply = self._page.reply(observer, (), request) | {"duration": self._duration}
         del reply["events"]  # a long bag has many, and they never change
         return reply | ({} if request.floor else {"events": self._events})
-
-
-class ObserverServer(WebServer[bool]):
-    """Serves the page, given a function that replies to its requests.
-
-    Only the operator's view gets the message of an error.
-    """
-
-    def __init__(
-        self, respond: Callable[[Request], Awaitable[Reply]], access: Access, port: int
-    ) -> None:
-        self._respond = respond
-        super().__init__(access, port, "observer.html")
-
-    @override
-    async def _converse(self, tab: Tab[bool]) -> None:
-        async for text in tab.commands():
-            try:
-                request = Request.model_validate_json(text)
-                reply = await self._respond(request)
-            except ValidationError as error:
-                reply = {"error": f"bad request: {error.errors()[0]['msg']}"}
-            except XarError as error:
-                reply = {"error": str(error) if tab.who else _plain_error(request)}
-            await tab.send(reply | {"operator": tab.who})
-
-
-def _plain_error(request: Request) -> str:
-    """Tell a visitor that a request has failed, without the cause."""
-    if request.not_by is not None:
-        return plain_refusal("object")
-    asks = request.text or request.why
-    return plain_refusal("ask") if asks else _NOTHING_TO_SHOW
 
 
 def _thinned(line: Floats | None) -> list[list[float]]:
