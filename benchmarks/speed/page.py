@@ -130,8 +130,8 @@ def object_to_steps(visit: Visit, atlas: Atlas, seed: int) -> None:
 
 
 @contextmanager
-def demo(world: str, logs: Path) -> Iterator[str]:
-    """Run `xar demo --ui`, and yield its page's address once the robot has a plan."""
+def demo(world: str, logs: Path) -> Iterator[tuple[str, int]]:
+    """Run `xar demo --ui`, and yield its address and its process id once there is a plan."""
     command = ["demo", "--ui", "--port", "0", "--world", world, "--log", str(logs)]
     with subprocess.Popen(
         [sys.executable, "-m", "xar_ros", *command], stdout=subprocess.PIPE, text=True
@@ -139,7 +139,7 @@ def demo(world: str, logs: Path) -> Iterator[str]:
         try:
             (address,) = re.findall(r"http\S+", process.stdout.readline())
             assert any("Ctrl-C" in line for line in process.stdout)
-            yield address
+            yield address, process.pid
         finally:
             process.terminate()
 
@@ -148,7 +148,7 @@ def time_page(browser: Browser, world: str, logs: Path) -> Times:
     """Click through whole dialogues in DoorKey, or on the map in a file."""
     on_map = not world.startswith("doorkey")
     atlas = None if on_map else Atlas.cached(world)
-    with demo(world, logs) as address:
+    with demo(world, logs) as (address, _):
         visit = Visit(browser, address, follow=not on_map)
         for seed in range(SEED, SEED + DIALOGUES):
             if on_map:

@@ -99,7 +99,8 @@ def serve(args: argparse.Namespace) -> None:
     from xar_ros.checks import number
     from xar_ros.observation import Bag, Names
     from xar_ros.ui.access import Access
-    from xar_ros.ui.observer_page import BagPage, ObserverServer
+    from xar_ros.ui.observer_page import BagPage
+    from xar_ros.ui.observer_server import ObserverServer
 
     if not args.ui or args.study or args.json:
         raise XarError("a bag goes with --ui alone; `xar explain` prints what happened in it")

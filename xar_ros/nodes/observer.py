@@ -32,7 +32,7 @@ from xar_ros.ros.observing import ObservingNode
 from xar_ros.ros.runner import run
 
 if TYPE_CHECKING:
-    from xar_ros.ui.observer_page import Reply, Request
+    from xar_ros.ui.observer_server import Reply, Request
 
 _POSE_SECONDS, _GRAPH_SECONDS = 0.25, 2.0
 _EVERY_ONE = QoSProfile(depth=200)

@@ -20,7 +20,7 @@ from xar_ros.ros.speech import Speech
 from xar_ros.srv import AskInWords, Why
 
 if TYPE_CHECKING:
-    from xar_ros.ui.observer_page import Reply, Request
+    from xar_ros.ui.observer_server import Reply, Request
 
 _EVENTS_SHOWN = 20
 
@@ -106,7 +106,7 @@ class ObservingNode(XarNode, ABC):
         if not ui:
             return
         from xar_ros.ui.access import Access
-        from xar_ros.ui.observer_page import ObserverServer
+        from xar_ros.ui.observer_server import ObserverServer
 
         reply = self.make_page()
 

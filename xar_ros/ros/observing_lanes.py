@@ -15,7 +15,7 @@ from xar_ros.ros.observing import ObservingNode
 from xar_ros.worlds.lanes import Lanes
 
 if TYPE_CHECKING:
-    from xar_ros.ui.observer_page import Reply, Request
+    from xar_ros.ui.observer_server import Reply, Request
 
 
 class LanesObservingNode(ObservingNode):
