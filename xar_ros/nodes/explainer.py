@@ -69,7 +69,7 @@ class Explainer(XarNode):
     def _in_style(self, style: str) -> Explanation:
         situation, said = self._estimate.situation, self._estimate.explanation
         if style == "contrast":
-            return said
+            return self._stamped(said)
         robot, believed = row_from_ros(situation.robot_world), row_from_ros(situation.believed)
         atlas = self._atlas or self._feed.require()  # kept, since a map's word vectors are slow
         self._atlas = atlas = atlas.toward(place_from_ros(situation.goal)).around(robot)
