@@ -259,7 +259,7 @@ _BY_SUFFIX = {
     ".npz": _atlas,
     ".sqlite": _records,
     ".db3": _bag,
-    ".mcap": _bytes,
+    **dict.fromkeys((".mcap", ".checkpoint"), _bytes),
     **dict.fromkeys((".json", ".geojson", ".jsonl"), _json),
     **dict.fromkeys((".png", ".pgm"), _image),
 }

@@ -30,6 +30,8 @@ FLOOR = """
     #...c...#
     #########
 """
+SOUTH_WAY = [(1.5, 5.5), (1.5, 1.5), (7.5, 1.5), (7.5, 5.5)]
+WEIGHTS = np.arange(20.0)
 TEXTS = {
     "nav2.yaml": """\
 global_costmap:
@@ -160,6 +162,7 @@ def write_samples(folder):
             Atlas.learn(source, embedding="spectral").save(name)
         for world in ("doorkey", "floor"):
             _write_log(world)
+        _write_checkpoints()
         _write_run_files()
         _write_bag()
         shutil.copytree(TESTS / "study/format1/clinic-study-results", "old")
@@ -191,7 +194,7 @@ def _write_log(world):
     dialogue.share()
     if world == "floor":
         dialogue.query_via("door B")
-        dialogue.query_route([(1.5, 5.5), (1.5, 1.5), (7.5, 1.5), (7.5, 5.5)])
+        dialogue.query_route(SOUTH_WAY)
         dialogue.tell("door A", "closed")
         dialogue.ask("why not door C?")
         write_memory(Path("memory.json"), dialogue.memory())
@@ -207,6 +210,22 @@ def _write_log(world):
     dialogue.close()
 
 
+def _write_checkpoints():
+    dialogue = Dialogue(Atlas.load("floor"), log="logs/long.jsonl")
+    dialogue.share()
+    while not Path("logs/long.jsonl.checkpoint").exists():
+        dialogue.query_route(SOUTH_WAY)
+    _training_checkpoint().save({"weights": WEIGHTS})
+
+
+def _training_checkpoint():
+    from xar_ros.policies.ppo.checkpoint import Checkpoint
+
+    checkpoint = Checkpoint()
+    checkpoint.path = Path("training/ppo.checkpoint")
+    return checkpoint
+
+
 def _write_run_files():
     from xar_ros.ros.orders import Orders, OrdersFile
 
@@ -217,6 +236,7 @@ def _write_run_files():
     change = {"answers": 0, "words": "", "world": {"door B": "closed"}, "goal": [1.5, 1.5]}
     kept = {"version": 1, "values": {"door B": ["open", "closed"]}, "changes": [change]}
     Path("corrections.json").write_text(json.dumps(kept))
+    Path("goals.json").write_text(json.dumps({"version": 2, "actions": {"a" * 32: "follow_path"}}))
 
 
 def _write_bag():
@@ -270,6 +290,24 @@ def _with_memory():
 def _resumed(log):
     row = xar("replay", log, "--json")
     return row, Dialogue.resume(log).preview().text
+
+
+def _from_checkpoint():
+    dialogue = Dialogue.resume("logs/long.jsonl")
+    assert len(dialogue.answers) == Path("logs/long.jsonl").read_text().count("query_route")
+    return dialogue.preview().text
+
+
+def _trained_weights():
+    """A damaged checkpoint may be passed over, but never gives other weights."""
+    for weights in (_training_checkpoint().load() or {}).values():
+        assert np.array_equal(weights, WEIGHTS)
+
+
+def _nav2_goals():
+    from xar_ros.ros.nav2.goals import Goals
+
+    return Goals(Path("goals.json"), 0).open
 
 
 def _study():
@@ -351,6 +389,9 @@ FORMATS = {
             ("version 1", "old logs/recorded.jsonl"),
         )
     },
+    "log checkpoint": Format("logs/long.jsonl.checkpoint", _from_checkpoint, 4),
+    "training checkpoint": Format("training/ppo.checkpoint", _trained_weights, 30),
+    "Nav2 goals": Format("goals.json", _nav2_goals, 20),
     "study": Format("study.yaml", _study, 40),
     "study progress": _command("old/progress.json", "replay", "old", cases=10),
     "study records": _command("study-pilot/study.sqlite", "replay", "study-pilot"),
