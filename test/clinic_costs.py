@@ -7,7 +7,7 @@ from scipy.ndimage import distance_transform_edt
 
 from xar_ros.resources import resource_path
 from xar_ros.ros.nav2.layout import Layout
-from xar_ros.ros.nav2.route import Route
+from xar_ros.ros.nav2.route import RouteLine
 from xar_ros.worlds.building import Building
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap
 
@@ -30,4 +30,4 @@ def costmap(mask=None, obstacle=None):
 
 
 def through(*corners):
-    return Route(np.array(corners, float))
+    return RouteLine(np.array(corners, float))

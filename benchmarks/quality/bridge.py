@@ -25,7 +25,7 @@ from tabulate import tabulate
 from ros_fixtures import Graph, eventually
 from xar_ros import XarError
 from xar_ros.resources import resource_path
-from xar_ros.ros.nav2.route import Route
+from xar_ros.ros.nav2.route import RouteLine
 from xar_ros.worlds.building.occupancy import FREE, OccupancyMap
 
 CLEARANCE = 0.6
@@ -68,8 +68,8 @@ def trips(robot: Robot, points: np.ndarray, options: argparse.Namespace, seed: A
             continue
         cells = np.array(route(robot.put(start.tolist(), tuple(goal.tolist()))))
         if shortest <= np.hypot(*np.diff(cells, axis=0).T).sum() <= longest:
-            heading = float(Route(cells[::-1]).end[2]) + math.pi
-            yield (*start.tolist(), heading), Route(cells).end.tolist()
+            heading = float(RouteLine(cells[::-1]).end[2]) + math.pi
+            yield (*start.tolist(), heading), RouteLine(cells).end.tolist()
 
 
 def stops(trail: list, goal: list[float]) -> int:

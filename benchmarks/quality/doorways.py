@@ -23,7 +23,7 @@ from skimage.measure import label, regionprops
 from tabulate import tabulate
 
 from xar_ros.worlds.building.annotation.doorways import find_doorways
-from xar_ros.worlds.building.annotation.space import Space
+from xar_ros.worlds.building.annotation.space import FreeSpace
 from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, OccupancyMap
 
 TOLERANCE = 0.5
@@ -61,7 +61,7 @@ def score(folder: Path) -> str:
     """Return a table of a folder's maps and their sum."""
     counts = {}
     for name, grid, labels in labelled_maps(folder):
-        space = Space(grid)
+        space = FreeSpace(grid)
         doorways, _ = find_doorways(space)
         middles = [shapely.Point(space.to_points(door.jambs).mean(axis=0)) for door in doorways]
         counts[name] = len(labels), len(middles), matches(middles, labels)

@@ -143,6 +143,7 @@ def test_a_goal_that_someone_cancels_is_not_sent_again(robot):
 
 def test_it_stops_for_a_silent_executor(robot):
     call = robot.set_out()
+    time.sleep(1.5)  # Fast DDS loses a process that is frozen while it announces a new endpoint
     with frozen(robot, "policy_executor"):
         assert comes_to_a_stop(robot)
     with refused(Result.LOST):

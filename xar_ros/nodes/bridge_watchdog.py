@@ -3,12 +3,14 @@
 import time
 from typing import Any
 
+from typing_extensions import override
+
 from xar_ros.msg import Lease
 from xar_ros.ros import qos
 from xar_ros.ros.base import XarNode
 from xar_ros.ros.nav2.goals import FOLLOW, NAVIGATE
 from xar_ros.ros.nav2.leases import Leases
-from xar_ros.ros.nav2.server import Watcher
+from xar_ros.ros.nav2.server import GoalWatcher
 from xar_ros.ros.runner import run
 
 _BUSY_SECONDS, _SURVEY_SECONDS = 0.1, 1.0
@@ -21,7 +23,7 @@ class BridgeWatchdog(XarNode):
         super().__init__("bridge_watchdog", **options)
         self._leases = {action: Leases() for action in (NAVIGATE, FOLLOW)}
         self._watchers = {
-            action: Watcher(self, action, leases.hear_statuses)
+            action: GoalWatcher(self, action, leases.hear_statuses)
             for action, leases in self._leases.items()
         }
         self._abandoned: list[str] = []
@@ -30,6 +32,7 @@ class BridgeWatchdog(XarNode):
         self._busy = self.every(_BUSY_SECONDS, self._tick, start=False)
         self.every(_SURVEY_SECONDS, self._survey)
 
+    @override
     def waiting_for(self) -> str:
         missing = [action for action, watcher in self._watchers.items() if not watcher.ready()]
         return f"Nav2's {', '.join(missing)}" if missing else ""

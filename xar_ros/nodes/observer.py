@@ -10,6 +10,7 @@ from nav2_msgs.msg import BehaviorTreeLog, CostmapFilterInfo, SpeedLimit
 from nav_msgs.msg import OccupancyGrid, Path
 from rcl_interfaces.msg import Log
 from rclpy.qos import QoSProfile
+from typing_extensions import override
 
 from xar_ros.aliases import Goal
 from xar_ros.explanation import Explanation
@@ -70,26 +71,33 @@ class ObserverNode(ObservingNode):
         self.serve_page()
 
     @property
+    @override
     def frame(self) -> str:
         return self._feed.frame
 
+    @override
     def why(self, about: str, robot: str) -> Explanation:
         return why(self.observer, about)
 
+    @override
     def why_not(self, place: Goal, robot: str) -> Explanation:
         return why_not(self.observer, place)
 
+    @override
     def ask(self, text: str) -> Explanation:
         return self._conversation.ask(self.observer, text)
 
+    @override
     def make_page(self) -> "Callable[[Request], Reply]":
         from xar_ros.ui.observer_page import ObserverPage
 
         return partial(ObserverPage().reply, self.observer, self.recent)
 
+    @override
     def on_clock_restart(self) -> None:
         self._transforms.clear()
 
+    @override
     def waiting_for(self) -> str:
         if self.observer.surroundings.map is None:
             return f"a map on {self.resolve_topic_name(MAP)}"
@@ -97,6 +105,7 @@ class ObserverNode(ObservingNode):
             return f"tf from {self._feed.frame} to {self._base_frame}"
         return ""
 
+    @override
     def details(self) -> dict[str, object]:
         around = self.observer.surroundings
         return {

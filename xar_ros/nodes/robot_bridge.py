@@ -6,6 +6,7 @@ from typing import Any
 
 from rclpy.task import Future
 from std_msgs.msg import Empty
+from typing_extensions import override
 
 from xar_ros.action import Act
 from xar_ros.aliases import Floats, Row
@@ -20,7 +21,7 @@ from xar_ros.ros.nav2.drive import Drive, Order
 from xar_ros.ros.nav2.fitness import unfit
 from xar_ros.ros.nav2.layout import Layout
 from xar_ros.ros.nav2.limits import Limits
-from xar_ros.ros.nav2.route import Route
+from xar_ros.ros.nav2.route import RouteLine
 from xar_ros.ros.results import ResultError
 from xar_ros.ros.runner import run
 from xar_ros.worlds.building import Building
@@ -71,6 +72,7 @@ class RobotBridge(RobotNode):
         self._busy = self.every(_BUSY_SECONDS, self._tick)
         self.every(_IDLE_SECONDS, self._idle_tick)
 
+    @override
     def waiting_for(self) -> str:
         if missing := self._nav2.missing():
             return f"Nav2's {', '.join(missing)}"
@@ -78,6 +80,7 @@ class RobotBridge(RobotNode):
             return "Nav2's list of goals"
         return super().waiting_for()
 
+    @override
     def details(self) -> dict[str, object]:
         goal = self._drive.wanted if self._drive else None
         return {
@@ -87,18 +90,22 @@ class RobotBridge(RobotNode):
             "setback": self._setback,
         }
 
+    @override
     def on_start(self) -> None:
         self.publish_state(None)  # the new episode ends an `execute` from before a restart
 
+    @override
     def on_stop(self) -> Future:
         self._stopping = True
         self._stop(Result.ABORTED, "the bridge is shutting down")
         return self._stopped
 
+    @override
     def on_fault(self, result: Result) -> None:
         if self._drive:  # the next tick cancels its goal, and `act` ends once the robot stands
             self._drive.stop(result.code, result.text, time.monotonic())
 
+    @override
     def on_atlas(self, atlas: Atlas) -> None:
         self._stop(Result.ABORTED, "the atlas has changed")
         self._layout, self._last_known, self._unfit = None, None, unfit(atlas.model)
@@ -108,16 +115,18 @@ class RobotBridge(RobotNode):
             self._lay_out(atlas.model, row_from_ros(shared))
         self._update()
 
+    @override
     def on_plan(self, plan: Plan) -> None:
         if self._layout and plan.atlas == self.feed.require().hash:
             if (world := row_from_ros(plan.world)) != self._layout.world:
                 self._lay_out(self._layout.building, world)
             self._update()
 
+    @override
     def on_act(self, goal: Act.Goal) -> None:
         now = time.monotonic()
-        if obstacle := self._obstacle():
-            raise ResultError(Result.NOT_READY, obstacle)
+        if problem := self._problem():
+            raise ResultError(Result.NOT_READY, problem)
         if self._layout is None or self._stopping:
             raise ResultError(Result.NOT_READY, "the bridge is starting or shutting down")
         if self._nav2.goals.busy:
@@ -128,7 +137,7 @@ class RobotBridge(RobotNode):
         building = self._layout.building
         rows = [goal.steps[0].state, *(step.next_state for step in goal.steps)]
         cells = [building.state_number(row_from_ros(row)) for row in rows]
-        route, nav2 = Route(building.points[cells]), self._nav2
+        route, nav2 = RouteLine(building.points[cells]), self._nav2
         self._cells, self._steps_done = [building.states[cell] for cell in cells], 0
         self._plan_id = goal.plan_id
         if not nav2.has_watchdog():
@@ -136,6 +145,7 @@ class RobotBridge(RobotNode):
         self._drive = Drive(route, nav2.goals, nav2.localization, self._limits, self._tell, now)
         self._update()
 
+    @override
     def on_cancel(self) -> None:
         self._stop(Result.CANCELED, "stopped on request")
 
@@ -201,12 +211,12 @@ class RobotBridge(RobotNode):
         if self._stopping and not busy and self._farewell.is_canceled():
             self._farewell.reset()
         if now - self._started > _DISCOVERY_SECONDS or self._state:
-            self.report(self._obstacle())
+            self.report(self._problem())
 
     def _steer(self, drive: Drive, now: float) -> None:
         nav2, silence = self._nav2, self._limits.executor_timeout
-        if obstacle := self._obstacle():
-            drive.stop(Result.LOST, obstacle, now)
+        if problem := self._problem():
+            drive.stop(Result.LOST, problem, now)
         elif nav2.lease_has_ended(now):
             drive.stop(Result.LOST, "the bridge has been held up for too long", now)
         elif nav2.found_at > drive.begun:
@@ -227,7 +237,7 @@ class RobotBridge(RobotNode):
         shared = self.plan is not None and (self.plan.id, self.plan.atlas) == steps_of
         return shared and self._nav2.settled(self._caught_up)
 
-    def _obstacle(self) -> str:
+    def _problem(self) -> str:
         """Say why the robot cannot drive; empty if nothing is wrong."""
         localization = self._nav2.localization
         if self._unfit:

@@ -42,6 +42,10 @@ class Bag:
         duration: in seconds.
         namespace: the robot's: empty, or with a slash in front.
         has_goals: whether the status of a navigation action is recorded.
+
+    Raises:
+        XarError: It is no bag, lacks the map, tf or Nav2's topics, or holds several robots and no
+            namespace is given.
     """
 
     def __init__(
@@ -63,9 +67,18 @@ class Bag:
                     raise XarError(f"has no {needed}; record {self.namespace}/{name} too")
 
     def replay(self, names: Names | None = None, until: float | None = None) -> Observer:
-        """Return an observer that has seen the bag, up to some seconds from its start or whole.
+        """Play the bag to a new observer.
 
-        Its `events` are in the order of time.
+        Args:
+            names: The places and passages, from `Names.read`. By default they are found on the map.
+            until: The seconds from the bag's start at which to stop. By default, its end.
+
+        Returns:
+            The observer, which can be asked. Its `events` are in the order of time.
+
+        Raises:
+            XarError: `until` is outside the bag, a message is damaged, or tf does not place the
+                robot on the map.
         """
         with closing(Playback(self, names)) as playback:
             observer = playback.seek(self.duration if until is None else until)

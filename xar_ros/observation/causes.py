@@ -40,7 +40,7 @@ class Cause:
 
     @property
     def point(self) -> tuple[float, float]:
-        """One x and y that stands for it."""
+        """The x and y of the one of its points that is nearest to their middle."""
         return middle(self.points)
 
     def clause(self, scene: Scene) -> str:

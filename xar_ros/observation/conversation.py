@@ -21,13 +21,24 @@ from xar_ros.worlds.wording import with_article
 
 
 class Conversation:
-    """One bystander's sentences. It keeps their thread, for "that one" and "and the lab?"."""
+    """Answers one person's sentences, and remembers what "that one" or "and the lab?" means."""
 
     def __init__(self) -> None:
         self._listener = Listener()
 
     def ask(self, observer: Observer, text: str) -> Explanation:
-        """Answer a sentence, as `Dialogue.ask` does, from what Nav2 has published so far."""
+        """Answer a sentence, as `Dialogue.ask` does, from what Nav2 has published so far.
+
+        Args:
+            observer: What has followed the robot.
+            text: The person's sentence, in English.
+
+        Returns:
+            The answer, or a request to say it another way.
+
+        Raises:
+            XarError: The observer has no map yet.
+        """
         scene = observer.scene()
         answer = partial(_answer, observer, scene)
         vocabulary, beside = _vocabulary(scene), partial(_beside, scene)
@@ -50,9 +61,8 @@ def _beside(scene: Scene) -> dict[str, list[str]]:
 def _answer(observer: Observer, scene: Scene, meaning: Meaning) -> Explanation:
     if meaning.intent in ABOUT_DRIVING:
         return why(observer, ABOUT_DRIVING[meaning.intent])
-    is_about_trip = meaning.intent in ("why", "why_before", "what_if") or meaning == Meaning(
-        "where"
-    )
+    asks_destination = meaning == Meaning("where")
+    is_about_trip = asks_destination or meaning.intent in ("why", "why_before", "what_if")
     if is_about_trip and scene.route is None:
         return why_stopped(observer)
     try:
@@ -66,7 +76,7 @@ def _answer(observer: Observer, scene: Scene, meaning: Meaning) -> Explanation:
         else:
             dialogue = Dialogue(Atlas.learn(building), start=building.states[building.robot_cell])
     except XarError:
-        if meaning == Meaning("where"):
+        if asks_destination:
             return Explanation(f"I am going to {scene.destination}.", "fact")
         return Explanation("I do not know: I cannot work that out on my map just now.", "fact")
     return Answering(dialogue, Vocabulary.of(dialogue.atlas.model)).to(meaning)

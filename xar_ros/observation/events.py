@@ -10,7 +10,7 @@ from xar_ros.observation.scene import Scene
 
 @dataclass(frozen=True, eq=False)
 class Event:
-    """One entry of the timeline.
+    """Something that happened on a trip, with its cause.
 
     Attributes:
         time: seconds on the observer's clock; in a bag, from its start.
@@ -31,6 +31,10 @@ class Event:
     worth_saying: bool = False
 
     def as_json(self) -> dict[str, Any]:
-        """Return the `time`, `kind` and `text`, and as `point` the x and y of the cause or None."""
+        """Return the event as `xar explain BAG --json` prints it.
+
+        Returns:
+            Its `time`, `kind` and `text`, and as `point` the [x, y] of its cause, or None.
+        """
         point = self.cause and list(self.cause.point)
         return {"time": round(self.time, 2), "kind": self.kind, "text": self.text, "point": point}

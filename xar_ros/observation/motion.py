@@ -46,7 +46,7 @@ class Motion:
 
     @property
     def speed(self) -> float:
-        """Metres a second."""
+        """The recent speed in metres a second."""
         (then, first), (now, last) = self._recent[0], self._recent[-1]
         return math.dist(first[:2], last[:2]) / (now - then) if now > then else 0.0
 

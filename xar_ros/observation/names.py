@@ -37,7 +37,7 @@ class Pose(NamedTuple):
 
     @property
     def point(self) -> Floats:
-        """The x and y."""
+        """The x and y, as an array."""
         return np.array([self.x, self.y])
 
 
@@ -50,7 +50,7 @@ class Names:
 
     @classmethod
     def read(cls, path: str | os.PathLike[str] | None) -> Names | None:
-        """Read a building file, if one is given."""
+        """Return the names in a building file, or None if the path is None or empty."""
         if not path:
             return None
         description = Description.read(Path(path))
@@ -58,7 +58,7 @@ class Names:
 
     @classmethod
     def find(cls, grid: OccupancyMap, radius: float) -> Names:
-        """Name a map's doorways, corridors and rooms. One with no room for the robot has none."""
+        """Find and name a map's doorways, corridors and rooms, for a robot of some radius."""
         from xar_ros.worlds.building.annotation import annotate  # it loads scikit-image
 
         try:
@@ -108,7 +108,7 @@ class Names:
 
     @cached_property
     def _short(self) -> Names:
-        """Those that a listener can take in, in the middle of a sentence."""
+        """The names that are short enough to take in, in the middle of a sentence."""
         places = {name: at for name, at in self.places.items() if _is_short(name)}
         return Names(places, {name: p for name, p in self.passages.items() if _is_short(name)})
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from xar_ros.aliases import Floats
+from xar_ros.caching import cached_method
 from xar_ros.errors import XarError
 from xar_ros.observation.behaviour import Behaviour
 from xar_ros.observation.causes import Cause
@@ -69,7 +70,7 @@ class Trip:
 
 
 class Observer:
-    """Is told what Nav2 publishes, and keeps what is needed to explain it.
+    """Follows a robot that Nav2 drives, and notes each event with its cause.
 
     Call `advance` with the time before each piece of data, and now and then without any. Grids go
     to `surroundings` and `speed_limits`.
@@ -88,7 +89,6 @@ class Observer:
 
     def __init__(self, names: Names | None = None, *, hears_goals: bool = True) -> None:
         self._names, self._hears_goals = names, hears_goals
-        self._named: tuple[OccupancyMap, Callable[[], Names]] | None = None
         self._finder = NameFinder()
         self.time = 0.0
         self.surroundings, self.speed_limits = Surroundings(), SpeedLimits()
@@ -101,53 +101,53 @@ class Observer:
         self._early_plan: tuple[float, ArrayLike] | None = None
 
     def scene(self) -> Scene:
-        """Return how things stand now."""
+        """Return the map, the obstacles, the robot's pose and its route, as they are now.
+
+        Raises:
+            XarError: No map has come yet.
+        """
         around, pose = self.surroundings, self.motion.pose
         if around.map is None:
             raise XarError("no map has come yet")
         route = self.trip.route if self.trip else None
         if route is not None and pose is not None:
             route = ahead(route, pose.point)
-        obstacles, keepout = tuple(around.obstacles.known), tuple(around.keepout)
-        naming = self._naming(around.map)
-        unreached = self.trip.unreached if self.trip else None
         return Scene(
-            self.time,
-            around.map,
-            naming,
-            around.nav2,
-            around.preferences,
-            obstacles,
-            keepout,
-            pose,
-            route,
-            unreached,
-            around.new_walls,
+            time=self.time,
+            map=around.map,
+            naming=self._naming(around.map),
+            nav2=around.nav2,
+            preferences=around.preferences,
+            obstacles=tuple(around.obstacles.known),
+            keepout=tuple(around.keepout),
+            pose=pose,
+            route=route,
+            unreached=self.trip.unreached if self.trip else None,
+            new_walls=around.new_walls,
         )
 
     def advance(self, time: float) -> None:
-        """Move the clock on, and note what has become clear by then."""
+        """Move the clock on to a time in seconds, and add the events that are clear by then."""
         self.time, trip = max(self.time, time), self.trip
         if trip is None or self.surroundings.map is None:
             return
         if trip.changes.waiting:
             self.events += trip.changes.report(self.scene())
-        if self._hears_goals:
-            self._watch_for_stop(trip)
-        elif self._is_at_goal(trip) and self.time - trip.heard > _STOP_SECONDS:
+        silence = 0.0 if self._hears_goals else self.time - trip.heard
+        if silence > _STOP_SECONDS and self._is_at_goal(trip):
             self._end(SUCCEEDED, trip.heard)
-        elif self.time - trip.heard > _SILENT_SECONDS:
+        elif silence > _SILENT_SECONDS:
             self._end(_LOST, trip.heard)
         else:
             self._watch_for_stop(trip)
 
     def see_pose(self, x: float, y: float, yaw: float) -> None:
-        """Take in where the robot is, in the map frame."""
+        """Take in the robot's pose in the map frame, in metres and radians."""
         if math.isfinite(x + y + yaw):
             self.motion.see(self.time, Pose(x, y, yaw))
 
     def see_plan(self, points: ArrayLike) -> None:
-        """Take in a path (points, 2). One that was planned for someone else is ignored."""
+        """Take in the x and y (points, 2) of a path. One that begins elsewhere is ignored."""
         route = np.asarray(points, float).reshape(-1, 2)
         if not len(route) or self.surroundings.map is None or not np.isfinite(route).all():
             return
@@ -171,7 +171,7 @@ class Observer:
         trip.changes.see_plan(scene)
 
     def see_no_plan(self, start: Floats, goal: Floats) -> None:
-        """Take in the ends of a path that Nav2 has not found, unless it was for someone else."""
+        """Take in the x and y of both ends of a path that Nav2 has failed to find."""
         if self.trip and not self._is_elsewhere(start):
             self.trip.unreached = goal
 
@@ -182,7 +182,13 @@ class Observer:
             self.trip.behaviour.see(changes)
 
     def see_goals(self, goals: Mapping[Any, str], action: str = "") -> None:
-        """Take in an action's status: each goal's id, oldest first, with `ACTIVE` or its end."""
+        """Take in the status of a navigation action.
+
+        Args:
+            goals: Each goal's id, oldest first, with "active", "succeeded", "canceled" or
+                "aborted".
+            action: The action's name, if there are several.
+        """
         known, self._goals[action] = self._goals.get(action, set()), set(goals)
         new = [goal for goal, status in goals.items() if status == ACTIVE and goal not in known]
         if new:  # the goal that it pre-empts will read as aborted, which is no failure
@@ -200,20 +206,18 @@ class Observer:
         self._end(_LOST, self.time)
 
     def finish(self) -> None:
-        """Note what is still open when the data ends."""
+        """Add the events that still wait for their cause, once the data has ended."""
         if (trip := self.trip) is None or self.surroundings.map is None:
             return
         self.events += trip.changes.report(self.scene(), final=True)
         if not self._hears_goals and self._is_at_goal(trip):
             self._end(SUCCEEDED, trip.heard)
 
+    @cached_method(1)
     def _naming(self, grid: OccupancyMap) -> Callable[[], Names]:
         """Return what gives the names. It searches a map once, and only if a name is needed."""
-        if self._named is None or self._named[0] is not grid:
-            given, around, time = self._names, self.surroundings, self.time
-            find = self._finder.names
-            self._named = grid, cache(lambda: given or find(time, grid, around.radius))
-        return self._named[1]
+        given, around, time, find = self._names, self.surroundings, self.time, self._finder.names
+        return cache(lambda: given or find(time, grid, around.radius))
 
     def _begin(self, goal_id: Hashable) -> Trip:
         if self.trip and self.trip.changes.waiting:

@@ -65,7 +65,7 @@ def barrier_beside(scene: Scene, spot: tuple[float, float]) -> Cause | None:
     gap = min(
         filter(None, map(building.site.gaps.at, tight)), key=attrgetter("width"), default=None
     )
-    return gap and Cause("narrow", np.array([gap.point]))
+    return Cause("narrow", np.array([gap.point])) if gap else None
 
 
 def _has_gap(clearance: Floats, radius: float) -> bool:

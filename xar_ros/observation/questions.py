@@ -64,12 +64,35 @@ QUESTIONS: dict[str, Callable[[Observer], Explanation]] = {
 
 
 def why(observer: Observer, about: str) -> Explanation:
-    """Answer the question that one of the words "stopped", "slow" and "turned" stands for."""
+    """Say why the robot has stopped, is slow, or has turned round.
+
+    Args:
+        observer: What has followed the robot, such as the result of `Bag.replay`.
+        about: "stopped", "slow" or "turned".
+
+    Returns:
+        The reason, or that the robot does not know one.
+
+    Raises:
+        XarError: `about` is none of these, or the observer has no map yet.
+    """
     return QUESTIONS[checks.known_name(about, QUESTIONS, "question")](observer)
 
 
 def why_not(observer: Observer, place: Goal) -> Explanation:
-    """Answer "why not that way?", of a point or of a place's or passage's name."""
+    """Say why the robot does not go by a place, from where it is now.
+
+    Args:
+        observer: What has followed the robot, such as the result of `Bag.replay`.
+        place: An (x, y) in the map frame, or the name of a place or passage. A point just beside
+            an obstacle, a keepout zone or a narrow gap asks about the way through that.
+
+    Returns:
+        What bars that way, or how it compares with the robot's route.
+
+    Raises:
+        XarError: The name is unknown, or the observer has no map yet.
+    """
     place = checks.place(place)
     said, trip = _compared(observer, place), observer.last_trip
     if not (said.blockers or isinstance(place, str)):

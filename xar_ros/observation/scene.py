@@ -41,7 +41,7 @@ class Scene:
 
     @property
     def radius(self) -> float:
-        """The robot's."""
+        """The robot's radius in metres."""
         return self.nav2.robot_radius
 
     @property
@@ -51,7 +51,7 @@ class Scene:
 
     @property
     def names(self) -> Names:
-        """The places and passages."""
+        """The named places and passages."""
         return self.naming()
 
     @property

@@ -68,7 +68,7 @@ class Sites:
         places = {name: at for name, at in names.places.items() if bare.floor.map.at(at) == FREE}
         ends = dict.fromkeys(("start", "goal"), bare.description.start)
         content = self._fields | ends | {"places": places, "passages": dict(passages)}
-        return Site(Description.checked(content), self._layers, bare.floor)
+        return Site(Description.checked(content), self._layers, bare)
 
     @cached_method(_ZONES_KEPT)
     def _outlines(self, zone: bytes) -> list[Area]:

@@ -8,6 +8,8 @@ from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any
 
+from typing_extensions import override
+
 from xar_ros.aliases import Goal
 from xar_ros.errors import XarError
 from xar_ros.explanation import Explanation
@@ -74,6 +76,7 @@ class ObservingNode(XarNode, ABC):
     def on_clock_restart(self) -> None:
         """Forget what is stamped with the old clock's times."""
 
+    @override
     def destroy_node(self) -> None:
         self._page.close()
         super().destroy_node()

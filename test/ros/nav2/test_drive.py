@@ -10,7 +10,7 @@ from xar_ros.ros.nav2.costs import keepout
 from xar_ros.ros.nav2.drive import Drive, Question
 from xar_ros.ros.nav2.goals import FOLLOW, NAVIGATE, Goals
 from xar_ros.ros.nav2.limits import Limits
-from xar_ros.ros.nav2.localization import Localization, Pose
+from xar_ros.ros.nav2.localization import Localization, StampedPose
 
 START, END = (4.0, 7.0), (4.0, 10.5)
 ALONG = np.array([START, (4.5, 9.0), END])
@@ -30,8 +30,8 @@ class Trip:
 
     def tick(self, seconds=0.05, at=None, filtered=True, may_go=True):
         self.now, self.at = self.now + seconds, at or self.at
-        self.pose.hear_pose(Pose(*self.at, 0, self.now), self.now)
-        self.pose.hear_odometry(Pose(*self.at, 0, self.now), self.now)
+        self.pose.hear_pose(StampedPose(*self.at, 0, self.now), self.now)
+        self.pose.hear_odometry(StampedPose(*self.at, 0, self.now), self.now)
         wish = self.drive.advance(
             self.layout, self.mask, self.now, filtered=filtered, may_go=may_go
         )

@@ -108,7 +108,7 @@ def test_errors_name_the_file_and_the_field(tmp_path, fields, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "should have the keys map"),
+        ("", "is empty"),
         (CLEAN + "goal: dock\n", "line 12: .*duplicate key"),
         (CLEAN.replace("  dock", "\tdock"), "line 5: not valid YAML"),
         ("a: " + "[" * 5_000, ".*not valid YAML"),

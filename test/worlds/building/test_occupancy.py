@@ -158,3 +158,7 @@ def test_damage_gives_a_map_or_an_error(tmp_path_factory, damaged, at, cut, inse
         read = OccupancyMap.read(path).grid
         assert read.ndim == 2
         assert set(read.ravel()) <= {-1, 0, 100}
+
+
+def test_a_path_may_be_a_string(tmp_path):
+    assert OccupancyMap.read(str(write_map(tmp_path, [[0, 254]]))).grid.tolist() == [[100, 0]]

@@ -59,7 +59,11 @@ class Detours:
 
 
 class DoorRoutes:
-    """Judges steps, routes and ways towards one goal cell."""
+    """Judges steps, routes and ways towards one goal cell.
+
+    A *subject* is what a question is about: a passage, a place or a point. Costs come from the door
+    graph, so they are a few percent too high.
+    """
 
     def __init__(self, site: Site, goal: int) -> None:
         self.site, self.graph, self.goal = site, site.door_graph, goal
@@ -67,7 +71,14 @@ class DoorRoutes:
     def detours(
         self, closed: Bools, start: int, place: Goal, toll: float | Floats = np.inf
     ) -> Detours:
-        """Find ways by a subject, at a `toll` for each closed passage, which may vary by world."""
+        """Find the best way by a subject, and the best of all, in each of some worlds.
+
+        Args:
+            closed: marks the closed passages (worlds, passages).
+            start: the cell where the ways begin.
+            place: the subject.
+            toll: what crossing a closed passage costs: in all worlds, or in each (worlds,).
+        """
         graph, crossings = self.graph, self.crossings(start, place)
         worlds, tolls = np.arange(len(closed)), graph.tolls(closed, toll)
         around = tolls.copy()
@@ -209,7 +220,10 @@ class DoorRoutes:
 
     @cached_method(_KEPT)
     def crossings(self, start: int, place: Goal) -> Crossings:
-        """A way goes through a passage, unless that leads into a dead end or holds an end."""
+        """Return how a way from a start to the goal can pass a subject.
+
+        It goes through a passage, unless that leads into a dead end, or holds the start or goal.
+        """
         site, graph = self.site, self.graph
         if (passage := site.passages.get(place) if isinstance(place, str) else None) is not None:
             doorway, gates = site.closures.doorway(passage), graph.gates_of(passage)

@@ -11,6 +11,7 @@ from itertools import groupby
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
+from typing_extensions import override
 
 from xar_ros.aliases import Bools, Floats, Ints, Point, Row, Value
 from xar_ros.errors import XarError
@@ -31,8 +32,6 @@ _BESIDE = 2.0
 """Metres. Two routes that are never farther apart look the same in a drawing."""
 _FURNITURE = 1.0
 """Metres. It makes no other way to pass something smaller on its other side."""
-_CELL_KEY = np.array([1, 2**31])
-"""Turns a cell's column and row into one number."""
 _OUT_AND_BACK = 2.0
 """A stretch turns back if it is this many times as long as its ends are apart."""
 _GAP_NEAR = 5.0
@@ -42,9 +41,15 @@ _GAP_NEAR = 5.0
 class DrawnFloorWay(DrawnWay):
     """The way that a line on a building's map means, from `start` in the robot's `world`."""
 
-    def __init__(self, planner: PathPlanner, world: Row, start: int, line: Sequence[Point]) -> None:
-        assert isinstance(planner.model, Building)
-        self._planner, self._model = planner, planner.model
+    def __init__(
+        self,
+        planner: PathPlanner,
+        building: Building,
+        world: Row,
+        start: int,
+        line: Sequence[Point],
+    ) -> None:
+        self._planner, self._model = planner, building
         self._world, self._start = world, start
         matched = self._match(line)
         self.parts_at, drawn = matched.parts_at, exact_route(self._model.site.floor, matched.points)
@@ -66,12 +71,14 @@ class DrawnFloorWay(DrawnWay):
         self.way = replace(way, changes=self._closed_on(way.route))
         self.too_narrow = self._narrow(line)
 
+    @override
     def changes(self, weigh: Weigh, seconds: float) -> Found[Change]:
         if not self._can_be_best:
             return Found(None, proven=True)
         closings = _Closings(self._planner, self._world, self._start, self._tight, weigh)
         return lightest_changes(closings, seconds)
 
+    @override
     def regrets(self, worlds: Ints) -> Regrets:
         own = self._model.features.encode(self._own)
         return self._planner.route_regrets(worlds, self._judged, own)
@@ -79,10 +86,9 @@ class DrawnFloorWay(DrawnWay):
     def _match(self, line: Sequence[Point]) -> Match:
         model, floor = self._model, self._model.site.floor
         tails, moves = np.nonzero(floor.neighbours >= 0)
-        closed = model.features.encode(self._world).astype(bool)
+        closed = model.closed_marks(self._world)
         usable = model.site.closures.moves(closed, np.arange(len(model.points)))
         heads, levels = floor.neighbours[tails, moves], np.zeros(len(model.points), int)
-        lengths = np.hypot(*(model.points[heads] - model.points[tails]).T)
         barred = usable[tails, moves] < 0
         mesh = Mesh(
             model.points,
@@ -90,7 +96,7 @@ class DrawnFloorWay(DrawnWay):
             (),
             tails,
             heads,
-            lengths,
+            floor.lengths[tails, moves],
             floor.costs[tails, moves],
             barred,
             _WOBBLE,
@@ -132,12 +138,10 @@ class DrawnFloorWay(DrawnWay):
         parts = shapely.get_parts(shapely.get_parts(between))
         parts = parts[shapely.area(parts) > _FURNITURE * cell]
         shapely.prepare(parts)
-        cells = np.sort(np.rint((self._model.points - corner) / cell).astype(int) @ _CELL_KEY)
         for part in parts:
             low, high = np.rint((np.reshape(part.bounds, (2, 2)) - corner) / cell).astype(int)
-            spots = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T
-            keys = spots @ _CELL_KEY
-            spots = corner + spots[cells.take(cells.searchsorted(keys), mode="clip") != keys] * cell
+            spots = corner + np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T * cell
+            spots = spots[self._model.site.floor.cells_at(*spots.T) < 0]
             off_floor = spots[shapely.contains_xy(part, spots)]
             extent = np.ptp(off_floor, axis=0).max() if len(off_floor) else 0
             if extent > _FURNITURE + 2 * self._model.robot_radius:
@@ -164,9 +168,11 @@ class _Closings(Problem[Change]):
         self._planner, self._world, self._start = planner, world, start
         self._way, self._weigh, self._passed = way, weigh, self._passages(way)
 
+    @override
     def weight(self, choice: Change) -> float:
         return self._weigh(*choice)
 
+    @override
     def unmet(self, chosen: frozenset[Change]) -> list[Condition[Change]]:
         world = {**self._world, **dict(chosen)}
         if barring := [(name, OPEN) for name in self._passed if world[name] != OPEN]:

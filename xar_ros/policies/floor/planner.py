@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from typing_extensions import override
 
-from xar_ros.aliases import Bools, Goal, Ints, Point, Row
+from xar_ros.aliases import Bools, Goal, Ints, Point, Row, Value
 from xar_ros.policies.floor.door_routes import DoorRoutes
+from xar_ros.policies.floor.drawn_way import DrawnFloorWay
 from xar_ros.policies.floor.exact_way import exact_route
 from xar_ros.policies.floor.ways import way_asked_about
 from xar_ros.policies.path_planner import DrawnWay, PathPlanner, Regrets, TooNarrow, Way
@@ -22,7 +24,10 @@ _PER_DOOR = 1e5
 
 
 class FloorPlanner(PathPlanner):
-    """Plans on one floor, towards one goal."""
+    """Plans on one floor, towards its building's goal.
+
+    Of several equally good moves, a plan takes the first of the building's actions.
+    """
 
     model: Building
 
@@ -32,17 +37,22 @@ class FloorPlanner(PathPlanner):
         self.tie = self._floor.tie
         self._doors = DoorRoutes(self._site, building.goal_state)  # so that no question waits
 
+    @override
     def plan(self, world: Row, start: int) -> Way:
-        """Of several equally good moves, take the first of the building's actions."""
-        closed, closures, goal = self._closed(world), self._site.closures, self.model.goal_state
+        closed, closures, goal = (
+            self.model.closed_marks(world),
+            self._site.closures,
+            self.model.goal_state,
+        )
         search = closures.search(closed)
         remaining = search.run(goal)
         if np.isinf(remaining[start]) or (closures.covering(np.array([goal])) & closed).any():
             return Way()
         return self.measure(world, start, exact_route(self._floor, search.path(remaining, start)))
 
+    @override
     def reopen(self, world: Row, start: int) -> Way:
-        closed, goal = self._closed(world), np.array([self.model.goal_state])
+        closed, goal = self.model.closed_marks(world), np.array([self.model.goal_state])
         graph, closures = self._site.door_graph, self._site.closures
         reach = graph.search(graph.tolls(closed[None], _PER_DOOR), start)
         on_way = reach.passed(reach.to(goal)[1])[0, 0]
@@ -50,12 +60,13 @@ class FloorPlanner(PathPlanner):
         changes = self._opening(lifted)
         return replace(self.plan({**world, **changes}, start), changes=changes)
 
+    @override
     def way_by(self, world: Row, start: int, place: Goal) -> Way:
         shut = {str(place): OPEN} if world.get(str(place), OPEN) != OPEN else {}
         if narrow := self._site.narrow(place):
             gap, passage = narrow
             return Way(changes=dict(shut), narrow=TooNarrow(passage, gap.width, gap.needed))
-        closed = self._closed(world)
+        closed = self.model.closed_marks(world)
         found = way_asked_about(self._doors, closed, start, place)
         if found is None:
             return Way(changes=dict(shut))
@@ -70,51 +81,56 @@ class FloorPlanner(PathPlanner):
             found.turns_back and isinstance(place, str) and place in self._site.passages,
         )
 
+    @override
     def way_along(self, world: Row, start: int, line: Sequence[Point]) -> DrawnWay:
-        from xar_ros.policies.floor.drawn_way import DrawnFloorWay  # it loads Shapely
+        return DrawnFloorWay(self, self.model, world, start, line)
 
-        return DrawnFloorWay(self, world, start, line)
-
+    @override
     def follow(self, world: Row, near: int, path: Sequence[Point]) -> tuple[int, Route]:
         model, points = self.model, np.array([point[:2] for point in path])
         if not (on_map := model.map.contains(points)).all():
             model.map.check_free(points[on_map.argmin()])
-        cells = cells_along(self._site.closures, self._closed(world), points, model.goal_state)
+        cells = cells_along(
+            self._site.closures, self.model.closed_marks(world), points, model.goal_state
+        )
         return int(cells[0]), exact_route(self._floor, cells)
 
+    @override
     def way_after(self, world: Row, state: int, action: int) -> Way:
         barring = self._site.closures.barring(np.array([state]), np.array([action]))
-        changes = self._opening(barring & self._closed(world))
+        changes = self._opening(barring & self.model.closed_marks(world))
         way = super().way_after({**world, **changes}, state, action)
         free_of_walls = self._floor.neighbours[state, action] >= 0
         return replace(way, changes=changes) if free_of_walls else way
 
+    @override
     def measure(self, world: Row, start: int, route: Route) -> Way:
-        closed = self._closed(world)
+        closed = self.model.closed_marks(world)
         line = driven_line(self._site.closures, closed, self._cells(start, route))
         return Way(route, self._cost(closed, route), length(line))
 
+    @override
     def path(self, world: Row, start: int, route: Route) -> list[tuple[float, float]]:
         cells, floor = self._cells(start, route), self._floor
         points = floor.points[cells]
         if floor.rule.any_angle and len(cells) > 2:
-            line = driven_line(self._site.closures, self._closed(world), cells)
+            line = driven_line(self._site.closures, self.model.closed_marks(world), cells)
             points = resampled(line, floor.cell).round(6)
         return [(x, y) for x, y in points.tolist()]
 
+    @override
     def step_regrets(self, worlds: Ints, states: Ints) -> Regrets:
         return self._doors.step_regrets(worlds.astype(bool), states)
 
+    @override
     def route_regrets(self, worlds: Ints, route: Route, own: Ints) -> Regrets:
         return self._doors.route_regrets(worlds.astype(bool), route, own.astype(bool))
 
+    @override
     def way_regrets(self, worlds: Ints, start: int, place: Goal, plan: Route, own: Ints) -> Regrets:
         return self._doors.way_regrets(worlds.astype(bool), start, place, plan, own.astype(bool))
 
-    def _closed(self, world: Row) -> Bools:
-        return self.model.features.encode(world).astype(bool)
-
-    def _opening(self, passages: Bools) -> dict[str, int | float | str]:
+    def _opening(self, passages: Bools) -> dict[str, Value]:
         names = self.model.features.names
         return {names[passage]: OPEN for passage in np.flatnonzero(passages)}
 

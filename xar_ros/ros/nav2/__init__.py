@@ -1,1 +1,1 @@
-"""The parts of `robot_bridge`. Only `connection`, `server` and `transforms` talk to ROS."""
+"""The parts of `robot_bridge`, which drives through Nav2. The observers share `tf_buffer`."""

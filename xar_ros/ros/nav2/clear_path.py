@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import dijkstra
 from xar_ros.aliases import Bools, Floats
 from xar_ros.ros.nav2.costs import TOUCHING
 from xar_ros.ros.nav2.limits import Limits
-from xar_ros.ros.nav2.route import Route
+from xar_ros.ros.nav2.route import RouteLine
 from xar_ros.worlds.building.occupancy import OCCUPIED, UNKNOWN, OccupancyMap
 
 _WIDEST = 3.0
@@ -24,7 +24,7 @@ _SMOOTHING = 0.2
 
 
 def clear_path(
-    route: Route, start: Floats, costmap: OccupancyMap, mask: OccupancyMap, limits: Limits
+    route: RouteLine, start: Floats, costmap: OccupancyMap, mask: OccupancyMap, limits: Limits
 ) -> Floats | None:
     """Return the cheapest path to a route's end within `max_detour` of it; None if there is none.
 
@@ -67,7 +67,7 @@ def clear_path(
 
 
 def _surroundings(
-    route: Route, start: Floats, costmap: OccupancyMap, width: float
+    route: RouteLine, start: Floats, costmap: OccupancyMap, width: float
 ) -> tuple[Floats, Floats]:
     """Return the centres of the costmap's cells around a route, and their distances from it."""
     on_route = np.floor(costmap.to_pixels(route.points)).astype(int)

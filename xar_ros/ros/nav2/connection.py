@@ -25,10 +25,10 @@ from xar_ros.ros.folders import runs_folder
 from xar_ros.ros.geometry import grid_to_ros, pose_to_ros
 from xar_ros.ros.nav2.costs import from_raw
 from xar_ros.ros.nav2.drive import Drive, Order, Question
-from xar_ros.ros.nav2.goals import FOLLOW, MOVERS, NAVIGATE, NAVIGATORS, Goal, Goals
+from xar_ros.ros.nav2.goals import FOLLOW, MOVERS, NAVIGATE, NAVIGATORS, Goals, SentGoal
 from xar_ros.ros.nav2.limits import Limits
 from xar_ros.ros.nav2.localization import Localization
-from xar_ros.ros.nav2.server import Sender, Watcher
+from xar_ros.ros.nav2.server import GoalSender, GoalWatcher
 from xar_ros.ros.nav2.transforms import Transforms
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
@@ -81,9 +81,9 @@ class Nav2:
         self._asked: tuple[Drive, Question] | None = None
         self._ask_again_at = -math.inf
 
-        self._senders = {name: Sender(node, kind, name) for name, kind in _KINDS.items()}
+        self._senders = {name: GoalSender(node, kind, name) for name, kind in _KINDS.items()}
         self._watchers = {
-            name: Watcher(node, name, partial(self._hear_statuses, name), self._hear_unknown)
+            name: GoalWatcher(node, name, partial(self._hear_statuses, name), self._hear_unknown)
             for name in (*NAVIGATORS, *MOVERS)
         }
         self._costmaps = node.create_client(GetCostmap, _COSTMAP)
@@ -153,7 +153,7 @@ class Nav2:
         self._lease(time.monotonic())
         self._senders[goal.action].send(goal.id, message, partial(_hear_result, goal))
 
-    def tend(self, wanted: Goal | None, now: float) -> None:
+    def tend(self, wanted: SentGoal | None, now: float) -> None:
         """Cancel our goals but for the wanted one, each until it works, and notice a restart."""
         unwanted = self.goals.to_cancel(wanted, now)
         for name, watcher in self._watchers.items():
@@ -216,7 +216,7 @@ def _usable(points: Floats) -> Floats:
     return points if np.isfinite(points).all() else points[:0]
 
 
-def _hear_result(goal: Goal, result: Any) -> None:
+def _hear_result(goal: SentGoal, result: Any) -> None:
     if result is None:
         goal.missing = True
     elif code := result.error_code:

@@ -35,10 +35,10 @@ def keepout(layout: Layout) -> OccupancyMap:
         pixels = floor.under(building.areas[name])
         if not len(pixels[0]):
             continue
-        outside = np.ones(grid.shape, bool)
-        outside[pixels] = False
         window = tuple(slice(max(a.min() - reach, 0), a.max() + reach + 1) for a in pixels)
-        gaps = distance_transform_edt(outside[window]) * floor.resolution - radius
+        outside = np.ones(grid[window].shape, bool)
+        outside[pixels[0] - window[0].start, pixels[1] - window[1].start] = False
+        gaps = distance_transform_edt(outside) * floor.resolution - radius
         costs = TOUCHING * np.exp(-_FADE_PER_METRE * gaps.clip(0))
         near = (gaps <= _FADE_METRES) & (floor.grid[window] == FREE)
         if not building.site.description.passages[name].keepout:

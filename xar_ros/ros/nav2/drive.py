@@ -13,11 +13,11 @@ from xar_ros.errors import XarError
 from xar_ros.msg import Result
 from xar_ros.ros.nav2.clear_path import clear_path
 from xar_ros.ros.nav2.costs import shows
-from xar_ros.ros.nav2.goals import FOLLOW, NAVIGATE, Goal, Goals
+from xar_ros.ros.nav2.goals import FOLLOW, NAVIGATE, Goals, SentGoal
 from xar_ros.ros.nav2.layout import Layout
 from xar_ros.ros.nav2.limits import Limits
 from xar_ros.ros.nav2.localization import Localization
-from xar_ros.ros.nav2.route import Route
+from xar_ros.ros.nav2.route import RouteLine
 from xar_ros.worlds.building.occupancy import OccupancyMap
 
 _TAKEN_OVER = "another client has given Nav2 a goal"
@@ -36,7 +36,7 @@ class Question(enum.Enum):
 class Order(NamedTuple):
     """A goal to send, with rows of x, y and yaw: its path, or only its end."""
 
-    goal: Goal
+    goal: SentGoal
     poses: Floats
 
 
@@ -61,7 +61,7 @@ class Drive:
 
     def __init__(
         self,
-        route: Route,
+        route: RouteLine,
         goals: Goals,
         localization: Localization,
         limits: Limits,
@@ -70,7 +70,7 @@ class Drive:
     ) -> None:
         self.route, self.begun = route, now
         self.verdict: tuple[int, str] | None = None
-        self.wanted: Goal | None = None
+        self.wanted: SentGoal | None = None
         self._goals, self._localization = goals, localization
         self._limits, self._tell = limits, tell
         self._keep_route = limits.keep_route
@@ -201,7 +201,7 @@ class Drive:
         self._progress_at = self._open_at = self._busy_at = now
         return Order(self.wanted, poses)
 
-    def _watch(self, goal: Goal, point: Floats, layout: Layout, now: float) -> None:
+    def _watch(self, goal: SentGoal, point: Floats, layout: Layout, now: float) -> None:
         limits, gap = self._limits, math.dist(point, self.route.end[:2])
         if (steps := self.route.progress(point)) > self._farthest:
             self._farthest, self._progress_at = steps, now

@@ -28,7 +28,7 @@ _JOURNAL_LIMIT = 2**20
 
 
 @dataclass(eq=False)
-class Goal:
+class SentGoal:
     """A goal that we have sent.
 
     Attributes:
@@ -77,14 +77,14 @@ class Goals:
         with contextlib.suppress(XarError, ValidationError):
             kept = _Journal.model_validate_json(read_bytes(journal, _JOURNAL_LIMIT))
             self._saved = dict(kept.actions)
-        self._ours = {key: Goal(action, key, now) for key, action in self._saved.items()}
-        self._latest: Goal | None = None
+        self._ours = {key: SentGoal(action, key, now) for key, action in self._saved.items()}
+        self._latest: SentGoal | None = None
         self._active: dict[str, str] = {}
         self._children: set[str] = set()
         self._foreign_at = self._wanted_at = -math.inf
 
     @property
-    def open(self) -> list[Goal]:
+    def open(self) -> list[SentGoal]:
         """Those of our goals that Nav2 is at work on, or may be about to be."""
         return [goal for goal in self._ours.values() if goal.open]
 
@@ -93,9 +93,9 @@ class Goals:
         """Whether Nav2 may be moving the robot for us."""
         return bool(self._children or self.open)
 
-    def announce(self, action: str, now: float) -> Goal:
+    def announce(self, action: str, now: float) -> SentGoal:
         """Record a goal that is about to be sent. Raises XarError if that would not be kept."""
-        goal = Goal(action, uuid.uuid4().hex, now)
+        goal = SentGoal(action, uuid.uuid4().hex, now)
         self._save([*self._ours.values(), goal])
         self._ours[goal.id] = self._latest = goal
         return goal
@@ -137,7 +137,7 @@ class Goals:
         """Say whether another client is driving the robot, or has since some time."""
         return self._foreign() or self._foreign_at >= since
 
-    def to_cancel(self, wanted: Goal | None, now: float) -> list[tuple[str, str]]:
+    def to_cancel(self, wanted: SentGoal | None, now: float) -> list[tuple[str, str]]:
         """Return the action and id of all that Nav2 does for us, but for one goal."""
         ours = [(g.action, g.id) for g in self.open if g is not wanted]
         if wanted:
@@ -161,7 +161,7 @@ class Goals:
     def _foreign(self) -> bool:
         return bool(self._active.keys() - self._ours.keys() - self._children)
 
-    def _save(self, goals: list[Goal]) -> None:
+    def _save(self, goals: list[SentGoal]) -> None:
         actions = {goal.id: goal.action for goal in goals}
         if actions != self._saved:
             journal = _Journal.model_validate({"version": 2, "actions": actions})

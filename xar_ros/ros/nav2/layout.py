@@ -22,6 +22,7 @@ class Layout:
         self.building, self.world = building, building.whole_world(world)
         closed = sorted(building.closed_in(self.world))
         self.closed = {name: np.array(building.areas[name]) for name in closed}
+        self._shapes = shapely.STRtree([shape(area) for area in self.closed.values()])
         exists = building.world(self.world).has(np.arange(len(building.points)))
         self._cells = building.points[exists]
 
@@ -46,12 +47,9 @@ class Layout:
     def entered(self, path: Floats) -> str | None:
         """Name a closed passage that a line through some points runs into. Leaving one is fine."""
         steps = shapely.linestrings(np.stack([path[:-1], path[1:]], axis=1))
-        for name, area in self.closed.items():
-            passage = shape(area)
-            outside = ~shapely.intersects_xy(passage, path[:-1])
-            if (outside & shapely.intersects(passage, steps)).any():
-                return name
-        return None
+        step, passage = self._shapes.query(steps, "intersects")
+        inside = shapely.intersects_xy(self._shapes.geometries[passage], path[step])
+        return None if inside.all() else list(self.closed)[passage[~inside].min()]
 
     def describe(self, point: Floats) -> str:
         """Give a point, with the name of a passage that is close by."""

@@ -12,7 +12,7 @@ _STILL_METRES = 0.01
 _STILL_RADIANS = 0.02
 
 
-class Pose(NamedTuple):
+class StampedPose(NamedTuple):
     """A position, a heading, and when they held, by the robot's clock."""
 
     x: float
@@ -31,13 +31,13 @@ class Localization:
 
     def __init__(self, timeout: float, max_error: float) -> None:
         self._timeout, self._max_error = timeout, max_error
-        self._pose: Pose | None = None
-        self._odometry: Pose | None = None
-        self._resting: Pose | None = None
+        self._pose: StampedPose | None = None
+        self._odometry: StampedPose | None = None
+        self._resting: StampedPose | None = None
         self._pose_at = self._odometry_at = self._moved_at = -math.inf
         self._variance = 0.0
 
-    def hear_pose(self, pose: Pose, now: float) -> None:
+    def hear_pose(self, pose: StampedPose, now: float) -> None:
         """Take the pose in the map frame."""
         if _is_new(pose, self._pose):
             self._pose, self._pose_at = pose, now
@@ -46,7 +46,7 @@ class Localization:
         """Take the variance of the position."""
         self._variance = variance
 
-    def hear_odometry(self, pose: Pose, now: float) -> None:
+    def hear_odometry(self, pose: StampedPose, now: float) -> None:
         """Take the pose in the odometry's frame, where it does not jump."""
         if not _is_new(pose, self._odometry):
             return
@@ -80,5 +80,5 @@ class Localization:
         return ""
 
 
-def _is_new(pose: Pose, last: Pose | None) -> bool:
+def _is_new(pose: StampedPose, last: StampedPose | None) -> bool:
     return all(map(math.isfinite, pose)) and (last is None or pose.stamp != last.stamp)

@@ -13,7 +13,7 @@ _LAST_STRETCH = 1.0
 """The metres at the route's end whose direction is the final heading."""
 
 
-class Route:
+class RouteLine:
     """A line through two or more cell centres.
 
     Attributes:

@@ -4,6 +4,8 @@ rclpy's `ActionClient` would decode the feedback on every client's goals, a hund
 and cannot cancel a goal that it has not seen accepted.
 """
 
+import math
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -15,9 +17,12 @@ from xar_ros.ros import qos
 from xar_ros.ros.base import XarNode
 
 _REPEAT_SECONDS = 0.2
+_STALL_SECONDS, _RECOVERY_SECONDS = 3.0, 2.0
+"""After a stall of this process, no subscription is replaced for a while. Fast DDS 2.14 would then
+never let the others find it again."""
 
 
-class Sender:
+class GoalSender:
     """Sends goals of one `kind` to the action `name`, and fetches their results."""
 
     def __init__(self, node: XarNode, kind: Any, name: str) -> None:
@@ -43,7 +48,7 @@ class Sender:
         self._goals.call_async(request).add_done_callback(hear_response)
 
 
-class Watcher:
+class GoalWatcher:
     """Follows the goals of the action `name`, and cancels them.
 
     Args:
@@ -65,6 +70,7 @@ class Watcher:
         self._cancel = node.create_client(CancelGoal, f"{name}/_action/cancel_goal")
         self._subscription: Any = None
         self._servers: set[bytes] = set()
+        self._looked_at, self._recovered_at = math.inf, -math.inf
         self._requests: dict[str, tuple[Any, float]] = {}
 
     def ready(self) -> bool:
@@ -77,6 +83,11 @@ class Watcher:
 
         The subscription is then made afresh, so that no list of goals outlives its server.
         """
+        last, self._looked_at = self._looked_at, time.monotonic()
+        if self._looked_at - last > _STALL_SECONDS:
+            self._recovered_at = self._looked_at + _RECOVERY_SECONDS
+        if self._looked_at < self._recovered_at:
+            return False
         publishers = self._node.get_publishers_info_by_topic(self._topic)
         before, self._servers = self._servers, {bytes(info.endpoint_gid) for info in publishers}
         if self._servers == before or (self._servers and self._servers < before):

@@ -8,7 +8,7 @@ from tf2_ros import Buffer, TransformException
 
 from xar_ros.cdr import transform_frames
 from xar_ros.planar import planar
-from xar_ros.ros.nav2.localization import Pose
+from xar_ros.ros.nav2.localization import StampedPose
 from xar_ros.ros.polling import Polled
 
 _MOVING = QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -31,7 +31,7 @@ class TfBuffer:
         self.subscription.raw = True
         polled.subscribe(TFMessage, f"{topic}_static", self._hear_fixed, _FIXED)
 
-    def latest(self, frame: str, base: str) -> Pose | None:
+    def latest(self, frame: str, base: str) -> StampedPose | None:
         """Return the latest pose of `base` in `frame`; None if tf does not link them."""
         for data in self._unread.values():
             for transform in deserialize_message(data, TFMessage).transforms:
@@ -41,7 +41,9 @@ class TfBuffer:
             found = self._buffer.lookup_transform_core(frame.lstrip("/"), base, Time())
         except TransformException:
             return None
-        return Pose(*planar(found.transform), Time.from_msg(found.header.stamp).nanoseconds / 1e9)
+        return StampedPose(
+            *planar(found.transform), Time.from_msg(found.header.stamp).nanoseconds / 1e9
+        )
 
     def clear(self) -> None:
         """Forget what moves. After a clock's restart, every new stamp would be refused as old."""

@@ -9,7 +9,7 @@ from typing_extensions import override
 from xar_ros.aliases import Bools, Floats, Index, Ints
 from xar_ros.caching import cached_method
 from xar_ros.worlds.building.area import frame
-from xar_ros.worlds.building.description import Passage
+from xar_ros.worlds.building.description import MOST_PASSAGES, Passage
 from xar_ros.worlds.building.floor import STANDING, Floor
 from xar_ros.worlds.building.lattice import MOVES
 from xar_ros.worlds.building.search import CellSearch
@@ -43,7 +43,9 @@ class Doorway:
 
 
 class Closures:
-    """The bits that each cell loses to each passage; `STANDING` describes the bits.
+    """What each passage takes from each cell while it is closed.
+
+    That is kept as bits: bit m for move m from the cell, and `STANDING` for being there at all.
 
     Attributes:
         losses: for each passage, the cells that it affects and the bits that each of them loses.
@@ -72,7 +74,6 @@ class Closures:
         ]
         table = np.unique(np.vstack([np.empty((0, 3), int), *entries]), axis=0)
         self._passages, self._zones, self._bits = table.T
-        self._doorways: dict[int, Doorway] = {}
 
     def lost_bits(self, closed: Bools) -> Ints:
         """From the closed passages (worlds, passages), return the lost bits (worlds, zones)."""
@@ -121,13 +122,11 @@ class Closures:
             return self._whole_search(closed.tobytes(), shut)
         return self._new_search(closed, cells, shut)
 
+    @cached_method(MOST_PASSAGES)
     def doorway(self, passage: int) -> Doorway:
-        """Return a passage's cells and sides."""
-        if passage not in self._doorways:
-            cells, bits = self.losses[passage]
-            moves = _without(self.floor.neighbours[cells], bits)
-            self._doorways[passage] = Doorway(cells, self._sides(passage, moves))
-        return self._doorways[passage]
+        """Return the cells and sides of the passage with a number."""
+        cells, bits = self.losses[passage]
+        return Doorway(cells, self._sides(passage, _without(self.floor.neighbours[cells], bits)))
 
     @cached_method(_SEARCHES_KEPT)
     def _whole_search(self, closed: bytes, shut: int | None) -> CellSearch:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros.aliases import Floats
 from xar_ros.worlds.building.occupancy import FREE, OCCUPIED, OccupancyMap
@@ -21,7 +22,7 @@ _TIE_BREAK = 1e-4
 
 @dataclass(frozen=True)
 class Costs:
-    """Length, and up to as much again within `clearance` metres of touching a wall.
+    """Our own rule: a metre costs 1 in the open, and up to 2 as the robot comes near a wall.
 
     Attributes:
         radius: the least gap at which the robot fits.
@@ -78,10 +79,12 @@ class Nav2Costs(Costs):
         clearance = max(inflation_radius - pixel / 2 - radius, 0.0)
         return cls(radius, clearance, inscribed, scaling, pixel, mask)
 
+    @override
     def obstacles(self, grid: OccupancyMap) -> OccupancyMap:
-        """Nav2 inflates only what is occupied."""
+        # Nav2 inflates only what is occupied.
         return replace(grid, grid=np.where(grid.grid == OCCUPIED, OCCUPIED, FREE).astype(np.int8))
 
+    @override
     def weights(self, gaps: Floats, points: Floats) -> Floats:
         beyond = (gaps + self.pixel / 2 - self.inscribed).clip(0, self.clearance + self.pixel)
         inflated = gaps <= self.radius + self.clearance + 1e-6

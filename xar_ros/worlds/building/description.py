@@ -27,6 +27,7 @@ _LONGEST_REASON = 200
 _LONGEST_NAME = 80
 
 Point = Annotated[tuple[Metres, Metres], numbers("x", "y")]
+_POINT: TypeAdapter[tuple[float, float]] = TypeAdapter(Point)
 
 
 def _corners(value: Any) -> Any:
@@ -40,7 +41,7 @@ def _corners(value: Any) -> Any:
 
 def _name_or_point(value: Any) -> Any:
     try:
-        return value if isinstance(value, str) else TypeAdapter(Point).validate_python(value)
+        return value if isinstance(value, str) else _POINT.validate_python(value)
     except ValidationError:
         raise ValueError(f"should be a place's name or [x, y]; got {quoted(value)}") from None
 
@@ -54,7 +55,7 @@ Spot = Annotated[str | tuple[float, float], BeforeValidator(_name_or_point)]
 
 
 class Passage(Document):
-    """What a person may be wrong about, and how it really is.
+    """A door, a corridor or another area that is open or closed, as a building file gives it.
 
     While it is closed, the whole robot stays out of its area or, with `keepout`, only its centre.
     """

@@ -31,6 +31,7 @@ class DoorGraph:
     """Gates, joined wherever they share a room.
 
     Attributes:
+        size: the number of gates.
         rooms: each cell's room.
         cells: the two cells of each gate (gates, 2). The first is outside the passage.
         passages: those that shut each gate (gates + 1, slots). Their number fills unused slots.
@@ -99,7 +100,12 @@ class DoorGraph:
         return np.flatnonzero((self.passages == passage).any(axis=1))
 
     def tolls(self, closed: Bools, toll: float | Floats = np.inf) -> Floats:
-        """Return what leaving each gate costs (worlds, gates + 1), at a toll a closed passage."""
+        """Return what leaving each gate costs (worlds, gates + 1).
+
+        Args:
+            closed: marks the closed passages (worlds, passages).
+            toll: what each of them charges at each of its gates: in all worlds, or in each.
+        """
         padded = np.zeros((len(closed), self.passage_count + 1))
         padded[:, :-1] = np.where(closed, np.reshape(toll, (-1, 1)), 0.0)
         return np.asarray(sum(padded.take(slot, axis=1) for slot in self.passages.T))

@@ -20,7 +20,7 @@ _SAMPLES_PER_PIXEL = 4
 
 @dataclass(frozen=True)
 class Gap:
-    """Where two walls come too close. Lengths are in metres."""
+    """A spot where two walls are too close for the robot, and the metres between them."""
 
     point: tuple[float, float]
     width: float

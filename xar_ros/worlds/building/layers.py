@@ -100,7 +100,7 @@ class Layers:
 
     @classmethod
     def restore(cls, spec: dict[str, Any], arrays: Arrays) -> Layers:
-        """Undo `stored`."""
+        """Rebuild the layers from the JSON data and the arrays that `stored` returned."""
         masks = {key: _placed(arrays[key], where) for key, where in spec.get("masks", {}).items()}
         nav2 = Nav2Parameters.checked(spec["nav2"]) if spec.get("nav2") else None
         grid, fit_gaps = _placed(arrays["grid"], spec), spec.get("fit_gaps", False)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy.ndimage import uniform_filter
 
 from xar_ros.aliases import Bools
 from xar_ros.errors import XarError
@@ -57,10 +58,7 @@ def unknown_in_jpeg(grey: NDArray[np.uint8]) -> Bools:
     A pixel near either grey has that grey. One in between takes the side of the mean of the light
     pixels around it, in which the noise cancels out.
     """
-    from scipy.ndimage import uniform_filter
-
     middle, near = (205 + 254) / 2, (254 - 205) / 4
     lead = np.where(grey >= 128, grey.astype(np.float32) - middle, 0)
-    return np.asarray(np.where(np.abs(lead) > near, lead, uniform_filter(lead, 3)) < 0) | (
-        grey < 128
-    )
+    is_darker = np.where(np.abs(lead) > near, lead, uniform_filter(lead, 3)) < 0
+    return np.asarray(is_darker | (grey < 128))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from typing_extensions import override
 
 from xar_ros import checks
 from xar_ros.aliases import Arrays, Bools, Goal, Ints, Row, Value
@@ -73,7 +74,11 @@ class Building(WorldModel):
 
     @classmethod
     def read(cls, path: Path) -> Building:
-        """Read a building file and its map."""
+        """Read a building file, and the map and other files that it names.
+
+        Raises:
+            XarError: A file cannot be read, or the robot cannot get from the start to the goal.
+        """
         description = Description.read(path)
         layers = Layers.read(description, path)
         with naming(path):
@@ -87,30 +92,37 @@ class Building(WorldModel):
         return building
 
     @cached_property
+    @override
     def features(self) -> Variables:
         return Variables("world", {name: [OPEN, CLOSED] for name in self.areas})
 
     @property
+    @override
     def default_world(self) -> dict[str, Value]:
         return self.features.decode(self._listed[0])
 
     @property
+    @override
     def wording(self) -> BuildingWording:
         return BuildingWording(self, self.site)
 
     @property
+    @override
     def aliases(self) -> dict[str, str]:
         passages = self.site.description.passages
         return {alias: name for name, each in passages.items() for alias in each.aliases}
 
+    @override
     def whole_world(self, world: Row, base: Row | None = None) -> dict[str, Value]:
         """Complete a user's world from `base`, and from the building file's own."""
         return {**self.default_world, **(base or {}), **self.features.cleaned(world)}
 
+    @override
     def tables_of(self, codes: Ints) -> tuple[FloorTables, Ints]:
         tables = FloorTables(self.site.closures, codes.astype(bool), self.goal_state)
         return tables, np.arange(len(codes))
 
+    @override
     def candidates(self, robot: Row) -> Ints:
         """Return the worlds within `max_mistakes` of the robot's, the nearest first."""
         own = self.features.encode(robot)
@@ -123,28 +135,37 @@ class Building(WorldModel):
             row[list(wrong)] ^= 1
         return codes
 
+    @override
     def place(self, place: Goal) -> Goal:
         """Return the name of a passage or a place, or a point that lies in no passage."""
         return self.site.subject(checks.place(place))
 
+    @override
     def region(self, place: Goal) -> Ints:
         """Return the cells of a passage, or those around a place or a point."""
         return self.site.region(self.place(place))
 
+    @override
     def features_on(self, states: Ints, actions: Ints) -> list[str]:
         barring = self.site.closures.barring(states, actions)
         return [self.features.names[passage] for passage in np.flatnonzero(barring)]
 
+    @override
     def landmark(self, taken: Ints, avoided: Ints) -> str | None:
         """Name the passage, or else the place, on `taken` that is farthest from `avoided`."""
         return self.site.landmark(taken, avoided)
 
+    @override
     def passages_beside(self, route: Ints) -> dict[str, list[str]]:
         return passages_beside(self.points[route], self.areas, self.map)
 
     def closed_in(self, world: Row) -> list[str]:
         """Return the closed passages of a world, which may leave out those that are as usual."""
         return [name for name, value in self.whole_world(world).items() if value == CLOSED]
+
+    def closed_marks(self, world: Row) -> Bools:
+        """Mark the closed passages (passages,) of a world that gives the value of each."""
+        return self.features.encode(world).astype(bool)
 
     def closed_mask(self, world: Row) -> Bools:
         """Mark the pixels of `map.grid` that a world's closed passages cover."""
@@ -153,12 +174,14 @@ class Building(WorldModel):
             mask[self.map.under(self.areas[name])] = True
         return mask
 
+    @override
     def with_goal(self, goal: Goal) -> Building:
         """Return the same worlds with another goal: a place or a point."""
         building = copy.copy(self)
         building._set_goal(checks.place(goal))
         return building
 
+    @override
     def state_number(self, state: Row) -> int:
         """Return the cell of a point: the nearest one that no wall parts from it."""
         with suppress(KeyError, TypeError, IndexError):
@@ -171,12 +194,14 @@ class Building(WorldModel):
             raise XarError(f"a state is x and y in metres; got {checks.quoted(state)}") from None
         return self.site.floor.snap(point)
 
+    @override
     def action_number(self, action: str) -> int:
         """Return the number of a move, which may also be spelt as "north-east" or "NE"."""
         plain = re.sub(r"[\s_-]", "", action).lower() if isinstance(action, str) else ""
         plain = _INITIALS.get(plain, plain)
         return super().action_number(plain if plain in COMPASS else action)
 
+    @override
     def render_text(self, world: Row, state: Row | None = None) -> str:
         """Draw walls (#), closed passages (X), open ones (/), the goal (G) and the robot (R)."""
         world = self.whole_world(world)
@@ -186,6 +211,7 @@ class Building(WorldModel):
             marks.append(("R", self.points[self.state_number(state)]))
         return f"{sketch(self.map, self.points, areas, marks)}\n{self.wording.row(world)}"
 
+    @override
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """Return the building file's content, the grid, the goal and any fixed candidates."""
         description = self.site.description.model_dump(mode="json")
@@ -199,6 +225,7 @@ class Building(WorldModel):
         return spec, arrays | {"closed": self._listed.astype(bool)}
 
     @classmethod
+    @override
     def restore(cls, spec: dict[str, Any], arrays: Arrays) -> Building:
         """Rebuild a building without its files."""
         content = {"clearance": 0} | spec["description"]  # version 1 counted length alone

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -76,17 +77,33 @@ class MapFile(Document):
 
 @dataclass(frozen=True, eq=False)
 class OccupancyMap:
-    """A map as in `nav_msgs/OccupancyGrid`. Points are arrays that end in x and y, in metres."""
+    """A map as in `nav_msgs/OccupancyGrid`.
+
+    Points are arrays (..., 2) of x and y in the map frame, in metres. Pixels are arrays (..., 2) of
+    a column and a row.
+
+    Attributes:
+        grid: The occupancies (rows, columns), with the bottom row first: 0 is free, 100 occupied
+            and -1 unknown.
+        resolution: The side of a pixel, in metres.
+        origin: The x, y and yaw of the grid's lower left corner in the map frame.
+    """
 
     grid: NDArray[np.int8]
-    """Rows from the bottom, by columns: 0 is free, 100 occupied and -1 unknown."""
     resolution: float
     origin: tuple[float, float, float]
-    """The x, y and yaw of the grid's lower left corner in the map frame."""
 
     @classmethod
-    def read(cls, path: Path) -> OccupancyMap:
-        """Read a map_server YAML file and its image."""
+    def read(cls, path: str | os.PathLike[str]) -> OccupancyMap:
+        """Read a map as Nav2's map_server does.
+
+        Args:
+            path: The map's YAML file, which names its image.
+
+        Raises:
+            XarError: The file or the image cannot be read, or is past a limit.
+        """
+        path = Path(path)
         file = MapFile.read(path)
         with naming(path):
             occupancies = file.occupancies()
@@ -96,9 +113,8 @@ class OccupancyMap:
         if file.mode != "raw":
             grid[~opaque] = UNKNOWN
             if lossy:
-                grid[(grid == FREE) & unknown_in_jpeg(255 - grey if file.negate else grey)] = (
-                    UNKNOWN
-                )
+                blurred = unknown_in_jpeg(255 - grey if file.negate else grey)
+                grid[(grid == FREE) & blurred] = UNKNOWN
         return cls(grid[::-1].copy(), file.resolution, file.origin)
 
     def to_pixels(self, points: ArrayLike) -> Floats:
@@ -106,7 +122,7 @@ class OccupancyMap:
         return np.asarray((np.asarray(points) - self.origin[:2]) @ self._axes.T / self.resolution)
 
     def to_points(self, pixels: ArrayLike) -> Floats:
-        """Undo `to_pixels`."""
+        """Return the x and y of pixels. A whole column and row is a pixel's lower left corner."""
         return np.asarray(np.asarray(pixels) * self.resolution @ self._axes + self.origin[:2])
 
     def contains(self, points: ArrayLike) -> Bools:
@@ -130,7 +146,7 @@ class OccupancyMap:
         return self.at(other.to_points(np.indices(other.grid.shape[::-1]).T + 0.5))
 
     def check_free(self, point: ArrayLike) -> None:
-        """Refuse a point that is not in free space."""
+        """Raise an XarError that says where a point is, unless it is in free space."""
         if not self.contains(point):
             low, high = map(point_text, self.bounds)
             raise XarError(f"{point_text(point)} is off the map, which spans {low} to {high}")

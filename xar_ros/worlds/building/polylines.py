@@ -25,9 +25,14 @@ def length(line: Floats) -> float:
     return float(np.hypot(*np.diff(line, axis=0).T).sum())
 
 
+def walked(line: Floats) -> Floats:
+    """Return the metres along a line (points, 2) from its first point to each (points,)."""
+    return np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
+
+
 def resampled(line: Floats, spacing: float) -> Floats:
     """Return evenly spread points along a line, both ends included, at most `spacing` apart."""
-    along = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
+    along = walked(line)
     stops = np.linspace(0, along[-1], int(along[-1] / spacing) + 2)
     return np.column_stack([np.interp(stops, along, axis) for axis in line.T])
 
@@ -51,6 +56,12 @@ def standing_near(closures: Closures, closed: Bools, point: Floats) -> int | Non
 
 def cells_along(closures: Closures, closed: Bools, line: Floats, goal: int) -> Ints:
     """Return neighbouring cells that follow a line, and go on to the `goal` cell if it is near.
+
+    Args:
+        closures: has the floor.
+        closed: marks the closed passages.
+        line: another planner's path (points, 2).
+        goal: the goal's cell.
 
     Raises:
         XarError: if the line leads through a wall or one of the `closed` passages.

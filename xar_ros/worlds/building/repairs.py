@@ -25,7 +25,7 @@ def repaired_site(description: Description, layers: Layers) -> Site:
                 site.description.model_copy(update={"cell_size": site.floor.cell / 2}), layers
             )
     areas = stretched_areas(site)
-    return Site(site.description.with_areas(areas), layers, site.floor) if areas else site
+    return Site(site.description.with_areas(areas), layers, site) if areas else site
 
 
 def _misses_a_doorway(site: Site) -> bool:

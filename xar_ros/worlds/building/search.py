@@ -60,7 +60,7 @@ class CellSearch:
         return np.asarray(dijkstra(self._graph, indices=self.positions(sources)))
 
     def path(self, found: Floats, cell: int) -> Ints:
-        """Return the cells from one that a search reached to its source, given the costs it found.
+        """Return the cells from one that a run reached to its source, given the costs it `found`.
 
         Of several equally good moves, the first is taken.
         """

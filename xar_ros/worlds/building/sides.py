@@ -8,7 +8,7 @@ import numpy as np
 from xar_ros.aliases import Bools, Floats
 from xar_ros.worlds.building.area import Area, frame
 from xar_ros.worlds.building.occupancy import OccupancyMap
-from xar_ros.worlds.building.polylines import resampled
+from xar_ros.worlds.building.polylines import resampled, walked
 
 _REACH = 3.0
 """Metres from a path, within which a door is beside it."""
@@ -28,7 +28,13 @@ class Opening(NamedTuple):
 def passages_beside(
     path: Floats, areas: Mapping[str, Area], grid: OccupancyMap
 ) -> dict[str, list[str]]:
-    """Do what `openings_beside` does on a floor, given each passage's box or polygon."""
+    """Return the passages on the "left" and the "right" of a path, each in the order of passing.
+
+    Args:
+        path: points (points, 2), in metres.
+        areas: each passage's box or polygon.
+        grid: the map, whose walls hide passages.
+    """
     openings = []
     for name, area in areas.items():
         axes, box = frame(area)
@@ -49,7 +55,7 @@ def openings_beside(
         sees: says which of some points (points, 2) no wall hides from one point.
     """
     path = resampled(path, _SPACING)
-    walked = np.append(0, np.hypot(*np.diff(path, axis=0).T).cumsum())
+    metres = walked(path)
     found: list[tuple[float, str, str]] = []
     for name, middle, along in openings:
         apart = np.hypot(*(path - middle).T)
@@ -57,12 +63,12 @@ def openings_beside(
         if not len(near) or not len(near := near[sees(middle, path[near])]):
             continue
         nearest = near[apart[near].argmin()]
-        earlier = path[np.searchsorted(walked, walked[nearest] - _APPROACH)]
+        earlier = path[np.searchsorted(metres, metres[nearest] - _APPROACH)]
         travel = path[min(nearest + 1, len(path) - 1)] - earlier
         forward = along @ travel
         is_behind = nearest == 0 and (middle - earlier) @ travel < 0
         if is_behind or abs(forward) <= np.hypot(*travel) / 2:
             continue
         (x, y), (to_x, to_y) = np.sign(forward) * along, middle - earlier
-        found.append((walked[nearest], "left" if x * to_y > y * to_x else "right", name))
+        found.append((metres[nearest], "left" if x * to_y > y * to_x else "right", name))
     return {side: [n for _, s, n in sorted(found) if s == side] for side in ("left", "right")}

@@ -13,7 +13,7 @@ from xar_ros.caching import cached_method
 from xar_ros.checks import known_name
 from xar_ros.errors import XarError
 from xar_ros.io.document import naming
-from xar_ros.worlds.building.area import Area, bounds, distances, is_box
+from xar_ros.worlds.building.area import Area, bounds, centre, distances, is_box
 from xar_ros.worlds.building.closures import Closures
 from xar_ros.worlds.building.description import Description
 from xar_ros.worlds.building.door_graph import DoorGraph
@@ -32,6 +32,11 @@ _REGIONS_KEPT = 1024
 class Site:
     """The names of a building file, found on its floor.
 
+    Args:
+        description: the building file's content, as `Layers.completed` returns it.
+        layers: the map and Nav2's files.
+        same_floor: a site with the same map, cells and robot. Its floor is then not made again.
+
     Attributes:
         passages: each passage's number, in the file's order.
         areas: each passage's box or polygon.
@@ -40,9 +45,8 @@ class Site:
     """
 
     def __init__(
-        self, description: Description, layers: Layers, floor: Floor | None = None
+        self, description: Description, layers: Layers, same_floor: Site | None = None
     ) -> None:
-        """Lay out a completed description. A `floor` made for the same spares that work."""
         self.description, self.areas = description, description.areas
         self.layers, grid = layers, layers.map
         self.passages = {name: number for number, name in enumerate(description.passages)}
@@ -54,9 +58,13 @@ class Site:
         label = f"places: {description.start}" if description.start in description.places else None
         with naming(label or "start"):
             grid.check_free(start)
-        self.floor = floor or Floor(
-            grid, description.cell_size, layers.costs(description), start, layers.fit_gaps
-        )
+        if same_floor:
+            self.floor: Floor = same_floor.floor
+            self.gaps: Gaps = same_floor.gaps
+        else:
+            rule = layers.costs(description)
+            self.floor = Floor(grid, description.cell_size, rule, start, layers.fit_gaps)
+            self.gaps = Gaps(self.floor)
         for name, point in description.places.items():
             with naming(f"places: {name}"):
                 grid.check_free(point)
@@ -65,12 +73,16 @@ class Site:
             with naming(f"passages: {name}: area"):
                 self._doorways.append(self._doorway(area))
         self.closures = Closures(self.floor, list(description.passages.values()))
-        self.gaps = Gaps(self.floor)
 
     @cached_property
     def door_graph(self) -> DoorGraph:
         """The distances between the doors."""
         return DoorGraph(self.floor, self.closures)
+
+    @cached_property
+    def spots(self) -> dict[str, tuple[float, float]]:
+        """The x and y of each place, and of the middle of each passage."""
+        return self.description.places | {name: centre(area) for name, area in self.areas.items()}
 
     def spelt(self, place: Goal) -> Goal:
         """Return a place's name as the file spells it, and a point as it is."""
@@ -110,7 +122,13 @@ class Site:
         return None
 
     def surcharges(self, closed: Bools, cells: Ints, moves: Ints) -> Floats:
-        """Return what some steps cost beyond their length: by obstacles, and by a keepout mask."""
+        """Return what some steps cost beyond their length: by obstacles, and by a keepout mask.
+
+        Args:
+            closed: marks the closed passages.
+            cells: where each step begins.
+            moves: each step's move.
+        """
         floor = self.floor
         lengths = np.hypot(*(floor.points[floor.neighbours[cells, moves]] - floor.points[cells]).T)
         beyond = self.closures.costs(closed, cells)[np.arange(len(cells)), moves] - lengths

@@ -21,14 +21,14 @@ class SpeedLimit(NamedTuple):
 
     @property
     def words(self) -> str:
-        """As in "30% of my top speed"."""
+        """The limit in words, such as "30% of my top speed"."""
         return (
             f"{self.amount:.0f}% of my top speed" if self.in_percent else f"{self.amount:.2g} m/s"
         )
 
     @property
     def zone(self) -> str:
-        """Name a zone with this limit."""
+        """The words for a zone with this limit."""
         return f"a speed zone, where I may drive at only {self.words}"
 
 

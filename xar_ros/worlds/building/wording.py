@@ -3,8 +3,9 @@
 import math
 import re
 
+from typing_extensions import override
+
 from xar_ros.aliases import Goal, Ints, Row, Value
-from xar_ros.worlds.building.area import centre
 from xar_ros.worlds.building.description import CLOSED
 from xar_ros.worlds.building.occupancy import point_text
 from xar_ros.worlds.building.polylines import length
@@ -20,7 +21,7 @@ _FOLLOWS_CLOSED = re.compile(r"(?i)(for|until|because|while|due|during|since|fro
 
 
 class BuildingWording(MapWording):
-    """Names and metres."""
+    """Speaks of passages and places by the names in the building file, and of costs in metres."""
 
     tells_mishaps = False
 
@@ -28,6 +29,7 @@ class BuildingWording(MapWording):
         super().__init__(model)
         self._site, self._passages = site, site.description.passages
 
+    @override
     def row(self, row: Row) -> str:
         """Give a state as a point, a world by its closed passages, and part of one in full."""
         if set(row) == {"x", "y"} and not isinstance(row["x"], str):
@@ -37,21 +39,24 @@ class BuildingWording(MapWording):
         closed = [name for name, value in row.items() if value == CLOSED]
         return f"closed: {', '.join(closed)}" if closed else "all passages open"
 
+    @override
     def place(self, place: Goal) -> str:
         """Name a passage or a place as the file does, or give a point."""
         if not isinstance(place, str):
             return point_text(place)
         return with_article(str(self.model.place(place)))
 
+    @override
     def near(self, point: tuple[float, float]) -> str:
-        doors = {name: centre(passage.area) for name, passage in self._passages.items()}
-        spots = self._site.description.places | doors
+        spots = self._site.spots
         name = min(spots, key=lambda name: math.dist(spots[name], point), default="")
         return self.place(name) if name and math.dist(spots[name], point) <= _NEAR else ""
 
+    @override
     def cost(self, cost: float) -> str:
         return metres(cost)
 
+    @override
     def drawback(self, world: Row, way: Steps, other: Steps, extra: float) -> str:
         closed = self.model.features.encode(world).astype(bool)
         theirs, ours = (self._site.surcharges(closed, *steps) for steps in (way, other))
@@ -62,22 +67,28 @@ class BuildingWording(MapWording):
             return "take me over floor that I am told to avoid"
         return "take me closer to walls and obstacles than I like"
 
+    @override
     def slowness(self, visited: Ints) -> str:
-        mask, points = self._site.layers.speed_mask, self._site.floor.points[visited]
+        if (mask := self._site.layers.speed_mask) is None:
+            return ""
+        points = self._site.floor.points[visited]
         for step, point in enumerate(points):
-            if mask and (limit := mask.at(point)) and limit.holds_back:
+            if (limit := mask.at(point)) and limit.holds_back:
                 ahead = metres(length(points[: step + 1]))
                 return (
                     f"In {ahead} I will enter {limit.zone}." if step else f"I am in {limit.zone}."
                 )
         return ""
 
+    @override
     def step(self, action: int) -> str:
         return f"going {self.model.actions[action]}"
 
+    @override
     def thing(self, feature: str) -> str:
         return self.place(feature)
 
+    @override
     def truth(self, feature: str, value: Value) -> str:
         """Add a closed passage's reason, given as "closed for lunch", "for lunch" or "lunch"."""
         reason = self._passages[feature].reason.rstrip(".")
@@ -89,6 +100,7 @@ class BuildingWording(MapWording):
             return f"{CLOSED} {reason[0].lower()}{reason[1:]}"
         return f"{CLOSED} ({reason})"
 
+    @override
     def refusal(self, world: Row, state: int, action: int) -> Refusal:
         heading = self.model.actions[action]
         return Refusal(f"I cannot go {heading} there: I would come too close to a wall")

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.necks import Neck
-from xar_ros.worlds.building.annotation.space import Space
+from xar_ros.worlds.building.annotation.space import FreeSpace
 from xar_ros.worlds.groups import linked_groups
 
 _NARROWEST, _WIDEST = 0.7, 4.2
@@ -43,7 +43,7 @@ class Corridor:
     crossing: Neck
 
 
-def find_corridors(space: Space, doorways: list[Neck], regions: Ints) -> list[Corridor]:
+def find_corridors(space: FreeSpace, doorways: list[Neck], regions: Ints) -> list[Corridor]:
     """Return the corridors of a floor whose doorways are taken as shut."""
     distances, nearest = ndimage.distance_transform_edt(regions > 0, return_indices=True)
     widths = (2 * distances - 1) * space.pixel
@@ -72,7 +72,7 @@ def find_corridors(space: Space, doorways: list[Neck], regions: Ints) -> list[Co
     return [c for c in corridors if c.crossing.width <= _WIDEST or counts[c.crossing.sides] > 1]
 
 
-def _long_regions(space: Space, regions: Ints) -> Bools:
+def _long_regions(space: FreeSpace, regions: Ints) -> Bools:
     """Mark, by their numbers, the regions that have not the shape of a room."""
     is_long = np.zeros(regions.max() + 1, bool)
     for region, (rows, columns) in ndimage.value_indices(regions, ignore_value=0).items():
@@ -96,7 +96,7 @@ def _stretches(pixels: Ints, ways: Floats, reach: float) -> list[Ints]:
     return [pixels[groups == group] for group in range(count)]
 
 
-def _walls_beside(space: Space, spot: Ints, middle: Ints, width: float) -> Floats:
+def _walls_beside(space: FreeSpace, spot: Ints, middle: Ints, width: float) -> Floats:
     """Return where a line through a spot, square to the middle line, meets the walls (2, 2)."""
     near = middle[np.hypot(*(middle - spot).T) * space.pixel <= _SHORTEST]
     across = np.linalg.eigh(np.cov(near.T))[1][:, 0]

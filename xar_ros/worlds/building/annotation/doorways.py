@@ -15,7 +15,7 @@ from skimage.segmentation import watershed
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.necks import NARROWEST, Neck, find_necks
-from xar_ros.worlds.building.annotation.space import TOUCHING, Space
+from xar_ros.worlds.building.annotation.space import TOUCHING, FreeSpace
 
 _SINGLE, _WIDEST = 1.4, 3.3
 """The widest single door, and the widest doorway of all."""
@@ -37,7 +37,7 @@ _LONG_WALL = 3.0
 """A smaller obstacle may be furniture, so a door at it needs a wall in line at both jambs."""
 
 
-def find_doorways(space: Space) -> tuple[list[Neck], Ints]:
+def find_doorways(space: FreeSpace) -> tuple[list[Neck], Ints]:
     """Return the doorways, and each pixel's region between them; 0 is no region.
 
     A doorway's `sides` are regions. They are the same one if a way round it has no door.
@@ -65,7 +65,7 @@ def find_doorways(space: Space) -> tuple[list[Neck], Ints]:
     return _parted_by(doorways, space)
 
 
-def _parted_by(doorways: list[Neck], space: Space) -> tuple[list[Neck], Ints]:
+def _parted_by(doorways: list[Neck], space: FreeSpace) -> tuple[list[Neck], Ints]:
     """Shut the doorways, number the regions, and note those on each doorway's sides."""
     floor = space.floor.copy()
     for doorway in doorways:
@@ -84,7 +84,7 @@ def _parted_by(doorways: list[Neck], space: Space) -> tuple[list[Neck], Ints]:
 class _Regions:
     """Joined basins, with the roomy area and the greatest clearance of each group."""
 
-    def __init__(self, basins: Ints, space: Space) -> None:
+    def __init__(self, basins: Ints, space: FreeSpace) -> None:
         roomy = space.elbow_room >= _ELBOW_ROOM
         self._areas = np.bincount(basins.ravel(), roomy.ravel()) * space.pixel**2
         self._groups = DisjointSet(range(len(self._areas)))
@@ -107,7 +107,7 @@ class _Regions:
             self._areas[both], self._peaks[both] = self._areas[both].sum(), self._peaks[both].max()
 
 
-def _long_walls(space: Space) -> Bools:
+def _long_walls(space: FreeSpace) -> Bools:
     walls = ndimage.label(~space.floor, TOUCHING)[0]
     sizes = [[side.stop - side.start for side in box] for box in ndimage.find_objects(walls)]
     return np.asarray(
@@ -119,7 +119,7 @@ def _between(walls: Bools, neck: Neck) -> bool:
     return bool(walls[tuple(neck.jambs.astype(int).T)].all())
 
 
-def _has_door_shape(space: Space, neck: Neck, long_walls: Bools) -> bool:
+def _has_door_shape(space: FreeSpace, neck: Neck, long_walls: Bools) -> bool:
     """Say whether a neck is a gap in a wall, and so no corridor and no gap between furniture."""
     if neck.width > _WIDEST or np.array_equal(*neck.jambs):
         return False
@@ -139,7 +139,7 @@ def _has_door_shape(space: Space, neck: Neck, long_walls: Bools) -> bool:
     )
 
 
-def _wall_goes_on(space: Space, jamb: Floats, onward: Floats, sideways: Floats) -> bool:
+def _wall_goes_on(space: FreeSpace, jamb: Floats, onward: Floats, sideways: Floats) -> bool:
     directions = onward + np.outer(np.linspace(-0.2, 0.2, 5), sideways)
     lines = jamb + np.arange(2, _WALL_IN_LINE / space.pixel)[:, None, None] * directions
     on_wall = space.clearance_at(lines) < space.pixel

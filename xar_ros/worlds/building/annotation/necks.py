@@ -10,7 +10,7 @@ from skimage.morphology import local_maxima
 from skimage.segmentation import watershed
 
 from xar_ros.aliases import Floats, Ints
-from xar_ros.worlds.building.annotation.space import TOUCHING, Space
+from xar_ros.worlds.building.annotation.space import TOUCHING, FreeSpace
 
 NARROWEST = 0.5
 """Metres. What is narrower is a crack, and no way for a person."""
@@ -42,7 +42,7 @@ class Neck:
         return np.asarray(np.array([(rows, columns), (-columns, rows)]) / np.hypot(rows, columns))
 
 
-def find_necks(space: Space) -> tuple[list[Neck], Ints]:
+def find_necks(space: FreeSpace) -> tuple[list[Neck], Ints]:
     """Return the necks, the widest first, and each pixel's basin between them; 0 is no basin."""
     smooth = ndimage.gaussian_filter(space.clearance, 1.0)
     peaks, count = ndimage.label(local_maxima(smooth) & (space.clearance > NARROWEST / 2), TOUCHING)
@@ -66,7 +66,7 @@ def find_necks(space: Space) -> tuple[list[Neck], Ints]:
     return necks, basins
 
 
-def _jambs(space: Space, row: int, column: int) -> Floats:
+def _jambs(space: FreeSpace, row: int, column: int) -> Floats:
     """Return the wall nearest to a saddle, and the nearest opposite it; without one, that again."""
     first = space.nearest[row, column]
     reach = int(1.3 * space.clearance[row, column] / space.pixel) + 4

@@ -13,7 +13,7 @@ from xar_ros.worlds.building.annotation.doorways import find_doorways
 from xar_ros.worlds.building.annotation.names import by_position, side_of, told_apart
 from xar_ros.worlds.building.annotation.necks import Neck
 from xar_ros.worlds.building.annotation.rooms import Room, find_rooms
-from xar_ros.worlds.building.annotation.space import Space
+from xar_ros.worlds.building.annotation.space import FreeSpace
 from xar_ros.worlds.building.area import DOOR_DEPTH, strip
 from xar_ros.worlds.building.area import bounds as box_around
 from xar_ros.worlds.building.costs import Costs
@@ -46,7 +46,7 @@ def annotate(grid: OccupancyMap, robot_radius: float, map_file: str = "map.yaml"
     """
     fields = {"map": map_file, "robot_radius": robot_radius, "start": (0, 0), "goal": (0, 0)}
     blank = Description.checked(fields)
-    space = Space(grid)
+    space = FreeSpace(grid)
     drivable = space.drivable(robot_radius + blank.cell_size / 2)
     if not drivable.any():
         raise XarError(f"the map has no room for a robot of radius {robot_radius:g} m")

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.worlds.building.annotation.corridors import Corridor
-from xar_ros.worlds.building.annotation.space import Space
+from xar_ros.worlds.building.annotation.space import FreeSpace
 
 _WIDER, _HALL = 1.6, 6.0
 """A region with corridors is a room too if it is so many times as wide, or so many metres."""
@@ -31,7 +31,7 @@ class Room:
 
 
 def find_rooms(
-    space: Space, regions: Ints, corridors: list[Corridor], drivable: Bools
+    space: FreeSpace, regions: Ints, corridors: list[Corridor], drivable: Bools
 ) -> dict[int, Room]:
     """Return the rooms by the numbers of their regions, the largest first.
 

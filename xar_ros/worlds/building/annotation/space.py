@@ -23,7 +23,7 @@ TOUCHING = np.ones((3, 3), bool)
 """Joins pixels that share a side or a corner."""
 
 
-class Space:
+class FreeSpace:
     """The largest connected part of a map's free space. Arrays are (rows, columns).
 
     Attributes:
