@@ -71,7 +71,8 @@ def _independent_components(vectors: Floats, seed: int) -> Floats:
         from sklearn.exceptions import ConvergenceWarning
 
     count = min(COMPONENTS, int(np.linalg.matrix_rank(vectors, tol=1e-4)))
-    with warnings.catch_warnings():
+    # Whitening also divides by the zero variances of the components that it then drops.
+    with warnings.catch_warnings(), np.errstate(divide="ignore", invalid="ignore"):
         # An unfinished rotation spans the same space, so the table does not depend on it.
         warnings.simplefilter("ignore", ConvergenceWarning)
         return np.asarray(FastICA(count, random_state=seed, max_iter=1000).fit_transform(vectors))
