@@ -12,8 +12,6 @@ from xar_ros.worlds import WorldModel
 
 WORLDS_SHOWN = 5
 """How many of the likeliest worlds the page lists."""
-FAINTEST_CHANCE = 0.005
-"""The page shows no belief that is less likely than this."""
 
 
 @dataclass(frozen=True)

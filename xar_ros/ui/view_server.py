@@ -134,6 +134,8 @@ def merge_patch(old: View, new: View) -> View:
     for name, value in new.items():
         before = old.get(name)
         if value is not before and value != before:
-            nested = isinstance(value, dict) and isinstance(before, dict)
-            patch[name] = merge_patch(before, value) if nested else value
+            if isinstance(value, dict) and isinstance(before, dict):
+                patch[name] = merge_patch(before, value)
+            else:
+                patch[name] = value
     return patch

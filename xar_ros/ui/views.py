@@ -10,13 +10,15 @@ from xar_ros.dialogue.evidence import FIELDS
 from xar_ros.explanation import Explanation
 from xar_ros.ui.drawings import drawing_of
 from xar_ros.ui.mentions import named_in
-from xar_ros.ui.status import FAINTEST_CHANCE, DialogueStatus, RobotStatus, SharedPlan
+from xar_ros.ui.status import DialogueStatus, RobotStatus, SharedPlan
 from xar_ros.ui.transcript import Transcript
 from xar_ros.worlds import WorldModel
 
 View = dict[str, Any]
 """JSON data. It must not be changed once it is sent, since the next one is compared with it."""
 
+_FAINTEST_CHANCE = 0.005
+"""The page shows no belief that is less likely than this."""
 _WORDED = ("state", "action", "place", "feature", "value")
 """The fields of evidence that the page puts into words."""
 _FOR_OPERATORS = ("missing", "method")
@@ -167,7 +169,7 @@ def _guess_view(dialogue: DialogueStatus) -> View:
         "heat": [
             {"group": group, "values": values, "chance": round(chance, 3)}
             for group, values, chance in _chances(dialogue)
-            if chance >= FAINTEST_CHANCE
+            if chance >= _FAINTEST_CHANCE
         ],
     }
 
