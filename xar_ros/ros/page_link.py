@@ -1,7 +1,6 @@
 """The page's connection to the other nodes."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from operator import is_not
 from typing import Any
 
@@ -29,7 +28,6 @@ from xar_ros.ros.evidence import evidence_from_ros
 from xar_ros.ros.interfaces import action_client
 from xar_ros.ros.presence import Presence
 from xar_ros.ui.status import (
-    FAINTEST_CHANCE,
     WORLDS_SHOWN,
     DialogueStatus,
     Guess,
@@ -237,15 +235,13 @@ def _guess(estimate: msg.Estimate, robot_world: set[str]) -> Guess:
     def unlike(world: Iterable[str]) -> Row:
         return row_from_ros([entry for entry in world if entry not in robot_world])
 
-    read_value = cache(value_from_ros)  # thousands of features share a few values
     return Guess(
         believed=unlike(estimate.situation.believed),
         ranking=[(unlike(each.world), each.score) for each in estimate.ranking[:WORLDS_SHOWN]],
         probabilities=estimate.probabilities,
         scores=estimate.scores,
         chances={
-            (each.feature, read_value(each.value)): each.probability
+            (each.feature, value_from_ros(each.value)): each.probability
             for each in estimate.chances
-            if each.probability >= FAINTEST_CHANCE
         },
     )
