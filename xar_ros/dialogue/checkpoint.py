@@ -11,6 +11,8 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from xar_ros.atlas import Atlas
 from xar_ros.dialogue.log import Event, Log, LogReader, Position
 from xar_ros.dialogue.snapshot import Snapshot
@@ -59,7 +61,8 @@ class Checkpoints:
                 "position": position._asdict() | {"last": position.last.hex()},
                 "state": snapshot().stored(self._atlas),
             }
-            packed = gzip.compress(json.dumps(content).encode(), compresslevel=1)
+            text = json.dumps(content, default=np.generic.item)  # a model may count in NumPy's ints
+            packed = gzip.compress(text.encode(), compresslevel=1)
             with contextlib.suppress(XarError):  # a restart then takes longer
                 write_atomically(checkpoint_path(self._log.path), packed, private=True)
         self._effort += effort_of(event)
