@@ -1,10 +1,13 @@
-"""A bounded cache for the results of a method."""
+"""Caches that are freed together with the objects that they are about."""
 
+import weakref
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
 
 
 def cached_method(size: int) -> Callable[[Method], Method]:
@@ -27,5 +30,29 @@ def cached_method(size: int) -> Callable[[Method], Method]:
             return result[0]
 
         return cast(Method, cached)
+
+    return decorate
+
+
+def cached_by(
+    part_of: Callable[[Argument], object],
+) -> Callable[[Callable[[Argument], Result]], Callable[[Argument], Result]]:
+    """Make a function remember one result for all arguments that share the very same part.
+
+    `part_of` gives that part, such as the features that all goals of a world model share. A result
+    is kept until its part is dropped, so it must not refer to that part.
+    """
+
+    def decorate(function: Callable[[Argument], Result]) -> Callable[[Argument], Result]:
+        results: dict[int, Result] = {}
+
+        @wraps(function)
+        def cached(argument: Argument) -> Result:
+            if (key := id(part := part_of(argument))) not in results:
+                results[key] = function(argument)
+                weakref.finalize(part, results.pop, key, None)
+            return results[key]
+
+        return cached
 
     return decorate

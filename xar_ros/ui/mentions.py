@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from operator import attrgetter
 
+from xar_ros.caching import cached_by
 from xar_ros.explanation import Explanation
 from xar_ros.worlds import WorldModel
 
@@ -42,7 +43,7 @@ def named_in(said: Explanation, model: WorldModel) -> list[str]:
     return list(dict.fromkeys(filter(None, [*names, *_spoken_names(model).found_in(said.text)])))
 
 
-@lru_cache(2)
+@cached_by(attrgetter("features"))
 def _spoken_names(model: WorldModel) -> SpokenNames:
     return SpokenNames(model.wording.place, model.place_names)
 
