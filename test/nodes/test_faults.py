@@ -129,7 +129,7 @@ def test_ten_thousand_queries_are_all_answered_in_level_memory(client, module_ro
                 assert future.result().result.code == (Result.INVALID if bad else Result.OK)
             memory.append([node.memory_info().rss for node in nodes])
     assert client.finish().answers == 5_000
-    # What remains is the evidence itself: each answer is kept, so that it can be taken back.
+    # What remains is the evidence itself: while one objection is open, each answer is kept.
     growth = [last - early for early, last in zip(memory[10], memory[-1], strict=True)]
     assert max(growth) < 16 * 2**20
 

@@ -87,16 +87,19 @@ class CachingExecutor(Executor):
         return bool(super().shutdown(timeout_sec))
 
     def _wait(self, seconds: float | None) -> list[tuple[str, Any]]:
-        if self._outdated or self._wait_set is None:
-            self._outdated = False
-            if self._wait_set:
-                self._wait_set.close()
-            self._wait_set = _WaitSet(self.get_nodes(), self._guard, self.context)
         try:
+            if self._outdated or self._wait_set is None:
+                self._outdated = False
+                if self._wait_set:
+                    self._wait_set.close()
+                self._wait_set = _WaitSet(self.get_nodes(), self._guard, self.context)
             return self._wait_set.wait(seconds)
         except InvalidHandle:  # another thread has just destroyed an entity
-            self._outdated = True
-            return []
+            pass
+        except Exception as error:  # noqa: BLE001
+            self._on_error(error)
+        self._outdated = True
+        return []
 
     async def _handle(self, kind: str, entity: Any) -> None:
         if kind == "timer" and not _is_due(entity):
