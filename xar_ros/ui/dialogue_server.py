@@ -11,6 +11,7 @@ from xar_ros.ui.commands import Command
 from xar_ros.ui.controller import Controller
 from xar_ros.ui.status import RobotStatus
 from xar_ros.ui.view_server import Viewer, ViewServer
+from xar_ros.ui.views import View
 
 _STOPPING = ("stop", "object", "route", "correct", "send")
 """The moves that stop the robot, which must not wait for an earlier move to end."""
@@ -30,6 +31,7 @@ class DialogueServer(ViewServer[bool]):
     def __init__(self, controller: Controller, access: Access, port: int) -> None:
         self._controller = controller
         self._news, self._moving = asyncio.Event(), asyncio.Lock()
+        self._views: dict[bool, tuple[RobotStatus, View]] = {}
         super().__init__(access, port)
 
     @override
@@ -53,7 +55,10 @@ class DialogueServer(ViewServer[bool]):
                 with contextlib.suppress(XarError):  # the move itself says what is wrong
                     await asyncio.to_thread(act, Command(move="stop"), operator=operator)
             async with self._moving:
-                reply["said"] = await asyncio.to_thread(act, command, operator=operator)
+                try:
+                    reply["said"] = await asyncio.to_thread(act, command, operator=operator)
+                finally:
+                    self._views.clear()  # a move may change the transcript, and not the status
         except XarError as error:
             reply["error"] = str(error)
         finally:
@@ -67,8 +72,13 @@ class DialogueServer(ViewServer[bool]):
             await asyncio.to_thread(self._draw_scene, status.atlas)  # no stop waits for a map
             status = await self._settled()
         half_way = status.dialogue is None and self._moving.locked()  # that move's end updates all
-        view = None if half_way else self._controller.view(status, operator=viewer.tab.who)
-        await self._send(viewer, view, reply)
+        await self._send(viewer, None if half_way else self._view(status, viewer.tab.who), reply)
+
+    def _view(self, status: RobotStatus, operator: bool) -> View:
+        """Return the visitors' or the operator's view, which is made once for all their pages."""
+        if operator not in self._views or self._views[operator][0] != status:
+            self._views[operator] = status, self._controller.view(status, operator=operator)
+        return self._views[operator][1]
 
     async def _settled(self) -> RobotStatus:
         """Return the status between moves, so that no page flickers through a move's halves."""

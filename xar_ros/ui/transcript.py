@@ -102,7 +102,7 @@ class Transcript:
         replaced = (
             entry.answers
             for entry in entries
-            if entry.evidence and entry.evidence != latest.get(entry.answers, entry.evidence)
+            if entry.answers in latest and entry.evidence not in (None, latest[entry.answers])
         )
         first_gone = min(replaced, default=dialogue.answers + 1)
         return [entry for entry in entries if not entry.given or entry.answers < first_gone]
