@@ -126,8 +126,8 @@ def _shares_alike(text: str, others: Sequence[str]) -> Floats:
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    shares: Floats = cdist([text], others, scorer=Levenshtein.normalized_similarity, dtype=float)[0]
-    return shares
+    shares = cdist([text], others, scorer=Levenshtein.normalized_similarity, dtype=np.float64)
+    return np.asarray(shares[0])
 
 
 def _without_homophones(words: list[str], names: NameIndex) -> list[str]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
-import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
+from operator import attrgetter
 
 from xar_ros.aliases import Value
+from xar_ros.caching import cached_by
 from xar_ros.language.lexicon import SENSES, outline
 from xar_ros.language.names import name_index
 from xar_ros.language.words import is_number, stem, words_of_name
@@ -19,8 +20,6 @@ _SAMPLED = 200
 _OPENNESS = {"open": True, "opened": True, "closed": False, "close": False}
 _NOT_A_CLOSURE = "reserved"
 """What is kept for others is not open to the robot, but nobody would list it as closed."""
-_shared: dict[int, Vocabulary] = {}
-"""By the id of a model's features, which all its goals share, for as long as those are in use."""
 
 
 class Vocabulary:
@@ -56,17 +55,7 @@ class Vocabulary:
     @classmethod
     def of(cls, model: WorldModel) -> Vocabulary:
         """Return the words of a world model. Its names are indexed only the first time."""
-        features = model.features
-        key = id(features)
-        if key not in _shared:
-            things: dict[str, list[str]] = {}
-            for group, members in model.groups.items():
-                thing = model.subject_of(group) if group in features.values else group
-                things.setdefault(thing, []).extend(members)
-            actions = () if model.place_names else model.actions  # people ask about the places
-            _shared[key] = cls(model.place_names, things, features.values, model.aliases, actions)
-            weakref.finalize(features, _shared.pop, key, None)
-        vocabulary = copy.copy(_shared[key])
+        vocabulary = copy.copy(_without_wording(model))
         vocabulary.phrase = model.wording.condition
         return vocabulary
 
@@ -160,6 +149,18 @@ class Vocabulary:
                 if stems[at : at + len(wanted)] == wanted:
                     return value, range(at, at + len(wanted))
         return None
+
+
+@cached_by(attrgetter("features"))
+def _without_wording(model: WorldModel) -> Vocabulary:
+    """Return the part of a model's vocabulary that all its goals share."""
+    things: dict[str, list[str]] = {}
+    values = model.features.values
+    for group, features in model.groups.items():
+        thing = model.subject_of(group) if group in values else group
+        things.setdefault(thing, []).extend(features)
+    actions = () if model.place_names else model.actions  # people ask about the places instead
+    return Vocabulary(model.place_names, things, values, model.aliases, actions)
 
 
 @lru_cache(maxsize=1024, typed=True)
