@@ -17,7 +17,7 @@ from xar_ros.resources import resource_path
 PARTS = 5
 ASK = """async count => {
     const page = document.getElementById("page"), times = [];
-    const doors = [...document.querySelectorAll(".viewport .passage")].map(e => e.dataset.key);
+    const doors = [...document.querySelectorAll(".thing.passage")].map(e => e.dataset.key);
     const click = (selector) =>
         document.querySelector(selector).dispatchEvent(new MouseEvent("click", {bubbles: true}));
     for (let number = 0; number < count; number++) {
