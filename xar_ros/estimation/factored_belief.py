@@ -51,11 +51,10 @@ class FactoredBelief(Belief):
 
     @override
     def chances(self) -> dict[str, dict[Value, float]]:
-        robot, wrong = self.setting.robot_world, self._marginals().tolist()
-        return {
-            name: {value: 1 - chance if value == robot[name] else chance for value in values}
-            for (name, values), chance in zip(self._features.values.items(), wrong, strict=True)
-        }
+        wrong, robot = self._marginals(), self._splitter.robot
+        of_first, of_second = np.where([robot, 1 - robot], wrong, 1 - wrong).tolist()
+        features = zip(self._features.values.items(), of_first, of_second, strict=True)
+        return {name: {first: p, second: q} for (name, (first, second)), p, q in features}
 
     @override
     def chance(self, differences: Sequence[Difference]) -> float:
