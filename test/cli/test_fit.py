@@ -37,3 +37,20 @@ def test_it_overwrites_no_other_file(tmp_path, capsys):
     assert main(["fit", str(tmp_path), "-o", str(other)]) == 1
     assert "not an earlier fit" in capsys.readouterr().err
     assert other.read_text() == "map: map.yaml\n"
+
+
+def test_it_uses_the_answers_that_a_long_dialogue_has_forgotten(tmp_path, capsys):
+    atlas = Atlas.learn(resource_path("clinic.yaml"))
+    log, about = tmp_path / "day.jsonl", {"user_world": atlas.model.default_world}
+    dialogue = Dialogue(atlas, log=log, about=about)
+    dialogue.share()
+    for number in range(210):
+        if number < 100:
+            dialogue.query_via("office")
+        else:
+            dialogue.accept()
+        dialogue.close()
+    assert not any(answer.objects for answer in dialogue.answers)
+    assert main(["fit", str(log), "-o", str(tmp_path / "person.yaml")]) == 0
+    assert "Fitted to 210 answers in 1 dialogues" in capsys.readouterr().out
+    assert Person.read(tmp_path / "person.yaml").curiosity > Person().curiosity

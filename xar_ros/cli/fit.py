@@ -37,13 +37,19 @@ def run(args: argparse.Namespace) -> None:
     replayed = Sources.among(args.logs, method=DEFAULT_METHOD).replayed(
         lambda _, dialogue, events: (dialogue, assigned_world(dialogue, events))
     )
-    testimonies = [Testimony(d.belief.setting, d.answers, w) for d, w in replayed if d.answers]
+    replayed = [(dialogue, world) for dialogue, world in replayed if dialogue.answer_count]
+    testimonies = [
+        Testimony(dialogue.belief.setting, answers, world)
+        for dialogue, world in replayed
+        for answers in (*(dialogue.archive or ()), dialogue.answers)
+        if answers
+    ]
     if not testimonies:
         raise XarError("the logs hold no answers")
     fit, usual = fit_person(testimonies), Person()
-    answers = sum(len(dialogue.answers) for dialogue, _ in replayed)
+    answers = sum(dialogue.answer_count for dialogue, _ in replayed)
     lines = [
-        f"# Fitted to {answers} answers in {len(testimonies)} dialogues.",
+        f"# Fitted to {answers} answers in {len(replayed)} dialogues.",
         f"# Their log probability is {fit.after:.1f}, against {fit.before:.1f} by the defaults.",
         *(f"{name}: {value:g}  # default {getattr(usual, name):g}" for name, value in fit.person),
     ]

@@ -40,7 +40,7 @@ def replay(
     reader = LogReader(log)
     atlas, events = atlas or atlas_of(reader), [reader.header]
     with reading(reader.place):
-        dialogue = Dialogue(**arguments(reader.header, atlas, method))
+        dialogue = _opened(reader.header, atlas, method)
     for event in reader.events():
         with reading(reader.place):
             redo(dialogue, event)
@@ -51,7 +51,7 @@ def replay(
 def replay_events(events: Sequence[Event], atlas: Atlas, method: Method | None = None) -> Dialogue:
     """Return the dialogue that a log's header and events describe. See `replay` for `method`."""
     with reading("the log, line 1"):
-        dialogue = Dialogue(**arguments(events[0], atlas, method))
+        dialogue = _opened(events[0], atlas, method)
     for line, event in enumerate(events[1:], start=2):
         with reading(f"the log, line {line}"):
             redo(dialogue, event)
@@ -93,3 +93,10 @@ def assigned_world(dialogue: Dialogue, events: list[Event]) -> Row | None:
         return dialogue.atlas.model.whole_world(world, events[0]["options"].get("robot"))
     except (XarError, TypeError) as error:
         raise XarError(f"the header's user_world: {error}") from error
+
+
+def _opened(header: Event, atlas: Atlas, method: Method | None) -> Dialogue:
+    """Return the dialogue before its first move. It loses no answer, however long the log is."""
+    dialogue = Dialogue(**arguments(header, atlas, method))
+    dialogue.archive = []
+    return dialogue

@@ -79,6 +79,8 @@ class DialogueState:
         self.options, self.requests = options, Requests()
         self.outcome: str | None = None
         self.log: Log | None = None
+        self.archive: list[list[Answer]] | None = None
+        """If it is a list, it gets each batch of old answers that leaves `answers`."""
         self._checkpoints: Checkpoints | None = None
         self._history, self._memory = History(), Memory.of(memory, atlas.model)
         world = atlas.model.default_world if robot is None else atlas.model.whole_world(robot)
@@ -232,7 +234,8 @@ class DialogueState:
         """
         reader = Reader(evidence, self.belief)
         self._write(reader.answer.kind, request, **reader.logged())
-        self._history.add(reader.answer)
+        if (old := self._history.add(reader.answer)) and self.archive is not None:
+            self.archive.append(old)
 
     def said(self, text: str, told: Row) -> None:
         """Note that the person has heard something from the robot. `explain` and `ask` call this.

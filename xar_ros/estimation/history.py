@@ -192,11 +192,12 @@ class History:
         else:
             self.updates += 1
 
-    def add(self, answer: Answer) -> None:
-        """Note an answer."""
-        begins_exchange = self.closed_at == self.count
+    def add(self, answer: Answer) -> list[Answer]:
+        """Note an answer, and return the old ones that were forgotten to make room for it."""
+        begins_exchange, old = self.closed_at == self.count, []
         if len(self.answers) >= (2 * ANSWERS_KEPT if begins_exchange else MOST_ANSWERS):
-            self.forgotten += len(self.answers) - ANSWERS_KEPT
+            old = self.answers[:-ANSWERS_KEPT]
+            self.forgotten += len(old)
             del self.answers[:-ANSWERS_KEPT], self.before[:-ANSWERS_KEPT]
         self.before.append(
             Before(self._last_plan_number, self.queried, self.exchange_from, self.known, self.said)
@@ -209,6 +210,7 @@ class History:
             self.queried = answer.state
         self.answers.append(answer)
         self.last_text = None
+        return old
 
     def take_back(self) -> None:
         """Remove the last answer, and the check plans that followed from it."""
