@@ -22,6 +22,8 @@ from xar_ros.signals import wait_for_signal
 
 _Node = TypeVar("_Node", bound=Node)
 _STOP_SECONDS = 2.0
+_EXIT_SECONDS = 30
+"""Then SIGALRM ends an executable, since the middleware can spin for ever in destroying a node."""
 _LAST_SPINS = 20
 """Enough for the results of the goals that have ended to go out."""
 _SETUP_ERRORS = (
@@ -151,6 +153,7 @@ def run(make: Callable[..., XarNode], *, patient: bool = True) -> int:
         ):
             runner.add(make)
             wait_for_signal()
+            signal.alarm(_EXIT_SECONDS)
     except XarError as error:
         print(error, file=sys.stderr)
         return 1
