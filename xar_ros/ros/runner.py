@@ -1,6 +1,7 @@
 """Running nodes: one as an executable, or several inside a program."""
 
 import contextlib
+import signal
 import sys
 import threading
 import traceback
