@@ -7,7 +7,7 @@ from xar_ros.aliases import Bools, Floats, Ints
 from xar_ros.estimation.estimator import Setting
 from xar_ros.estimation.person import Person
 
-_EARLIER = 0.5
+EARLIER = 0.5
 """The odds that a person still believes what was true before the robot was corrected."""
 _RARE = 1e-3
 """How much lower the odds of a mistake are for a person who is informed."""
@@ -91,4 +91,4 @@ def _shares(person: Person) -> Floats:
 
 
 def _earlier(setting: Setting) -> float:
-    return float(min(setting.closeness, 1.0) * np.log(_EARLIER))
+    return float(min(setting.closeness, 1.0) * np.log(EARLIER))
