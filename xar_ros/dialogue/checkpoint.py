@@ -17,7 +17,7 @@ from xar_ros.atlas import Atlas
 from xar_ros.dialogue.log import Event, Log, LogReader, Position
 from xar_ros.dialogue.snapshot import Snapshot
 from xar_ros.errors import XarError
-from xar_ros.io.files import write_atomically
+from xar_ros.io.files import read_bytes, write_atomically
 
 FORMAT = "xar_ros checkpoint"
 VERSION = 1
@@ -28,6 +28,7 @@ _EFFORTS = {"query_route": 25, "set_goal": 8, "set_world": 5}
 """The work of replaying the events that need a search."""
 _SIZE_LIMIT = 2**30
 """Bytes, unpacked."""
+_GZIP = 16 + zlib.MAX_WBITS
 
 
 def checkpoint_path(log: Path) -> Path:
@@ -71,14 +72,15 @@ class Checkpoints:
 def read_checkpoint(reader: LogReader, atlas: Atlas) -> tuple[Snapshot, Position] | None:
     """Return the state in a log's checkpoint and its place in the log; None if none fits."""
     path = checkpoint_path(reader.path)
-    faults = (OSError, EOFError, zlib.error, RecursionError, LookupError, TypeError, ValueError)
+    faults = (OSError, zlib.error, RecursionError, LookupError, TypeError, ValueError)
     with contextlib.suppress(XarError, *faults):
-        if path.is_file():
-            with gzip.open(path) as file, reader.path.open("rb") as log:
-                content = json.loads(file.read(_SIZE_LIMIT))
-                place = content["position"]
-                position = Position(**place | {"last": bytes.fromhex(place["last"])})
-                if content["label"] == _label(reader.header, atlas) and position.is_in(log):
+        unpacker = zlib.decompressobj(_GZIP)  # unlike gzip's, it takes a limit and reserves none
+        content = json.loads(unpacker.decompress(read_bytes(path, _SIZE_LIMIT), _SIZE_LIMIT))
+        place = content["position"]
+        position = Position(**place | {"last": bytes.fromhex(place["last"])})
+        if unpacker.eof and content["label"] == _label(reader.header, atlas):
+            with reader.path.open("rb") as log:
+                if position.is_in(log):
                     return Snapshot.restore(content["state"], atlas), position
     return None
 
