@@ -48,6 +48,8 @@ def test_no_modules_import_each_other_even_late_or_for_types():
     graph = nx.DiGraph(
         {module: package.find_modules_directly_imported_by(module) for module in package.modules}
     )
+    generated = r"xar_ros\.(action|msg|srv)\b"
+    graph.remove_nodes_from([module for module in graph if re.match(generated, module)])
     assert graph.has_edge("xar_ros", "xar_ros.atlas")  # a type-only import
     assert [group for group in nx.strongly_connected_components(graph) if len(group) > 1] == []
 

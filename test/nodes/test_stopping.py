@@ -11,6 +11,7 @@ import aiohttp
 import pytest
 from action_msgs.msg import GoalStatusArray
 from moody_method import with_moods
+from page_messages import followed
 
 from page_fixtures import addresses
 from ros_fixtures import DIALOGUE_NODES, eventually, refused, under_way
@@ -148,7 +149,7 @@ def test_an_objection_on_the_page_does_not_wait_for_an_earlier_click(robot):
         ):
             view = {}
             while view.get("phase") != "driving":
-                view = (await page.receive_json()).get("view", view)
+                view = followed(view, await page.receive_json())
             with robot.mood("busy"):
                 await page.send_json({"move": "go", "turn": view["turn"]})
                 await asyncio.to_thread(robot.at_work)

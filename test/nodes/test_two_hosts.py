@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
+from page_messages import followed
 
 from host_fixtures import ip
 
@@ -34,8 +35,10 @@ async def page_shows(**wanted):
         while True:
             with contextlib.suppress(aiohttp.ClientConnectorError):  # it may not listen yet
                 async with session.ws_connect(f"{address}/socket", origin=address) as socket:
+                    view = {}
                     async for message in socket:
-                        if wanted.items() <= message.json().get("view", {}).items():
+                        view = followed(view, message.json())
+                        if wanted.items() <= view.items():
                             return
             await asyncio.sleep(0.1)
 
